@@ -1,0 +1,56 @@
+package funcs
+
+import (
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+)
+
+func guardCSV(args []cty.Value) error {
+	if !present(args[0]) {
+		return nil
+	}
+	s := args[0].AsString()
+	header, _, _ := strings.Cut(s, "\n")
+	rows := strings.Count(s, "\n")
+	return refuseIf(rows+strings.Count(s, ",") > maxElements || exceeds(rows, len(header), maxBytes))
+}
+
+func jsonDecode(args []cty.Value) (cty.Value, error) {
+	if isRunawayJSON(args[0].AsString()) {
+		return cty.NilVal, ErrTooLarge
+	}
+	return bounded(stdlib.JSONDecodeFunc.Call(args))
+}
+
+// isRunawayJSON allows for cty reading each byte again at every level above it.
+func isRunawayJSON(s string) bool {
+	var depth, elements, numeral, work int
+	inString := false
+	for i := 0; i < len(s); i++ {
+		work += depth
+		switch c := s[i]; {
+		case c == '"':
+			inString = !inString
+		case inString:
+			if c == '\\' {
+				i++
+			}
+		case '0' <= c && c <= '9':
+			numeral++
+		case c == '[' || c == '{':
+			depth++
+			elements++
+		case c == ']' || c == '}':
+			depth = max(depth-1, 0)
+		case c == ',':
+			elements++
+			numeral = 0
+		}
+		if depth > maxDepth || elements > maxElements || numeral > 2*maxDigits || work > 8*maxBytes {
+			return true
+		}
+	}
+	return false
+}
