@@ -1,0 +1,157 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// A file is one parsed file, before its blocks are given meaning.
+type file struct {
+	name        string
+	src         []byte // kept only where it has faults
+	body        Body
+	diagnostics []Diagnostic
+	err         error // a limit
+}
+
+// IsConfigFile reports whether a file of that base name belongs to a module.
+func IsConfigFile(name string) bool {
+	stem := strings.TrimSuffix(name, ".json")
+	return !strings.HasPrefix(name, ".") && (strings.HasSuffix(stem, ".tf") || strings.HasSuffix(stem, ".tofu"))
+}
+
+func isOverride(name string) bool {
+	stem := strings.TrimSuffix(name, ".json")
+	stem = stem[:strings.LastIndexByte(stem, '.')]
+	return stem == "override" || strings.HasSuffix(stem, "/override") || strings.HasSuffix(stem, "_override")
+}
+
+// Text returns a file as an editor shows it: without a byte-order mark, and
+// with every line ended by a line feed.
+func Text(data []byte) []byte {
+	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
+	if bytes.Contains(data, []byte("\r\n")) {
+		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	}
+	if !bytes.HasSuffix(data, []byte("\n")) {
+		data = append(slices.Clip(data), '\n')
+	}
+	return data
+}
+
+// parseFile reads either syntax; top says how JSON properties are to be taken.
+func parseFile(data []byte, name string, top *jsonContext) *file {
+	f, src := &file{name: name}, Text(data)
+	if d, ok := notText(src, name); ok {
+		f.diagnostics = append(f.diagnostics, d)
+		return f
+	}
+	if strings.HasSuffix(name, ".json") {
+		f.parseJSON(src, top)
+	} else if f.err = checkNesting(src, name, hcl.InitialPos, hclsyntax.LexConfig); f.err == nil {
+		parsed, diags := hclsyntax.ParseConfig(src, name, hcl.InitialPos)
+		f.diagnostics = syntaxErrors(diags, name)
+		f.body = f.nativeBody(parsed.Body.(*hclsyntax.Body))
+	}
+	if len(f.diagnostics) > 0 {
+		f.src = src
+		if d, ok := mistakenFile(src, name); ok {
+			f.diagnostics, f.body = []Diagnostic{d}, Body{}
+		} else if d, ok := mergeConflict(src, name); ok {
+			f.diagnostics = []Diagnostic{d}
+		}
+	}
+	return f
+}
+
+func notText(src []byte, name string) (Diagnostic, bool) {
+	d := Errorf("encoding", StartOf(name), "File is not UTF-8").Unread()
+	switch {
+	case bytes.HasPrefix(src, []byte("PK\x03\x04")):
+		return notConfiguration(name, "a saved plan or another zip archive"), true
+	case bytes.HasPrefix(src, []byte("\xff\xfe")), bytes.HasPrefix(src, []byte("\xfe\xff")),
+		bytes.IndexByte(src[:min(len(src), 2)], 0) >= 0:
+		return d.Because("It looks like UTF-16, which PowerShell and Notepad can write. Save it as UTF-8."), true
+	}
+	return d, false
+}
+
+func notConfiguration(name, what string) Diagnostic {
+	return Errorf("not-configuration", StartOf(name), "File is not configuration").
+		Because("It is %s. refgraph reads the .tf files that a plan or a state is made from.", what).Unread()
+}
+
+// mistakenFile recognises a state or a plan under the name of a configuration file.
+func mistakenFile(src []byte, name string) (Diagnostic, bool) {
+	has := func(key string) bool { return bytes.Contains(src, []byte(`"`+key+`"`)) }
+	isOutput := bytes.HasPrefix(bytes.TrimSpace(src), []byte("{")) && has("terraform_version")
+	return notConfiguration(name, "a state or a plan"), isOutput && (has("lineage") || has("format_version"))
+}
+
+var conflictMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(<{7}|>{7})( |$)`) })
+
+func mergeConflict(src []byte, name string) (Diagnostic, bool) {
+	found := conflictMarker().FindIndex(src)
+	if found == nil {
+		return Diagnostic{}, false
+	}
+	line := 1 + bytes.Count(src[:found[0]], []byte("\n"))
+	at := hcl.Range{Filename: name, Start: hcl.Pos{Line: line, Column: 1}, End: hcl.Pos{Line: line, Column: 8}}
+	return Errorf("merge-conflict", at, "Unresolved merge conflict").
+		Because("Choose one side, and remove the conflict markers.").Unread(), true
+}
+
+// ParseValues reads a file of literal arguments, such as a tfvars file. Its
+// diagnostics have no detail, as the parser's may quote the file.
+func ParseValues(data []byte, name string) (Body, []Diagnostic, error) {
+	f := parseFile(data, name, &jsonContext{strings: asLiteral})
+	for i := range f.diagnostics {
+		if f.diagnostics[i].Code == "syntax" {
+			f.diagnostics[i].Detail = ""
+		}
+	}
+	return f.body, f.diagnostics, f.err
+}
+
+// ParseNative reads a file in native syntax that is not a module's.
+func ParseNative(data []byte, name string) (*hclsyntax.Body, hcl.Diagnostics) {
+	src := Text(data)
+	err := checkNesting(src, name, hcl.InitialPos, hclsyntax.LexConfig)
+	if d, ok := notText(src, name); ok {
+		err = errors.New(d.Detail)
+	}
+	if err != nil {
+		return &hclsyntax.Body{}, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Unreadable file", Detail: err.Error(), Subject: StartOf(name).Ptr()}}
+	}
+	parsed, diags := hclsyntax.ParseConfig(src, name, hcl.InitialPos)
+	return parsed.Body.(*hclsyntax.Body), diags
+}
+
+// ParseExpr reads one expression. The error is a *LimitError or hcl.Diagnostics.
+func ParseExpr(text, file string, start hcl.Pos) (Expr, error) {
+	return parseFragment(text, file, start, hclsyntax.LexExpression, hclsyntax.ParseExpression)
+}
+
+// ParseTemplate reads one template, as [ParseExpr] reads an expression.
+func ParseTemplate(text, file string, start hcl.Pos) (Expr, error) {
+	return parseFragment(text, file, start, hclsyntax.LexTemplate, hclsyntax.ParseTemplate)
+}
+
+func parseFragment(text, file string, start hcl.Pos, lex lexer, parse func([]byte, string, hcl.Pos) (Expr, hcl.Diagnostics)) (Expr, error) {
+	src := []byte(text)
+	if err := checkNesting(src, file, start, lex); err != nil {
+		return nil, err
+	}
+	e, diags := parse(src, file, start)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	return e, nil
+}

@@ -1,0 +1,107 @@
+package config
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/refgraph/refgraph/addrs"
+)
+
+// A Module is the configuration in one directory.
+type Module struct {
+	Dir     string
+	Objects []*Object // in source order
+	// Settings is the terraform blocks, merged.
+	Settings    Body
+	Moves       []Move
+	Removed     []Removal
+	Diagnostics []Diagnostic
+
+	broken  []*file // those that could not be read whole
+	byName  map[Name]*Object
+	derived sync.Map
+}
+
+// A Name identifies an object within its module.
+type Name struct {
+	Kind       addrs.Kind
+	Type, Name string
+}
+
+// SettingsName is the object that stands for the terraform block, and for
+// blocks of a newer language, where they refer to anything.
+var SettingsName = Name{Kind: addrs.Provider, Name: "terraform"}
+
+// NameOf returns the part of an address that is local to its module.
+func NameOf(o addrs.Object) Name { return Name{o.Kind, o.Type, o.Name} }
+
+// In returns the object's address under a chain of calls.
+func (n Name) In(module addrs.Module) addrs.Object {
+	return addrs.Object{Module: module, Kind: n.Kind, Type: n.Type, Name: n.Name}
+}
+
+func (n Name) String() string { return n.In(nil).String() }
+
+// A Move is a moved block. Its addresses are relative to the module.
+type Move struct {
+	From, To addrs.Object
+	Range    hcl.Range
+}
+
+// A Removal is a removed block.
+type Removal struct {
+	From  addrs.Object
+	Range hcl.Range
+}
+
+// Lookup returns the object of that name, or nil. A nil module has none.
+func (m *Module) Lookup(name Name) *Object {
+	if m == nil {
+		return nil
+	}
+	return m.byName[name]
+}
+
+// MayHide reports whether a file that could not be read whole may hold a word,
+// in which case its absence from the module proves nothing.
+func (m *Module) MayHide(word string) bool {
+	return slices.ContainsFunc(m.broken, func(f *file) bool { return f.src == nil || bytes.Contains(f.src, []byte(word)) })
+}
+
+// OfKind returns the objects of one kind, in source order.
+func (m *Module) OfKind(kind addrs.Kind) []*Object {
+	type ofKind addrs.Kind
+	return Derive(m, ofKind(kind), func() (objects []*Object) {
+		for _, o := range m.Objects {
+			if o.Kind == kind {
+				objects = append(objects, o)
+			}
+		}
+		return objects
+	})
+}
+
+// HasBackend reports whether the module says where its state is kept.
+func (m *Module) HasBackend() bool {
+	return len(m.Settings.BlocksOf("backend"))+len(m.Settings.BlocksOf("cloud")) > 0
+}
+
+// Derive computes something from a module once, however many calls, roots and
+// revisions share the module. Keys work as a context's do.
+func Derive[T any](m *Module, key any, compute func() T) T {
+	once, ok := m.derived.Load(key)
+	if !ok {
+		once, _ = m.derived.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	return once.(func() T)()
+}
+
+// splitProvider takes "aws.east" apart.
+func splitProvider(name string) (local, alias string) {
+	local, alias, _ = strings.Cut(name, ".")
+	return local, alias
+}

@@ -1,0 +1,83 @@
+package config
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/refgraph/refgraph/addrs"
+)
+
+// An Object is one declaration.
+type Object struct {
+	Name
+	Index int       // in Module.Objects
+	Range hcl.Range // the block's header, or the local's whole definition
+	// Written is the block as it stands after overrides; it is empty for a local.
+	Written Body
+
+	Value Expr // of a local or an output
+	// Args is what a provider or a child module receives, and an import's id.
+	Args                    Body
+	Count, ForEach, Enabled Expr
+	Meta                    []Meta
+
+	// Provider is the configuration that a resource uses, such as "aws.east".
+	Provider       string
+	PreventDestroy bool
+	Sensitive      bool   // of a variable or an output
+	InCheck        string // the check that a data source is scoped to
+
+	Variable *Variable
+	Call     *Call
+	Target   addrs.Object // of an import; computed keys are wildcards
+}
+
+// Repeated reports whether the object's instances have keys.
+func (o *Object) Repeated() bool { return o.Count != nil || o.ForEach != nil }
+
+// Repetition returns count, for_each or enabled, or nil.
+func (o *Object) Repetition() Expr {
+	switch {
+	case o.Count != nil:
+		return o.Count
+	case o.ForEach != nil:
+		return o.ForEach
+	}
+	return o.Enabled
+}
+
+// A Call is what a module block says beyond its inputs.
+type Call struct {
+	Source, Version Expr // Source is nil only in a broken block
+	// Providers maps the child's provider names to the caller's.
+	Providers map[string]string
+}
+
+// Meta is a part of a block that the language reads, not a provider.
+type Meta struct {
+	Role  Role
+	Path  addrs.Path // names it as a node, such as .lifecycle.precondition[0]
+	Body  Body
+	Range hcl.Range
+}
+
+// A Role is what a [Meta] is for.
+type Role int
+
+// The roles.
+const (
+	DependsOn     Role = iota
+	Replace            // replace_triggered_by
+	Precondition       // also a validation and an assertion
+	Postcondition      // may use self
+	Provisioner        // also a connection; may use self
+	ProviderKey        // the instance keys in provider and providers
+	Setting            // a module's source, an action trigger, prevent_destroy
+	Unchecked          // a backend, or something of a newer language: only declared names count
+)
+
+// The paths of meta-arguments that other packages look for.
+var (
+	DependsOnPath = addrs.Path{addrs.Name("depends_on")}
+	ProviderPath  = addrs.Path{addrs.Name("provider")}
+	ReplacePath   = addrs.Path{addrs.Name("lifecycle"), addrs.Name("replace_triggered_by")}
+)

@@ -1,0 +1,144 @@
+package config
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/refgraph/refgraph/addrs"
+)
+
+// A Use is a reference as it is written, whether or not its value flows anywhere.
+type Use struct {
+	Reference
+	Word  string // the first word
+	Range hcl.Range
+	// Then continues Rest through computed indexes and splats, as wildcards.
+	Then addrs.Path
+	// Guarded says that the reference is inside try or can.
+	Guarded bool
+	// Meta is the part of the block that holds it, or nil for an argument.
+	Meta *Meta
+	// InRepetition says that it is in count, for_each or enabled.
+	InRepetition bool
+}
+
+// Uses returns the references in an object's declaration.
+func (m *Module) Uses(o *Object) []Use {
+	type usesKey struct{}
+	return Derive(m, usesKey{}, func() [][]Use {
+		all := make([][]Use, len(m.Objects))
+		for i, o := range m.Objects {
+			all[i] = m.findUses(o)
+		}
+		return all
+	})[o.Index]
+}
+
+func (m *Module) findUses(o *Object) []Use {
+	var uses []Use
+	in := useFinder{module: m, found: &uses}
+	repetition := in
+	repetition.template.InRepetition = true
+	for _, e := range []Expr{o.Count, o.ForEach, o.Enabled} {
+		repetition.expr(e, nil)
+	}
+	in.expr(o.Value, nil)
+	in.body(o.Args)
+	for i := range o.Meta {
+		in.template.Meta = &o.Meta[i]
+		in.body(o.Meta[i].Body)
+	}
+	return uses
+}
+
+// UsesIn returns the references in a body that belongs to no object.
+func (m *Module) UsesIn(body Body) (uses []Use) {
+	useFinder{module: m, found: &uses}.body(body)
+	return uses
+}
+
+// UsesOf returns the references in an expression, around which some names are bound.
+func (m *Module) UsesOf(e Expr, bound []string) (uses []Use) {
+	useFinder{module: m, found: &uses, bound: bound}.expr(e, nil)
+	return uses
+}
+
+// Output returns the output of a module call that the use names, or "" where
+// it does not name one.
+func (u Use) Output(call *Object) string {
+	path := PathOf(u.Rest).Join(u.Then...)
+	if call.Repeated() && len(path) > 0 {
+		path = path[1:]
+	}
+	if len(path) == 0 {
+		return ""
+	}
+	name, _ := path[0].(addrs.Name)
+	return string(name)
+}
+
+// A useFinder is passed by value, so that what it learns holds only further in.
+type useFinder struct {
+	module   *Module
+	found    *[]Use
+	template Use
+	bound    []string
+}
+
+func (f useFinder) binding(names ...string) useFinder {
+	f.bound = slices.Concat(f.bound, names)
+	return f
+}
+
+func (f useFinder) body(body Body) {
+	for _, a := range body.Attrs {
+		f.expr(a.Expr, nil)
+	}
+	for _, b := range body.Blocks {
+		inner := f
+		if b.Dynamic != nil {
+			f.expr(b.Dynamic.ForEach, nil)
+			inner = f.binding(b.Dynamic.Iterator)
+			inner.expr(b.Dynamic.Labels, nil)
+		}
+		inner.body(b.Body)
+	}
+}
+
+func (f useFinder) expr(e Expr, then addrs.Path) {
+	switch e := e.(type) {
+	case nil:
+	case *hclsyntax.ScopeTraversalExpr:
+		if use := f.template; !slices.Contains(f.bound, e.Traversal.RootName()) {
+			use.Reference, use.Word, use.Range, use.Then = f.module.Reference(e.Traversal), e.Traversal.RootName(), e.SrcRange, then
+			*f.found = append(*f.found, use)
+		}
+	case *hclsyntax.RelativeTraversalExpr:
+		f.expr(e.Source, PathOf(e.Traversal))
+	case *hclsyntax.IndexExpr:
+		f.expr(e.Collection, addrs.Path{addrs.Wildcard{}}.Join(then[:min(len(then), 1)]...))
+		f.expr(e.Key, nil)
+	case *hclsyntax.SplatExpr:
+		then = addrs.Path{addrs.Wildcard{}}
+		if each, ok := e.Each.(*hclsyntax.RelativeTraversalExpr); ok && each.Source == e.Item {
+			then = then.Join(PathOf(each.Traversal)...)
+		}
+		f.expr(e.Source, then)
+		f.expr(e.Each, nil)
+	case *hclsyntax.ForExpr:
+		f.expr(e.CollExpr, nil)
+		inner := f.binding(e.KeyVar, e.ValVar)
+		for _, part := range []Expr{e.KeyExpr, e.ValExpr, e.CondExpr} {
+			inner.expr(part, nil)
+		}
+	default:
+		if call, ok := e.(*hclsyntax.FunctionCallExpr); ok && (FunctionName(call) == "try" || FunctionName(call) == "can") {
+			f.template.Guarded = true
+		}
+		for operand := range Operands(e) {
+			f.expr(operand, nil)
+		}
+	}
+}

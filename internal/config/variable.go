@@ -1,0 +1,73 @@
+package config
+
+import (
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// A Variable is what a variable block says.
+type Variable struct {
+	TypeExpr Expr // nil where omitted
+	Default  Expr // nil where required
+	Nullable bool
+
+	// Constraint decodes the type on first use.
+	Constraint func() Constraint
+}
+
+// A Constraint is a declared type.
+type Constraint struct {
+	Type     cty.Type           // dynamic where omitted or invalid
+	Defaults *typeexpr.Defaults // of optional attributes; may be nil
+	Invalid  hcl.Diagnostics
+}
+
+func newVariable(body Body) *Variable {
+	v := &Variable{TypeExpr: body.Expr("type"), Default: body.Expr("default"), Nullable: !isBool(body.Expr("nullable"), false)}
+	v.Constraint = sync.OnceValue(func() Constraint { return ConstraintOf(v.TypeExpr) })
+	return v
+}
+
+// ConstraintOf decodes a type expression, which may be nil.
+func ConstraintOf(e Expr) Constraint {
+	if e == nil || Contains(e, couldRunAway) {
+		return Constraint{Type: cty.DynamicPseudoType}
+	}
+	switch Keyword(e) {
+	case "list":
+		return Constraint{Type: cty.List(cty.DynamicPseudoType)}
+	case "map":
+		return Constraint{Type: cty.Map(cty.DynamicPseudoType)}
+	}
+	ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(e)
+	if diags.HasErrors() {
+		return Constraint{Type: cty.DynamicPseudoType, Invalid: diags}
+	}
+	return Constraint{Type: ty, Defaults: defaults}
+}
+
+// couldRunAway finds what is unsafe in an optional attribute's default, which
+// HCL evaluates without a budget.
+func couldRunAway(e Expr) bool {
+	switch e := e.(type) {
+	case *hclsyntax.ForExpr:
+		return Contains(e.ValExpr, func(e Expr) bool { _, nested := e.(*hclsyntax.ForExpr); return nested })
+	case *hclsyntax.LiteralValueExpr:
+		return HugeNumber(e.Val)
+	}
+	return false
+}
+
+// HugeNumber reports whether v is a number that would take long to print.
+func HugeNumber(v cty.Value) bool {
+	if v.Type() != cty.Number || !v.IsKnown() || v.IsNull() {
+		return false
+	}
+	v, _ = v.Unmark()
+	exponent := v.AsBigFloat().MantExp(nil)
+	return exponent > 4096 || exponent < -4096
+}
