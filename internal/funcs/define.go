@@ -7,8 +7,6 @@ import (
 
 type impl = func(args []cty.Value) (cty.Value, error)
 
-var anyList = cty.List(cty.DynamicPseudoType)
-
 // define returns a function whose f sees only unmarked arguments that are
 // known and not null. Their elements may be either.
 func define(result cty.Type, f impl, params ...cty.Type) function.Function {
