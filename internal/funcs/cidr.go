@@ -93,7 +93,8 @@ func cidrSubnetsFunc() function.Function {
 	return function.New(s)
 }
 
-// cidrSubnets puts each subnet at the first free multiple of its size.
+// cidrSubnets puts each subnet at the first free multiple of its size. As in
+// the language, it adds at most 32 bits and cannot start at address zero.
 func cidrSubnets(args []cty.Value) (cty.Value, error) {
 	network, err := parseNetwork(args[0])
 	if err != nil {
@@ -104,7 +105,7 @@ func cidrSubnets(args []cty.Value) (cty.Value, error) {
 	subnets := make([]cty.Value, len(args)-1)
 	for i, arg := range args[1:] {
 		bits, ok := toCount(arg)
-		if !ok || bits < 1 || bits > width-ones {
+		if !ok || bits < 1 || bits > min(width-ones, 32) || network.IP.IsUnspecified() {
 			return cty.NilVal, errNoRoom
 		}
 		hostBits := uint(width - ones - bits)

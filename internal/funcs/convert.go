@@ -37,7 +37,7 @@ func convertTo(v cty.Value, want cty.Type) (cty.Value, error) {
 		if want == cty.Number && isRunawayNumber(v) {
 			return cty.NilVal, ErrTooLarge
 		}
-		if want.IsSetType() && isIndexed(v.Type()) && v.LengthInt() > 1000 && collisions(v) > maxComparisons {
+		if want.IsSetType() && isIndexed(v.Type()) && v.LengthInt() > fewElements && collisions(v) > maxComparisons {
 			return cty.NilVal, ErrTooLarge
 		}
 		if collection, ok := collect(v, want); ok {

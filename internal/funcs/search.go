@@ -126,7 +126,7 @@ func (s *valueSet) find(v cty.Value) (hash any, found bool) {
 		if s.err() != nil || other.Equals(v).True() {
 			return hash, true
 		}
-		s.misses += Size(v, maxComparisons)
+		s.misses += collisionCost(v)
 	}
 	return hash, false
 }

@@ -2,7 +2,14 @@ package funcs
 
 import "github.com/zclconf/go-cty/cty"
 
-// collisions returns how many comparisons it takes to make one set of the
+// fewElements can all collide and still make a set quickly.
+const fewElements = 100
+
+// collisionCost weighs comparing v with a value of the same hash. Such values
+// differ in a number, and cty compares fractions by printing them.
+func collisionCost(v cty.Value) int { return 20 * Size(v, maxElements) }
+
+// collisions returns the cost, in comparisons, of making one set of the
 // elements of sequences. Unknowns all share a hash, as do numbers that agree
 // in their first ten digits.
 func collisions(sequences ...cty.Value) int {
@@ -15,6 +22,7 @@ func collisions(sequences ...cty.Value) int {
 		}
 		for _, v := range seq.Elements() {
 			v, _ = v.UnmarkDeep()
+			weight := 1
 			if v.IsWhollyKnown() {
 				// A repeated value does not lengthen its bucket.
 				text := v.GoString()
@@ -22,9 +30,10 @@ func collisions(sequences ...cty.Value) int {
 					continue
 				}
 				seen[text] = true
+				weight = collisionCost(v)
 			}
 			hash := v.Hash()
-			total += buckets[hash]
+			total += weight * buckets[hash]
 			buckets[hash]++
 		}
 	}
@@ -34,7 +43,7 @@ func collisions(sequences ...cty.Value) int {
 // guardSetOperation allows for the result being rebuilt for every argument.
 func guardSetOperation(args []cty.Value) error {
 	n := measure(args...).elements
-	return refuseIf(exceeds(len(args), n, maxComparisons) || n > 1000 && collisions(args...) > maxComparisons)
+	return refuseIf(exceeds(len(args), n, maxComparisons) || n > fewElements && collisions(args...) > maxComparisons)
 }
 
 func guardSetProduct(args []cty.Value) error {
@@ -53,7 +62,7 @@ func guardSetProduct(args []cty.Value) error {
 	if rows > maxElements || rows*rowElements > 5*maxElements || rows*rowBytes > maxBytes {
 		return ErrTooLarge
 	}
-	if isSet && rows > 1000 {
+	if isSet && rows > fewElements {
 		// Rows collide where all their members do.
 		pairs := 1.0
 		for _, v := range args {

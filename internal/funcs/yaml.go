@@ -11,6 +11,8 @@ import (
 // yamlDecode parses once, where the library's function parses again for the
 // type. Aliases share their anchor's value, so a bomb of them is cheap to
 // build and is caught by its size.
+//
+// Merging a sequence of mappings works here, though OpenTofu 1.11 rejects it.
 func yamlDecode(args []cty.Value) (cty.Value, error) {
 	src := args[0].AsString()
 	if !isPlainlyCheapYAML(src) {
@@ -35,9 +37,8 @@ func isPlainlyCheapYAML(src string) bool {
 			return false
 		}
 	}
-	// A tag can make a number of a quoted string, escapes and all.
-	tagged := strings.Contains(src, "!") && strings.Contains(src, `\`)
-	return !tagged && !hasLongExponent(src)
+	// A tag can make a number of other spellings, such as 1e9_999.
+	return !strings.Contains(src, "!") && !hasLongExponent(src)
 }
 
 func hasLongExponent(s string) bool {
@@ -76,9 +77,7 @@ func yamlFits(n *yaml.Node, depth int, budget *int) bool {
 	case yaml.AliasNode:
 		return yamlFits(n.Alias, depth+1, budget)
 	case yaml.ScalarNode:
-		mayBeNumber := n.Style == 0 || n.Style&yaml.TaggedStyle != 0
-		return !mayBeNumber || strings.Trim(n.Value, "0123456789abcdefABCDEFopxP+-._") != "" ||
-			!isRunawayNumeral(strings.ReplaceAll(n.Value, "_", ""))
+		return !isRunawayScalar(n)
 	}
 	for _, child := range n.Content {
 		if !yamlFits(child, depth+1, budget) {
@@ -86,6 +85,16 @@ func yamlFits(n *yaml.Node, depth int, budget *int) bool {
 		}
 	}
 	return true
+}
+
+func isRunawayScalar(n *yaml.Node) bool {
+	text := n.Value
+	if n.Style&yaml.TaggedStyle != 0 {
+		text = strings.ReplaceAll(text, "_", "")
+	} else if n.Style != 0 {
+		return false // quoted, or a block of text
+	}
+	return strings.Trim(text, "0123456789eEpP+-.") == "" && isRunawayNumeral(text)
 }
 
 // guardYAMLEncode allows for the indentation of each element and folded line.
