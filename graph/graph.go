@@ -16,17 +16,21 @@ type Graph struct {
 	first       []int32 // objects[i] has nodes[first[i]:first[i+1]]
 	edges       []Edge
 	out         []int32 // node i reads edges[out[i]:out[i+1]]
+	reverse     *reverseIndex
+}
 
-	reverse sync.Once
-	in      []int32 // node i is read through the edges numbered inEdges[in[i]:in[i+1]]
-	inEdges []int32
+// A reverseIndex is built on first use.
+type reverseIndex struct {
+	once  sync.Once
+	start []int32 // node i is read through the edges numbered edges[start[i]:start[i+1]]
+	edges []int32
 }
 
 // New returns the graph of nodes and edges, and takes ownership of both. No
 // node may belong to another graph, and both ends of an edge must be among
 // nodes. Of parallel edges of one kind, the first is kept.
-func New(level Level, nodes []*Node, edges []Edge, diagnostics Diagnostics) *Graph {
-	g := &Graph{level: level, diagnostics: diagnostics}
+func New(level Level, nodes []*Node, edges []Edge) *Graph {
+	g := &Graph{level: level, reverse: new(reverseIndex)}
 	g.setNodes(nodes)
 	g.setEdges(edges)
 	return g
@@ -110,6 +114,13 @@ func (g *Graph) Level() Level { return g.level }
 // Diagnostics returns the faults found in the configuration.
 func (g *Graph) Diagnostics() Diagnostics { return g.diagnostics }
 
+// WithDiagnostics returns a graph of the same nodes and edges, with other diagnostics.
+func (g *Graph) WithDiagnostics(diagnostics Diagnostics) *Graph {
+	same := *g
+	same.diagnostics = diagnostics
+	return &same
+}
+
 // AllNodes returns the nodes in address order, so an object's are adjacent.
 func (g *Graph) AllNodes() []*Node { return g.nodes }
 
@@ -121,8 +132,9 @@ func (g *Graph) Reads(n *Node) []Edge { return g.edges[g.out[n.id]:g.out[n.id+1]
 
 // readers returns the numbers of the edges that read n.
 func (g *Graph) readers(n *Node) []int32 {
-	g.reverse.Do(func() {
-		g.in, g.inEdges = bucket(len(g.nodes), g.edges, func(e *Edge) int32 { return e.Read.id })
+	r := g.reverse
+	r.once.Do(func() {
+		r.start, r.edges = bucket(len(g.nodes), g.edges, func(e *Edge) int32 { return e.Read.id })
 	})
-	return g.inEdges[g.in[n.id]:g.in[n.id+1]]
+	return r.edges[r.start[n.id]:r.start[n.id+1]]
 }

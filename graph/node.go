@@ -8,7 +8,7 @@ const Unknown = -1
 // An Object is something declared, or a file. Its nodes share it.
 type Object struct {
 	Addr  addrs.Object
-	Range *Range // the declaration; nil for a file
+	Range *Range // the declaration; for a file, the first call that reads it
 	// Instances counts the object over all instances of its module, or is Unknown.
 	Instances int
 	// Opaque marks the call of a module that is not on disk, and its inputs and outputs.

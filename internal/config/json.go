@@ -164,7 +164,9 @@ func (f *file) jsonExpr(v hcl.Expression, how reading) Expr {
 	return e
 }
 
-func afterQuote(p hcl.Pos) hcl.Pos { return hcl.Pos{Line: p.Line, Column: p.Column + 1, Byte: p.Byte + 1} }
+func afterQuote(p hcl.Pos) hcl.Pos {
+	return hcl.Pos{Line: p.Line, Column: p.Column + 1, Byte: p.Byte + 1}
+}
 
 // keepWithin moves references that an escaped line break put on a later line
 // back to their string.

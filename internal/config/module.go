@@ -85,6 +85,14 @@ func (m *Module) OfKind(kind addrs.Kind) []*Object {
 	})
 }
 
+// Names returns the names of the objects of one kind, each after its type if it has one.
+func (m *Module) Names(kind addrs.Kind) (names []string) {
+	for _, o := range m.OfKind(kind) {
+		names = append(names, strings.TrimPrefix(o.Type+"."+o.Name.Name, "."))
+	}
+	return names
+}
+
 // HasBackend reports whether the module says where its state is kept.
 func (m *Module) HasBackend() bool {
 	return len(m.Settings.BlocksOf("backend"))+len(m.Settings.BlocksOf("cloud")) > 0

@@ -1,6 +1,8 @@
 package config
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/refgraph/refgraph/addrs"
@@ -43,6 +45,11 @@ func (o *Object) Repetition() Expr {
 		return o.ForEach
 	}
 	return o.Enabled
+}
+
+// HasMeta reports whether the object has a meta-argument of that role.
+func (o *Object) HasMeta(role Role) bool {
+	return slices.ContainsFunc(o.Meta, func(m Meta) bool { return m.Role == role })
 }
 
 // A Call is what a module block says beyond its inputs.

@@ -51,6 +51,14 @@ func (t *Tree) walk(yield func(*Tree) bool) bool {
 	return true
 }
 
+// Root returns the tree of the root module.
+func (t *Tree) Root() *Tree {
+	for t.Parent != nil {
+		t = t.Parent
+	}
+	return t
+}
+
 // Descend returns the tree at the end of a chain of calls, or nil.
 func (t *Tree) Descend(calls addrs.Module) *Tree {
 	for _, call := range calls {

@@ -16,7 +16,8 @@ type Use struct {
 	Range hcl.Range
 	// Then continues Rest through computed indexes and splats, as wildcards.
 	Then addrs.Path
-	// Guarded says that the reference is inside try or can.
+	// Guarded says that a missing attribute need not be an error here: inside
+	// try or can, or where evaluation may never come, such as a branch.
 	Guarded bool
 	// Meta is the part of the block that holds it, or nil for an argument.
 	Meta *Meta
@@ -88,7 +89,7 @@ type useFinder struct {
 }
 
 func (f useFinder) binding(names ...string) useFinder {
-	f.bound = slices.Concat(f.bound, names)
+	f.bound, f.template.Guarded = slices.Concat(f.bound, names), true
 	return f
 }
 
@@ -133,12 +134,25 @@ func (f useFinder) expr(e Expr, then addrs.Path) {
 		for _, part := range []Expr{e.KeyExpr, e.ValExpr, e.CondExpr} {
 			inner.expr(part, nil)
 		}
+	case *hclsyntax.ConditionalExpr:
+		f.expr(e.Condition, nil)
+		f.template.Guarded = true
+		f.expr(e.TrueResult, nil)
+		f.expr(e.FalseResult, nil)
 	default:
-		if call, ok := e.(*hclsyntax.FunctionCallExpr); ok && (FunctionName(call) == "try" || FunctionName(call) == "can") {
-			f.template.Guarded = true
-		}
+		f.template.Guarded = f.template.Guarded || guards(e)
 		for operand := range Operands(e) {
 			f.expr(operand, nil)
 		}
 	}
+}
+
+func guards(e Expr) bool {
+	switch e := e.(type) {
+	case *hclsyntax.FunctionCallExpr:
+		return FunctionName(e) == "try" || FunctionName(e) == "can"
+	case *hclsyntax.BinaryOpExpr:
+		return e.Op == hclsyntax.OpLogicalAnd || e.Op == hclsyntax.OpLogicalOr
+	}
+	return false
 }

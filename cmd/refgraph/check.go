@@ -1,0 +1,60 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/refgraph/refgraph/internal/analysis"
+	"github.com/refgraph/refgraph/internal/report"
+	"github.com/refgraph/refgraph/internal/terminal"
+)
+
+func newCheckCommand() *cobra.Command {
+	var load loadFlags
+	var output outputFlags
+	var unusedOutputs bool
+	cmd := &cobra.Command{
+		Use:   "check [DIR...]",
+		Short: "Find undeclared names, cycles and unused declarations",
+		Long: `Find undeclared names, misplaced references, wrong module arguments and cycles,
+and warn of unused variables, locals and data sources. A configuration file
+stands for its directory.`,
+		Example: `  refgraph check
+  refgraph check envs/* --unused-outputs`,
+		ValidArgsFunction: completeDirs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			format, err := output.chosen()
+			if err != nil {
+				return err
+			}
+			options, err := load.analysisOptions()
+			if err != nil {
+				return err
+			}
+			if len(args) == 0 {
+				args = []string{"."}
+			}
+			stop := terminal.Progress(cmd.ErrOrStderr(), func() string { return "Checking" })
+			checked, failed := analysis.Check(args, options, unusedOutputs)
+			if stop(); len(checked.Dirs) == 0 {
+				return failed
+			}
+			report.Diagnostics(cmd.ErrOrStderr(), checked.Diagnostics, quoterFor(checked.Base))
+			err = output.write(cmd, func(w io.Writer) error {
+				if format == "json" {
+					return report.JSON(w, report.NewHeader(checked.Diagnostics))
+				}
+				return report.Checked(w, len(checked.Dirs), checked.Diagnostics)
+			})
+			if failed != nil {
+				return failed
+			}
+			return conclude(err, checked.Diagnostics)
+		},
+	}
+	load.register(cmd)
+	output.register(cmd, "text", "json")
+	cmd.Flags().BoolVar(&unusedOutputs, "unused-outputs", false, "also warn of local modules' outputs that no caller among the directories reads")
+	return cmd
+}

@@ -1,0 +1,68 @@
+// Refgraph reads a Terraform or OpenTofu configuration and shows which attribute
+// path reads which. Run "refgraph help" for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"github.com/refgraph/refgraph/internal/outfile"
+	"github.com/refgraph/refgraph/internal/terminal"
+)
+
+// The exit statuses.
+const (
+	exitAnswered    = 0
+	exitFaults      = 1
+	exitCouldNotRun = 2
+	exitInterrupted = 130
+)
+
+// errFaults ends a command that has written its answer, and found errors in the
+// configuration or a finding to fail on.
+var errFaults = errors.New("the configuration has faults")
+
+func main() {
+	// Parsing allocates far more than it keeps, and the process is short-lived.
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(400)
+		debug.SetMemoryLimit(800 << 20)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
+	done := make(chan error, 1)
+	go func() { done <- newRootCommand().ExecuteContext(ctx) }()
+
+	select {
+	case err := <-done:
+		cancel()
+		os.Exit(exitStatus(err))
+	case <-interrupts:
+		// The context ends child processes. Analysis does not watch it, so is not waited for.
+		cancel()
+		select {
+		case <-done:
+		case <-time.After(200 * time.Millisecond):
+		}
+		outfile.Abandon()
+		os.Exit(exitInterrupted)
+	}
+}
+
+func exitStatus(err error) int {
+	switch {
+	case err == nil, errors.Is(err, syscall.EPIPE):
+		return exitAnswered
+	case errors.Is(err, errFaults):
+		return exitFaults
+	}
+	fmt.Fprintln(os.Stderr, "refgraph:", terminal.Safe(err.Error()))
+	return exitCouldNotRun
+}

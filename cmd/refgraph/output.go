@@ -1,0 +1,52 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/refgraph/refgraph/internal/outfile"
+)
+
+// outputFlags holds --format and -o.
+type outputFlags struct {
+	format  string
+	file    string
+	formats []string // the default first
+}
+
+func (f *outputFlags) register(cmd *cobra.Command, formats ...string) {
+	f.formats = formats
+	addChoice(cmd, &f.format, "format", "what to write (default "+formats[0]+", or by the extension of -o)", formats...)
+	cmd.Flags().StringVarP(&f.file, "output", "o", "", "replace this `FILE`, in place of writing to standard output")
+}
+
+var formatsByExtension = map[string]string{
+	".dot": "dot", ".gv": "dot", ".svg": "svg", ".json": "json", ".mmd": "mermaid", ".mermaid": "mermaid",
+	".html": "html", ".htm": "html", ".txt": "text", ".md": "markdown",
+}
+
+// chosen returns the format to write.
+func (f *outputFlags) chosen() (string, error) {
+	extension := strings.ToLower(filepath.Ext(f.file))
+	switch format := formatsByExtension[extension]; {
+	case f.format != "":
+		return f.format, nil
+	case extension == "":
+		return f.formats[0], nil
+	case slices.Contains(f.formats, format):
+		return format, nil
+	}
+	return "", fmt.Errorf("cannot tell a format from the name %s; choose one with --format: %s", f.file, strings.Join(f.formats, ", "))
+}
+
+func (f *outputFlags) write(cmd *cobra.Command, write func(io.Writer) error) error {
+	if f.file == "" || f.file == "-" {
+		return write(cmd.OutOrStdout())
+	}
+	return outfile.Write(f.file, write)
+}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/globalref"
+	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/report"
+)
+
+// A reach is one direction of the question that impact and deps share.
+type reach struct {
+	find func(*globalref.Analyzer, ...addrs.Ref) ([]graph.Result, error)
+	text func(answer report.Answer, w io.Writer, all bool) error
+}
+
+func (r reach) command(cmd *cobra.Command) *cobra.Command {
+	var flags queryFlags
+	var all bool
+	cmd.Args = cobra.MinimumNArgs(1)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		format, err := flags.output.chosen()
+		if err != nil {
+			return err
+		}
+		a, refs, err := flags.ask(cmd, args)
+		if err != nil {
+			return err
+		}
+		answer := report.Answer{Asked: refs, Diagnostics: a.Diagnostics()}
+		if answer.Results, err = r.find(a, refs...); err != nil {
+			return err
+		}
+		return conclude(flags.output.write(cmd, func(w io.Writer) error {
+			if format == "json" {
+				return answer.JSON(w)
+			}
+			return r.text(answer, w, all)
+		}), a.Diagnostics())
+	}
+	flags.register(cmd, "text", "json")
+	cmd.Flags().BoolVar(&all, "all", false, "list possible and ordering results too, and the values on the way")
+	return cmd
+}

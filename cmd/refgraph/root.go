@@ -1,0 +1,48 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set when a release is built.
+var version string
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "refgraph",
+		Short: "Show which attribute reads which in a Terraform or OpenTofu configuration",
+		Long: `refgraph reads a Terraform or OpenTofu configuration and shows which attribute
+path reads which. It needs no init, provider, state or network.
+
+Exit status: 0 answered, warnings included; 1 the configuration has errors or
+--fail-on matched, and the best answer is still written; 2 could not run.`,
+		Example: `  refgraph graph -o architecture.svg
+  refgraph impact var.vpc_tags
+  refgraph diff --base origin/main`,
+		Version:       currentVersion(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		newGraphCommand(),
+		newImpactCommand(),
+		newDepsCommand(),
+		newWhyCommand(),
+		newCheckCommand(),
+	)
+	return root
+}
+
+func currentVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return cmp.Or(info.Main.Version, "(devel)")
+	}
+	return version
+}

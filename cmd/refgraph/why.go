@@ -1,0 +1,56 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/globalref"
+	"github.com/refgraph/refgraph/internal/report"
+)
+
+func newWhyCommand() *cobra.Command {
+	var flags queryFlags
+	cmd := &cobra.Command{
+		Use:     "why FROM TO",
+		Short:   "Show the shortest route between two addresses, hop by hop",
+		Long:    "Show the shortest of the surest routes by which one address reads the other,\nwith the source line of each hop. They may be given in either order.",
+		Example: "  refgraph why var.cidr module.network.aws_subnet.private",
+		Args:    cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			format, err := flags.output.chosen()
+			if err != nil {
+				return err
+			}
+			a, refs, err := flags.ask(cmd, args)
+			if err != nil {
+				return err
+			}
+			route, err := eitherWay(a, refs[0], refs[1])
+			if err != nil {
+				return err
+			}
+			return conclude(flags.output.write(cmd, func(w io.Writer) error {
+				if format == "json" {
+					return route.JSON(w)
+				}
+				return route.Text(w, quoterFor(flags.dir))
+			}), a.Diagnostics())
+		},
+	}
+	flags.register(cmd, "text", "json")
+	return cmd
+}
+
+// eitherWay prefers the route by which from reads to.
+func eitherWay(a *globalref.Analyzer, from, to addrs.Ref) (route report.Route, err error) {
+	route = report.Route{Reader: from, Read: to, Diagnostics: a.Diagnostics()}
+	if route.Hops, err = a.Why(from, to); err != nil || len(route.Hops) > 0 {
+		return route, err
+	}
+	if route.Hops, err = a.Why(to, from); len(route.Hops) > 0 {
+		route.Reader, route.Read = to, from
+	}
+	return route, err
+}

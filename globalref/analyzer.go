@@ -1,0 +1,103 @@
+package globalref
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+
+	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/analysis"
+	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/eval"
+	"github.com/refgraph/refgraph/internal/schema"
+)
+
+// An Analyzer answers questions about one root module and all that it calls.
+// It is safe for concurrent use.
+type Analyzer struct {
+	root   *analysis.Root
+	graph  *graph.Graph
+	expand bool
+}
+
+// Options says what is known beyond the configuration. The zero value is ready.
+// Values only count instances and name files; they never remove a dependency.
+type Options struct {
+	// Inputs gives values to root variables. Later ones win, and all win over
+	// the environment and the root module's own tfvars files.
+	Inputs []Input
+	// Environ is read for TF_VAR_*, TF_DATA_DIR and TF_WORKSPACE. It has the
+	// form of [os.Environ], which is not consulted otherwise.
+	Environ   []string
+	Workspace string
+	// Schema is the output of `tofu providers schema -json`.
+	Schema []byte
+	// Expand gives each instance of a resource or a module call its own object.
+	Expand bool
+}
+
+// An Input is one variable's value, as for -var, or else a File, as for -var-file.
+type Input struct {
+	Name, Value string
+	File        string // absolute, or from the root module's directory
+}
+
+// Load reads the root module in a directory on disk.
+//
+// Faults in the configuration are [Analyzer.Diagnostics], and the analyzer
+// works with the rest. An error means that there is no answer at all: no
+// configuration, an unreadable input, or input over a limit.
+func Load(dir string, options Options) (*Analyzer, error) {
+	source, inSource, err := analysis.Disk(dir)
+	if err != nil {
+		return nil, err
+	}
+	a, err := load(source, inSource, "", options)
+	if errors.Is(err, config.ErrNoConfiguration) || errors.Is(err, fs.ErrPermission) {
+		err = fmt.Errorf("%s: %w", dir, err)
+	}
+	return a, err
+}
+
+// LoadFS is [Load] for a directory of a file system, which must also hold the
+// modules and files that the configuration names.
+func LoadFS(fsys fs.FS, dir string, options Options) (*Analyzer, error) {
+	source := config.Source{FS: fsys}
+	dir, err := source.Resolve(path.Clean(dir))
+	if err != nil {
+		return nil, err
+	}
+	return load(source, dir, ".", options)
+}
+
+func load(source config.Source, dir, boundary string, options Options) (_ *Analyzer, err error) {
+	inner := analysis.Options{Environ: options.Environ, Workspace: options.Workspace, Boundary: boundary}
+	for _, input := range options.Inputs {
+		inner.Inputs = append(inner.Inputs, eval.Input(input))
+	}
+	if options.Schema != nil {
+		if inner.Schemas, err = schema.Parse(options.Schema); err != nil {
+			return nil, err
+		}
+	}
+	a := &Analyzer{expand: options.Expand}
+	if a.root, err = analysis.Load(config.NewLoader(source, nil), dir, inner); err != nil {
+		return nil, err
+	}
+	if a.expand {
+		a.graph, err = a.root.Expanded()
+	} else {
+		a.graph, err = a.root.Graph()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return a, nil
+}
+
+// Graph returns the graph at [graph.AttributeLevel].
+func (a *Analyzer) Graph() *graph.Graph { return a.graph }
+
+// Diagnostics returns the faults in the configuration, and the gaps in the answers.
+func (a *Analyzer) Diagnostics() graph.Diagnostics { return a.graph.Diagnostics() }

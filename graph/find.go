@@ -1,0 +1,50 @@
+package graph
+
+import (
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/refgraph/refgraph/addrs"
+)
+
+// Find returns the nodes that a change at ref touches first: those that overlap
+// it, and the patterns that match it if it is a file.
+//
+// A whole module call covers everything in the module. An argument of a
+// resource does not touch the whole resource, which reads it in its own way.
+func (g *Graph) Find(ref addrs.Ref) []*Node {
+	var inside addrs.Module
+	if ref.Object.Kind == addrs.ModuleCall && len(ref.Path) == 0 {
+		inside = ref.Object.Module.Child(ref.Object.Name, ref.Object.Key)
+	}
+	var found []*Node
+	for i, o := range g.objects {
+		if o.Addr.Overlaps(ref.Object) || o.matchesFile(ref.Object) || inside != nil && inside.Contains(o.Addr.Module) {
+			found = appendOverlapping(found, g.nodesOf(i), ref.Path)
+		}
+	}
+	return found
+}
+
+func appendOverlapping(found, nodes []*Node, path addrs.Path) []*Node {
+	start, isArgument := len(found), false
+	for _, n := range nodes {
+		if n.Path.Overlaps(path) {
+			found = append(found, n)
+			isArgument = isArgument || n.Declared && len(n.Path) > 0
+		}
+	}
+	if isArgument && len(path) > 0 && len(found[start].Path) == 0 {
+		return append(found[:start], found[start+1:]...)
+	}
+	return found
+}
+
+func (o *Object) matchesFile(file addrs.Object) bool {
+	if !o.Glob || file.Kind != addrs.File {
+		return false
+	}
+	// ** does not climb out of a directory.
+	return strings.Count(o.Addr.Name, "../") >= strings.Count(file.Name, "../") && doublestar.MatchUnvalidated(o.Addr.Name, file.Name)
+}

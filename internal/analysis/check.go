@@ -1,0 +1,118 @@
+package analysis
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/check"
+	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/link"
+)
+
+// Checked is what a check of some directories found.
+type Checked struct {
+	Dirs []string // those that could be checked
+	// Base is the directory from which files are named: the one that was given,
+	// or the working directory where there were several.
+	Base        string
+	Diagnostics graph.Diagnostics
+}
+
+type checkedDir struct {
+	config      *config.Config
+	diagnostics graph.Diagnostics
+	err         error
+}
+
+// Check finds the errors and the unused declarations in root modules on disk,
+// each given by its directory or one of its files. A module that several of
+// them call is reported once. The error is for those that could not be checked.
+func Check(names []string, options Options, unusedOutputs bool) (Checked, error) {
+	dirs, cache := directoriesOf(names), &config.Cache{}
+	results := make([]checkedDir, len(dirs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, dir := range dirs {
+		group.Go(func() error {
+			results[i] = checkDir(cache, dir, options)
+			return nil
+		})
+	}
+	_ = group.Wait() // failures are in results
+
+	checked := Checked{Base: "."}
+	if len(dirs) == 1 && dirs[0] == names[0] {
+		checked.Base = dirs[0]
+	}
+	_, base, err := config.Disk(checked.Base)
+	var configs []*config.Config
+	var failures []error
+	for i, r := range results {
+		if failures = append(failures, r.err); r.err == nil {
+			checked.Dirs, configs = append(checked.Dirs, dirs[i]), append(configs, r.config)
+			checked.Diagnostics = append(checked.Diagnostics, rebased(r.diagnostics, r.config.Root.Module.Dir, base)...)
+		}
+	}
+	if unusedOutputs {
+		places := link.NewPlaces(base)
+		for _, d := range check.UnreadOutputs(configs...) {
+			checked.Diagnostics = append(checked.Diagnostics, places.Diagnostic(d))
+		}
+	}
+	checked.Diagnostics = Sorted(checked.Diagnostics)
+	if failed := errors.Join(failures...); failed != nil {
+		err = failed
+	}
+	return checked, err
+}
+
+func directoriesOf(names []string) (dirs []string) {
+	for _, name := range names {
+		if info, err := os.Stat(name); err == nil && !info.IsDir() && isModuleFile(filepath.Base(name)) {
+			name = filepath.Dir(name)
+		}
+		if !slices.Contains(dirs, name) {
+			dirs = append(dirs, name)
+		}
+	}
+	return dirs
+}
+
+func isModuleFile(name string) bool {
+	return config.IsConfigFile(name) || filepath.Ext(name) == ".tfvars"
+}
+
+func checkDir(cache *config.Cache, dir string, options Options) checkedDir {
+	source, inSource, err := Disk(dir)
+	if err != nil {
+		return checkedDir{err: err}
+	}
+	root, err := Load(config.NewLoader(source, cache), inSource, options)
+	var g *graph.Graph
+	if err == nil {
+		g, err = root.Graph()
+	}
+	if err != nil {
+		return checkedDir{err: fmt.Errorf("%s: %w", dir, err)}
+	}
+	return checkedDir{config: root.Config, diagnostics: slices.Concat(g.Diagnostics(), root.Diagnostics(check.Unused(root.Config)))}
+}
+
+// rebased names the files of diagnostics from another directory.
+func rebased(diagnostics graph.Diagnostics, from, to string) graph.Diagnostics {
+	for i, d := range diagnostics {
+		if d.Range != nil {
+			moved := *d.Range
+			moved.File = config.Rel(to, filepath.ToSlash(filepath.Join(from, moved.File)))
+			diagnostics[i].Range = &moved
+		}
+	}
+	return diagnostics
+}

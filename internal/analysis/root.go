@@ -1,0 +1,185 @@
+// Package analysis runs the stages for one root module: read, check, evaluate
+// and link. Package globalref is its public face; the commands that need the
+// module tree as well use it directly.
+package analysis
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/check"
+	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/eval"
+	"github.com/refgraph/refgraph/internal/files"
+	"github.com/refgraph/refgraph/internal/link"
+	"github.com/refgraph/refgraph/internal/schema"
+)
+
+// Options is what a root is analysed with. Its zero value is ready.
+type Options struct {
+	Inputs    []eval.Input
+	Environ   []string // for TF_VAR_*, TF_DATA_DIR and TF_WORKSPACE
+	Workspace string
+	Schemas   *schema.Set
+	// Boundary is the directory outside which no data file is read. By default
+	// it is the repository, else the root module's directory.
+	Boundary  string
+	SkipStale bool // as in config.TreeOptions
+}
+
+// A Root is a root module that has been read. It is safe for concurrent use,
+// and does each further stage once, when first asked.
+type Root struct {
+	Config *config.Config
+	// Values is what evaluation knows; eval.New makes an evaluator of it.
+	Values eval.Options
+
+	inputFaults []config.Diagnostic
+	whole       func() (*built, error)
+	expanded    func() (*graph.Graph, error)
+}
+
+type built struct {
+	graph  *graph.Graph
+	census eval.Census
+}
+
+// Load reads the root module in dir, a path without symbolic links. It fails
+// on a limit, where there is no configuration, or on an unreadable input file.
+func Load(loader *config.Loader, dir string, options Options) (*Root, error) {
+	module, err := loader.Module(dir)
+	if errors.Is(err, config.ErrNoConfiguration) {
+		err = explainEmpty(loader.Source, dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r := &Root{Values: eval.Options{
+		Files:     &files.Reader{Source: loader.Source, Root: dir, Boundary: options.Boundary},
+		Workspace: cmp.Or(options.Workspace, getenv(options.Environ, "TF_WORKSPACE")),
+		Schemas:   options.Schemas,
+	}}
+	if options.Boundary == "" {
+		r.Values.Files.Boundary = loader.Repository(dir)
+	}
+	if r.Values.Given, r.inputFaults, err = eval.ReadInputs(loader.Source, module, options.Environ, options.Inputs); err != nil {
+		return nil, err
+	}
+	var early *eval.Evaluator
+	r.Config, err = loader.Load(dir, config.TreeOptions{
+		DataDir:   getenv(options.Environ, "TF_DATA_DIR"),
+		SkipStale: options.SkipStale,
+		Evaluate: func(in *config.Tree, e config.Expr) (string, bool) {
+			if early == nil {
+				early = eval.Early(in.Root(), r.Values)
+			}
+			return early.Text(in, e)
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	r.whole, r.expanded = sync.OnceValues(r.build), sync.OnceValues(r.expand)
+	return r, nil
+}
+
+func getenv(environ []string, name string) string {
+	for _, entry := range slices.Backward(environ) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// Dir returns the root module's directory in its file system.
+func (r *Root) Dir() string { return r.Config.Root.Module.Dir }
+
+// Graph returns the attribute-level graph, with the numbers of instances and
+// all diagnostics. It fails only on a limit.
+func (r *Root) Graph() (*graph.Graph, error) {
+	b, err := r.whole()
+	if err != nil {
+		return nil, err
+	}
+	return b.graph, nil
+}
+
+// Expanded is Graph with an object for each instance.
+func (r *Root) Expanded() (*graph.Graph, error) { return r.expanded() }
+
+// Evaluator returns a new evaluator.
+func (r *Root) Evaluator() *eval.Evaluator { return eval.New(r.Config.Root, r.Values) }
+
+// Linker returns a new linker, which evaluates no more than root variables.
+func (r *Root) Linker(options link.Options) *link.Linker {
+	options.Config, options.Schemas, options.Files = r.Config, r.Values.Schemas, r.Values.Files
+	options.Variable = r.Evaluator().Variable
+	return link.New(options)
+}
+
+// build links on one core while it evaluates and checks on others.
+func (r *Root) build() (*built, error) {
+	var b built
+	var faults, evaluation []config.Diagnostic
+	var beside sync.WaitGroup
+	beside.Go(func() { faults = check.Errors(r.Config) })
+	beside.Go(func() {
+		ev := r.Evaluator()
+		evaluation = ev.CheckInputs()
+		b.census = ev.Census()
+		evaluation = append(evaluation, ev.Warnings()...)
+	})
+	l := r.Linker(link.Options{})
+	l.WantAll()
+	err := l.Link(nil)
+	var g *graph.Graph
+	var cycles graph.Diagnostics
+	if err == nil {
+		g = l.Graph()
+		cycles = check.Cycles(g)
+	}
+	if beside.Wait(); err != nil {
+		return nil, err
+	}
+	l.Count(b.census)
+	b.graph = g.WithDiagnostics(Sorted(append(r.Diagnostics(slices.Concat(r.inputFaults, faults, evaluation)), cycles...)))
+	return &b, nil
+}
+
+func (r *Root) expand() (*graph.Graph, error) {
+	whole, err := r.Graph()
+	if err != nil {
+		return nil, err
+	}
+	l := r.Linker(link.Options{Expand: r.Evaluator()})
+	l.WantAll()
+	if err := l.Link(nil); err != nil {
+		return nil, err
+	}
+	return l.Graph().WithDiagnostics(whole.Diagnostics()), nil
+}
+
+// Diagnostics names the files of diagnostics from the root module's directory.
+func (r *Root) Diagnostics(found []config.Diagnostic) graph.Diagnostics {
+	places := link.NewPlaces(r.Dir())
+	converted := make(graph.Diagnostics, len(found))
+	for i, d := range found {
+		converted[i] = places.Diagnostic(d)
+	}
+	return converted
+}
+
+// Sorted orders diagnostics by place, and drops repeats. It reuses its argument.
+func Sorted(ds graph.Diagnostics) graph.Diagnostics {
+	compare := func(a, b graph.Diagnostic) int {
+		x, y := cmp.Or(a.Range, &graph.Range{}), cmp.Or(b.Range, &graph.Range{})
+		return cmp.Or(cmp.Compare(x.File, y.File), x.Line-y.Line, x.Column-y.Column, cmp.Compare(a.Summary, b.Summary), cmp.Compare(a.Detail, b.Detail))
+	}
+	slices.SortStableFunc(ds, compare)
+	return slices.CompactFunc(ds, func(a, b graph.Diagnostic) bool { return compare(a, b) == 0 })
+}

@@ -1,0 +1,45 @@
+// Package check finds the faults in one configuration and its graph.
+//
+// It gives an error only where `tofu validate` would give one too.
+package check
+
+import (
+	"slices"
+
+	"github.com/refgraph/refgraph/internal/config"
+)
+
+// Errors returns what is wrong with a configuration's files, references and
+// module calls, with the warnings that come up on the way. Cycles are apart.
+func Errors(c *config.Config) []config.Diagnostic {
+	found := slices.Clone(c.Diagnostics)
+	for _, m := range c.Modules {
+		found = append(found, m.Diagnostics...)
+		found = append(found, Module(m)...)
+	}
+	type use struct {
+		call  *config.Object
+		child *config.Module
+	}
+	seen := map[use]bool{}
+	for t := range c.Root.All() {
+		if t.Parent != nil && t.Module != nil && !seen[use{t.Call, t.Module}] {
+			seen[use{t.Call, t.Module}] = true
+			found = append(found, arguments(t.Call, t.Module)...)
+			found = append(found, outputsRead(t.Parent.Module, t.Call, t.Module)...)
+		}
+	}
+	return found
+}
+
+// Module returns the faults in the references of one module.
+func Module(m *config.Module) []config.Diagnostic {
+	type key struct{}
+	return config.Derive(m, key{}, func() []config.Diagnostic {
+		c := &moduleChecker{module: m}
+		for _, o := range m.Objects {
+			c.object(o)
+		}
+		return c.found
+	})
+}

@@ -1,0 +1,98 @@
+package eval
+
+import (
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/config"
+)
+
+// Unknown is a number of instances that evaluation cannot settle.
+const Unknown = -1
+
+// A Census counts each object's instances over all instances of its module.
+type Census map[*config.Tree]*tally
+
+type tally struct {
+	instances int   // of the module, and so of what does not repeat in it
+	repeated  []int // by the object's index
+}
+
+// Of returns the number of instances of an object in a tree, or Unknown.
+func (c Census) Of(t *config.Tree, o *config.Object) int {
+	switch tally := c[t]; {
+	case tally == nil:
+		return 0
+	case o != nil && o.Repetition() != nil:
+		return tally.repeated[o.Index]
+	default:
+		return tally.instances
+	}
+}
+
+// maxVisited is how many instances of modules a census visits one by one.
+const maxVisited = 200_000
+
+// Census counts the instances of everything.
+func (ev *Evaluator) Census() Census {
+	c := &censusTaker{Census: Census{}}
+	c.visit(ev.Root, true)
+	return c.Census
+}
+
+type censusTaker struct {
+	Census
+	visited int
+}
+
+// visit counts one instance of a module, or, if not certain, an unknown number of them.
+func (c *censusTaker) visit(s *Scope, certain bool) {
+	t := c.Census[s.tree]
+	if t == nil {
+		t = &tally{}
+		c.Census[s.tree] = t
+	}
+	t.instances = add(t.instances, 1, certain)
+	if s.tree.Module == nil {
+		return
+	}
+	if t.repeated == nil {
+		t.repeated = make([]int, len(s.tree.Module.Objects))
+	}
+	for _, o := range s.tree.Module.Objects {
+		if o.Repetition() == nil && o.Call == nil {
+			continue
+		}
+		in := s.Instances(o)
+		if !in.Known || in.Count > 0 {
+			t.repeated[o.Index] = add(t.repeated[o.Index], in.Count, certain && in.Known)
+		}
+		if o.Call != nil {
+			c.visitCall(s, o, in, certain && in.Known)
+		}
+	}
+}
+
+func (c *censusTaker) visitCall(s *Scope, call *config.Object, in *Instances, certain bool) {
+	var keys []addrs.InstanceKey
+	if in.Count > 1 && c.visited+in.Count > maxVisited {
+		s.ev.warn(call.Range)
+		keys, certain = []addrs.InstanceKey{addrs.AnyKey{}}, false
+	} else {
+		keys = in.Keys()
+	}
+	c.visited += len(keys)
+	for _, key := range keys {
+		if c.visited > 4*maxVisited && key != keys[0] {
+			s.ev.warn(call.Range)
+			c.visit(s.Child(call, addrs.AnyKey{}), false)
+			return
+		}
+		c.visit(s.Child(call, key), certain)
+	}
+}
+
+func add(total, n int, certain bool) int {
+	if total == Unknown || !certain {
+		return Unknown
+	}
+	return total + n
+}

@@ -1,0 +1,139 @@
+package link
+
+import (
+	"bytes"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/files"
+	"github.com/refgraph/refgraph/internal/trace"
+)
+
+type fileNodes struct {
+	objects   map[string]*graph.Object
+	nodes     map[fileKey]*graph.Node
+	calls     map[fileUse][]fileRead
+	templates map[string]bool // whose own reads are linked
+}
+
+type fileKey struct {
+	name      string
+	namesOnly bool
+}
+
+type fileUse struct {
+	tree *config.Tree
+	call *trace.FileCall
+}
+
+type fileRead struct {
+	node  *graph.Node
+	guess bool
+}
+
+// readFiles links to every file that a call can read.
+func (l *Linker) readFiles(e graph.Edge, tree *config.Tree, call *trace.FileCall) {
+	reads, ok := l.files.calls[fileUse{tree, call}]
+	if !ok {
+		for _, name := range call.Names(tree, l.Variable) {
+			if n := l.namedFile(name, call, e.Range); n != nil {
+				reads = append(reads, fileRead{n, name.Guess})
+			}
+		}
+		if l.files.calls == nil {
+			l.files.calls = map[fileUse][]fileRead{}
+		}
+		l.files.calls[fileUse{tree, call}] = reads
+	}
+	for _, read := range reads {
+		e := e
+		if e.Read = read.node; read.guess {
+			e.Kind = max(e.Kind, graph.Opaque)
+		}
+		l.edge(e)
+	}
+}
+
+// namedFile returns the node for a name or a pattern, or nil if that would show a value.
+func (l *Linker) namedFile(name trace.FileName, call *trace.FileCall, at *graph.Range) *graph.Node {
+	clean := l.Files.Clean(name.Path)
+	if name.Glob && !files.Tame(clean) {
+		clean, name = "**", trace.FileName{Glob: true, Guess: true}
+	}
+	var matches []string
+	if !name.Glob {
+		if exists, _ := l.Files.Exists(clean); exists {
+			matches = []string{clean}
+		}
+	} else if name.Private || !name.Guess {
+		matches, _ = l.Files.Glob(clean)
+	}
+	if name.Private && len(matches) == 0 || clean == "." {
+		return nil
+	}
+	isNew := l.files.nodes[fileKey{clean, call.NamesOnly()}] == nil
+	n := l.fileNode(fileKey{clean, call.NamesOnly()}, at)
+	n.Object.Glob = n.Object.Glob || name.Glob
+	for _, match := range matches {
+		if isNew && !name.Guess {
+			l.linkFile(n, match, at)
+		}
+		if call.IsTemplate() && !name.Guess {
+			l.linkTemplate(match)
+		}
+	}
+	return n
+}
+
+// linkFile links a pattern to a file that matches, and a symbolic link to its target.
+func (l *Linker) linkFile(n *graph.Node, match string, at *graph.Range) {
+	file := l.fileNode(fileKey{match, len(n.Path) > 0}, at)
+	l.edge(graph.Edge{Reader: n, Read: file, Range: at})
+	if target, err := l.Files.Resolve(match); err == nil {
+		l.edge(graph.Edge{Reader: file, Read: l.fileNode(fileKey{config.Rel(l.Files.Root, target), len(n.Path) > 0}, at), Range: at})
+	}
+}
+
+// linkTemplate links a template to the files that it reads in turn.
+func (l *Linker) linkTemplate(name string) {
+	if l.files.templates[name] {
+		return
+	}
+	l.files.templates[name] = true
+	data, err := l.Files.Read(name)
+	if err != nil || !bytes.Contains(data, []byte("file")) {
+		return
+	}
+	full, _ := l.Files.Resolve(name)
+	template, err := config.ParseTemplate(string(config.Text(data)), full, hcl.InitialPos)
+	if err != nil {
+		return
+	}
+	for _, call := range trace.TemplateCalls(template) {
+		at := l.at(call.Range())
+		l.readFiles(graph.Edge{Reader: l.fileNode(fileKey{name: name}, at), Range: at}, l.Config.Root, call)
+	}
+}
+
+// fileNode returns the node of a file's content or, as .#, of its being there.
+// Its range is the first call that reads it.
+func (l *Linker) fileNode(key fileKey, at *graph.Range) *graph.Node {
+	f, name := &l.files, key.name
+	if f.nodes == nil {
+		f.objects, f.nodes, f.templates = map[string]*graph.Object{}, map[fileKey]*graph.Node{}, map[string]bool{}
+	}
+	if f.objects[name] == nil {
+		f.objects[name] = &graph.Object{Addr: addrs.Object{Kind: addrs.File, Name: name}, Range: at, Instances: graph.Unknown}
+	}
+	n := f.nodes[key]
+	if n == nil {
+		if n = l.add(&graph.Node{Object: f.objects[name], Range: at}); key.namesOnly {
+			n.Path = shape
+		}
+		f.nodes[key] = n
+	}
+	return n
+}

@@ -1,0 +1,139 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/config"
+)
+
+// A collector is the sink that turns the references of a walk into reads.
+type collector struct {
+	walker
+	node   *Node
+	layout *layout
+	kind   graph.EdgeKind // of the source being followed
+
+	reads   []Read
+	seen    map[readKey]bool
+	touched map[*config.Object]bool
+}
+
+type readKey struct {
+	node *Node
+	key  addrs.InstanceKey
+	file config.Expr
+	kind graph.EdgeKind
+	same bool
+}
+
+func (c *collector) add(r Read) {
+	key := readKey{node: r.Node, key: r.Key, kind: r.Kind, same: r.SameInstance}
+	if r.File != nil {
+		key.file = r.File.call
+	}
+	if c.seen == nil {
+		c.seen, c.touched = map[readKey]bool{}, map[*config.Object]bool{}
+	}
+	if c.seen[key] && r.Provider == "" {
+		return
+	}
+	c.seen[key] = true
+	if r.Node != nil {
+		c.touched[r.Node.Object] = true
+	}
+	c.reads = append(c.reads, r)
+}
+
+func (c *collector) key(config.Expr, *env) {}
+
+func (c *collector) made(e config.Expr, _ addrs.Path, env *env) {
+	call, ok := e.(*callExpr)
+	if !ok {
+		return
+	}
+	if readsFile(call) {
+		c.add(Read{File: &FileCall{call: call, object: c.object, env: env}, Kind: c.kind, Range: call.Range()})
+	}
+	// provider::NAME::f or provider::NAME::ALIAS::f
+	if words := strings.Split(call.Name, "::"); len(words) > 2 && words[0] == "provider" && c.object.Kind != addrs.Provider {
+		c.add(Read{Provider: strings.Join(words[1:len(words)-1], "."), Kind: graph.Provider, Range: call.NameRange})
+	}
+}
+
+func (c *collector) reference(ref config.Reference, path addrs.Path, written int, at hcl.Range) {
+	read := Read{Kind: c.kind, Range: at}
+	o := c.tracer.module.Lookup(ref.Name)
+	switch {
+	case ref.Root == config.Count || ref.Root == config.Each:
+		// The instance's key picks a trigger, but a change to it replaces nothing.
+		if c.object.Repeated() && c.kind != graph.Replace && !isShape(c.node.Path) {
+			c.own(shape, c.kind, at)
+		}
+	case ref.Root == config.Self && c.object.Kind.HasType():
+		read.SameInstance = true
+		c.body(c.object, read, path, written)
+	case o == nil:
+	case o.Kind == addrs.Variable:
+		if path, ok := fit(o.Variable.Constraint().Type, path); ok && o != c.object {
+			c.at(o, Own, path, read)
+		}
+	case o.Kind == addrs.Local:
+		c.at(o, Own, path, read)
+	default:
+		c.instances(o, read, path, written)
+	}
+}
+
+func (c *collector) at(o *config.Object, side Side, path addrs.Path, read Read) {
+	read.Node = c.tracer.Node(o, side, path)
+	c.add(read)
+}
+
+// instances reads a resource or a module call, whose first step may be a key.
+func (c *collector) instances(o *config.Object, read Read, path addrs.Path, written int) {
+	if o.Repeated() && isMember(path) {
+		step := path[0]
+		if o.Count != nil {
+			if !canIndex(step) {
+				return
+			}
+			step = asIndex(step)
+		}
+		if path, written = path[1:], written-1; step != (addrs.Wildcard{}) {
+			read.Key = addrs.KeyOf(step)
+		}
+	}
+	if HasInstances(o) {
+		c.at(o, Own, shape, read)
+	}
+	switch {
+	case isShape(path):
+	case o.Call != nil:
+		c.at(o, Outputs, path, read)
+	default:
+		c.body(o, read, path, written)
+	}
+}
+
+// body reads a path of one instance of a resource.
+func (c *collector) body(o *config.Object, read Read, path addrs.Path, written int) {
+	var m match
+	c.tracer.layoutOf(o).body.match(path, written, &m)
+	for _, path := range slices.Concat(m.paths, m.repetitions) {
+		c.at(o, Own, path, read)
+	}
+	if m.uncertain || slices.ContainsFunc(m.nullable, func(s *slot) bool { return c.canBeNull(o, s) }) {
+		read.Kind = max(read.Kind, graph.Computed)
+		c.at(o, Own, nil, read)
+	}
+}
+
+func (c *collector) canBeNull(o *config.Object, s *slot) bool {
+	owner := &walker{tracer: c.tracer, object: o}
+	return slices.ContainsFunc(s.sources, func(s source) bool { return owner.kindsOf(s.expr, nil, s.env)&(null|unknown) != 0 })
+}

@@ -1,0 +1,68 @@
+package trace
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/refgraph/refgraph/internal/config"
+)
+
+// A FileCall is a call of a function that reads files.
+type FileCall struct {
+	call   *callExpr
+	object *config.Object
+	env    *env
+}
+
+func readsFile(call *callExpr) bool {
+	switch config.FunctionName(call) {
+	case "file", "filebase64", "fileexists", "fileset", "templatefile",
+		"filebase64sha256", "filebase64sha512", "filemd5", "filesha1", "filesha256", "filesha512":
+		return len(call.Args) > 0
+	}
+	return false
+}
+
+// NamesOnly reports whether the call sees which files exist, and not their content.
+func (f *FileCall) NamesOnly() bool {
+	name := config.FunctionName(f.call)
+	return name == "fileexists" || name == "fileset"
+}
+
+// IsTemplate reports whether the file is a template, which may read others.
+func (f *FileCall) IsTemplate() bool { return config.FunctionName(f.call) == "templatefile" }
+
+// Range returns where the call is.
+func (f *FileCall) Range() hcl.Range { return f.call.Range() }
+
+// Names returns every name that the call can read in one module of a tree,
+// whichever branches are taken. A root variable may hold anything, and also the
+// value that variable returns for it.
+func (f *FileCall) Names(in *config.Tree, variable func(*config.Object) cty.Value) []FileName {
+	fuel := nameFuel
+	s := nameSearch{variable: variable, fuel: &fuel, tree: in, object: f.object}
+	texts := s.texts(f.call.Args[0], nil, f.env)
+	if config.FunctionName(f.call) == "fileset" && len(f.call.Args) > 1 {
+		texts = concatenate(concatenate(texts, []text{{raw: "/"}}), s.patterns(f.call.Args[1], f.env))
+	}
+	if f.call.ExpandFinal {
+		texts = anyText
+	}
+	var names []FileName
+	for _, t := range texts {
+		names = append(names, t.fileName())
+	}
+	return names
+}
+
+// TemplateCalls returns the calls in a template file that read other files.
+// The template's variables count as unknown.
+func TemplateCalls(template config.Expr) (calls []*FileCall) {
+	config.Contains(template, func(e config.Expr) bool {
+		if call, ok := e.(*callExpr); ok && readsFile(call) {
+			calls = append(calls, &FileCall{call: call, object: &config.Object{}})
+		}
+		return false
+	})
+	return calls
+}

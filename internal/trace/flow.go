@@ -1,0 +1,253 @@
+package trace
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/config"
+)
+
+// A sink receives the places where a walk ends.
+type sink interface {
+	// reference receives a reference that supplies the wanted part. The first
+	// `written` steps of the path stand directly on it in the source.
+	reference(ref config.Reference, path addrs.Path, written int, at hcl.Range)
+	// made receives an expression that makes the value of which a part is
+	// wanted. It is nil where the value has no expression of its own.
+	made(e config.Expr, want addrs.Path, env *env)
+	// key receives a collection whose key is the value.
+	key(collection config.Expr, env *env)
+}
+
+// A walker carries wanted paths through the expressions of one object.
+type walker struct {
+	tracer *Tracer
+	object *config.Object
+	sink   sink
+	// controls also follows what steers the value without becoming part of it:
+	// conditions, keys, shapes, and the operands of what is made.
+	controls bool
+
+	instance     addrs.InstanceKey // what count.index and each.key are, if known
+	usesInstance bool
+
+	fuel    *int // shared with the walks that this one starts
+	visited map[visit]bool
+}
+
+type visit struct {
+	expr config.Expr
+	path string
+	env  *env
+}
+
+const (
+	// maxPath is the longest path that is followed; a longer one is cut, which widens it.
+	maxPath = 16
+	// traceFuel is the number of steps after which a trace wants only whole values.
+	traceFuel = 100_000
+	// unremembered is the number of steps that cost less than remembering them would.
+	unremembered = 200
+)
+
+// flow follows what supplies the wanted part of e.
+func (w *walker) flow(e config.Expr, want addrs.Path, env *env) {
+	if e = config.Unwrap(e); e == nil {
+		return
+	}
+	*w.fuel--
+	switch {
+	case !w.controls && (*w.fuel < 0 || len(want) > maxPath):
+		w.opaque()
+		return
+	case *w.fuel < 0:
+		want = nil
+	case len(want) > maxPath:
+		want = want[:maxPath]
+	}
+	if w.controls && *w.fuel < traceFuel-unremembered && w.revisits(e, want, env) {
+		return
+	}
+	switch e := e.(type) {
+	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr:
+		w.chain(e, want, env)
+	case *hclsyntax.AnonSymbolExpr:
+		if b := env.lookup("", e); b != nil {
+			w.bound(b, want)
+		}
+	case *hclsyntax.ConditionalExpr:
+		w.conditional(e, want, env)
+	case *hclsyntax.TupleConsExpr:
+		w.tuple(e, want, env)
+	case *hclsyntax.ObjectConsExpr:
+		w.members(e, want, env)
+	case *hclsyntax.ForExpr:
+		w.loop(e, want, env)
+	case *hclsyntax.SplatExpr:
+		w.splat(e, want, env)
+	case *hclsyntax.FunctionCallExpr:
+		w.call(e, want, env)
+	case *hclsyntax.BinaryOpExpr:
+		w.operator(e, want, env)
+	default:
+		w.whole(e, want, env)
+	}
+}
+
+func (w *walker) revisits(e config.Expr, want addrs.Path, env *env) bool {
+	if _, literal := e.(*hclsyntax.LiteralValueExpr); literal {
+		return false
+	}
+	v := visit{e, want.String(), env}
+	if w.visited == nil {
+		w.visited = map[visit]bool{}
+	}
+	seen := w.visited[v]
+	w.visited[v] = true
+	return seen
+}
+
+func (w *walker) control(e config.Expr, want addrs.Path, env *env) {
+	if w.controls {
+		w.flow(e, want, env)
+	}
+}
+
+// whole is the rule for anything without a better one: all of every operand.
+func (w *walker) whole(e config.Expr, want addrs.Path, env *env) {
+	w.sink.made(e, want, env)
+	if w.controls {
+		for operand := range config.Operands(e) {
+			w.flow(operand, nil, env)
+		}
+	}
+}
+
+// opaque tells the sink of a value about which nothing is known.
+func (w *walker) opaque() { w.sink.made(nil, nil, nil) }
+
+func (w *walker) keyOf(collection config.Expr, env *env) {
+	w.sink.key(collection, env)
+	w.control(collection, shape, env)
+}
+
+func (w *walker) conditional(e *hclsyntax.ConditionalExpr, want addrs.Path, env *env) {
+	w.control(e.Condition, nil, env)
+	// Beside a set, a tuple becomes one, and its content decides its keys.
+	if w.controls && len(want) > 0 && (w.holdsSet(e.TrueResult, want, env) || w.holdsSet(e.FalseResult, want, env)) {
+		want = w.upToSet(e, want, env)
+	}
+	w.flow(e.TrueResult, want, env)
+	w.flow(e.FalseResult, want, env)
+}
+
+func (w *walker) operator(e *hclsyntax.BinaryOpExpr, want addrs.Path, env *env) {
+	if e.Op == hclsyntax.OpEqual || e.Op == hclsyntax.OpNotEqual {
+		for _, sides := range [][2]config.Expr{{e.LHS, e.RHS}, {e.RHS, e.LHS}} {
+			if hasNoContent(sides[0]) {
+				w.sink.made(e, want, env)
+				w.control(sides[1], shape, env)
+				return
+			}
+		}
+	}
+	w.whole(e, want, env)
+}
+
+// hasNoContent reports whether e is null, [] or {}.
+func hasNoContent(e config.Expr) bool {
+	switch e := config.Unwrap(e).(type) {
+	case *hclsyntax.TupleConsExpr:
+		return len(e.Exprs) == 0
+	case *hclsyntax.ObjectConsExpr:
+		return len(e.Items) == 0
+	}
+	return config.IsNull(e)
+}
+
+func isShape(want addrs.Path) bool { return len(want) > 0 && want[0] == addrs.Shape{} }
+
+// isMember reports whether want leads into a member, and is not the whole or its shape.
+func isMember(want addrs.Path) bool { return len(want) > 0 && !isShape(want) }
+
+// canIndex reports whether a step can select from a sequence.
+func canIndex(s addrs.Step) bool {
+	name, isName := s.(addrs.Name)
+	if isName {
+		_, err := strconv.ParseFloat(string(name), 64)
+		return err == nil
+	}
+	return true
+}
+
+// asIndex reads ["01"] as a sequence does. Other steps stay.
+func asIndex(s addrs.Step) addrs.Step {
+	if name, isName := s.(addrs.Name); isName && canIndex(s) {
+		if i, err := strconv.Atoi(string(name)); err == nil && i >= 0 {
+			return addrs.Index(i)
+		}
+		return addrs.Wildcard{}
+	}
+	return s
+}
+
+func selects(s, member addrs.Step) bool { return addrs.Path{s}.Overlaps(addrs.Path{member}) }
+
+// moved returns want with any position in place of its first step.
+func moved(want addrs.Path) addrs.Path {
+	if isMember(want) {
+		return anyElement.Join(want[1:]...)
+	}
+	return want
+}
+
+func (w *walker) tuple(e *hclsyntax.TupleConsExpr, want addrs.Path, env *env) {
+	switch {
+	case len(want) == 0:
+		w.whole(e, want, env)
+	case isShape(want):
+	case !canIndex(want[0]):
+		// In JSON, an array of one object may be a lone block.
+		if len(e.Exprs) == 1 && config.InJSON(e) {
+			w.flow(e.Exprs[0], want, env)
+		}
+	default:
+		step := asIndex(want[0])
+		for i, element := range e.Exprs {
+			if selects(step, addrs.Index(i)) {
+				w.flow(element, want[1:], env)
+			}
+		}
+	}
+}
+
+// members follows an object constructor, and reports whether it certainly has
+// the wanted member.
+func (w *walker) members(e *hclsyntax.ObjectConsExpr, want addrs.Path, env *env) (found bool) {
+	if len(want) == 0 {
+		w.whole(e, want, env)
+		return false
+	}
+	if config.InJSON(e) && isMember(want) && selects(want[0], addrs.Index(0)) && w.object.Kind.HasType() {
+		w.flow(e, want[1:], env) // it may be a lone block
+	}
+	for _, item := range slices.Backward(e.Items) {
+		member := addrs.Step(addrs.Wildcard{})
+		if key, ok := config.Literal(item.KeyExpr); ok {
+			member = config.StepOf(key)
+		} else {
+			w.control(item.KeyExpr, nil, env)
+		}
+		if selects(want[0], member) {
+			w.flow(item.ValueExpr, want[1:], env)
+			if member != (addrs.Wildcard{}) && want[0] != (addrs.Wildcard{}) {
+				return true // the last of equal keys wins
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,190 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/config"
+)
+
+type callExpr = hclsyntax.FunctionCallExpr
+
+// call follows the functions that pass parts of their arguments on.
+func (w *walker) call(e *callExpr, want addrs.Path, env *env) {
+	name, args := config.FunctionName(e), e.Args
+	takes := func(n int) bool { return len(args) == n && !e.ExpandFinal }
+	switch {
+	case name == "try" && !e.ExpandFinal:
+		w.try(args, want, env)
+	case name == "coalesce" || name == "coalescelist":
+		w.coalesce(e, want, env)
+	case name == "lookup" && (takes(2) || takes(3)):
+		w.lookup(args, want, env)
+	case name == "element" && takes(2):
+		w.element(args[0], args[1], want, env)
+	case name == "one" && takes(1):
+		w.sink.made(e, want, env)
+		w.control(args[0], shape, env)
+		w.flow(args[0], anyElement.Join(want...), env)
+	case (name == "length" || name == "keys" || name == "can" && isPlain(first(args))) && takes(1):
+		w.sink.made(e, want, env)
+		w.control(args[0], shape, env)
+	case (name == "sensitive" || name == "nonsensitive" || name == "tomap") && takes(1):
+		w.flow(args[0], want, env)
+	case len(want) == 0:
+		w.whole(e, want, env)
+	case name == "merge":
+		w.merge(e, want, env)
+	case name == "flatten" && takes(1):
+		w.flatten(args[0], want, env)
+	case name == "tolist" && takes(1) && w.kindsOf(args[0], nil, env).only(list):
+		w.flow(args[0], want, env)
+	case name == "concat", (name == "values" || name == "reverse" || name == "tolist") && takes(1):
+		if canIndex(want[0]) {
+			w.eachArgument(e, func(arg config.Expr, at addrs.Path) { w.rearranged(arg, at, want, env) }, env)
+		}
+	case name == "slice" && takes(3):
+		w.control(args[1], nil, env)
+		w.control(args[2], nil, env)
+		w.rearranged(args[0], nil, want, env)
+	case name == "zipmap" && takes(2):
+		w.control(args[0], nil, env)
+		w.rearranged(args[1], nil, want, env)
+	case name == "setproduct" && !e.ExpandFinal && !slices.ContainsFunc(args, func(arg config.Expr) bool { return !w.kindsOf(arg, nil, env).only(list) }):
+		w.product(args, want, env)
+	default:
+		w.whole(e, want, env)
+	}
+}
+
+func first(args []config.Expr) config.Expr {
+	if len(args) == 0 {
+		return nil
+	}
+	return args[0]
+}
+
+// eachArgument visits a call's arguments. Those that "..." spreads are at [*] in the last.
+func (w *walker) eachArgument(e *callExpr, visit func(arg config.Expr, at addrs.Path), env *env) {
+	for i, arg := range e.Args {
+		if e.ExpandFinal && i == len(e.Args)-1 {
+			w.control(arg, shape, env)
+			visit(arg, anyElement)
+		} else {
+			visit(arg, nil)
+		}
+	}
+}
+
+// rearranged follows a collection, at a place in arg, whose elements may all have moved.
+func (w *walker) rearranged(arg config.Expr, at, want addrs.Path, env *env) {
+	w.control(arg, at.Join(shape...), env)
+	if isMember(want) {
+		w.flow(arg, at.Join(moved(want)...), env)
+	}
+}
+
+func (w *walker) try(args []config.Expr, want addrs.Path, env *env) {
+	for i, arg := range args {
+		switch {
+		case i == len(args)-1 || !w.controls:
+			w.flow(arg, want, env)
+		case isPlain(arg):
+			w.candidate(arg, nil, want, env)
+		default:
+			w.flow(arg, nil, env) // any part of it can fail
+		}
+	}
+}
+
+// candidate follows a value that is used only if it is there. Its shape says
+// whether it is, even where its type rules the wanted path out.
+func (w *walker) candidate(arg config.Expr, at, want addrs.Path, env *env) {
+	w.flow(arg, at.Join(want...), env)
+	if isMember(want) {
+		w.control(arg, at.Join(shape...), env)
+	}
+}
+
+func (w *walker) coalesce(e *callExpr, want addrs.Path, env *env) {
+	if w.controls && slices.ContainsFunc(e.Args, func(arg config.Expr) bool { return w.holdsSet(arg, want, env) }) {
+		want = w.upToSet(e, want, env)
+	}
+	w.eachArgument(e, func(arg config.Expr, at addrs.Path) { w.candidate(arg, at, want, env) }, env)
+}
+
+func (w *walker) lookup(args []config.Expr, want addrs.Path, env *env) {
+	at := w.index(args[0], args[1], env)
+	if len(args) == 2 {
+		w.flow(args[0], at.Join(want...), env)
+		return
+	}
+	w.candidate(args[0], at, want, env)
+	w.flow(args[2], want, env)
+}
+
+// element's index wraps around, so only 0 is certain. Over the instances of a
+// resource any index will do, as a key that no instance has stands for all.
+func (w *walker) element(collection, index config.Expr, want addrs.Path, env *env) {
+	w.control(index, nil, env)
+	step := w.constant(index, env)
+	if step != addrs.Index(0) && (step == addrs.Wildcard{} || !w.listsInstances(collection, env)) {
+		step = addrs.Wildcard{}
+		w.control(collection, shape, env)
+	}
+	w.flow(collection, addrs.Path{step}.Join(want...), env)
+}
+
+// listsInstances reports whether e is x[*].a, where x has count.
+func (w *walker) listsInstances(e config.Expr, env *env) bool {
+	if splat, ok := config.Unwrap(e).(*hclsyntax.SplatExpr); ok {
+		if t, ok := splat.Source.(*hclsyntax.ScopeTraversalExpr); ok && env.lookup(t.Traversal.RootName(), nil) == nil {
+			ref := w.tracer.module.Reference(t.Traversal)
+			o := w.tracer.module.Lookup(ref.Name)
+			return o != nil && o.Count != nil && len(ref.Rest) == 0
+		}
+	}
+	return false
+}
+
+// merge goes from the last argument to the first, which cannot win over any
+// other, and stops at one that certainly has the wanted key.
+func (w *walker) merge(e *callExpr, want addrs.Path, env *env) {
+	for i, arg := range slices.Backward(e.Args) {
+		var at addrs.Path
+		if object, isLiteral := config.Unwrap(arg).(*hclsyntax.ObjectConsExpr); isLiteral {
+			if w.members(object, want, env) {
+				return
+			}
+			continue
+		}
+		if e.ExpandFinal && i == len(e.Args)-1 {
+			w.control(arg, shape, env)
+			at = anyElement
+		}
+		if i > 0 || at != nil {
+			w.candidate(arg, at, want, env)
+		} else {
+			w.flow(arg, want, env)
+		}
+	}
+}
+
+// product follows setproduct of lists: item i of each combination comes from list i.
+func (w *walker) product(lists []config.Expr, want addrs.Path, env *env) {
+	if len(want) == 1 && isMember(want) {
+		w.opaque()
+	}
+	for i, arg := range lists {
+		w.control(arg, shape, env)
+		switch {
+		case isShape(want):
+		case len(want) == 1:
+			w.control(arg, nil, env)
+		case selects(asIndex(want[1]), addrs.Index(i)):
+			w.flow(arg, anyElement.Join(want[2:]...), env)
+		}
+	}
+}

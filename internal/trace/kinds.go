@@ -1,0 +1,170 @@
+package trace
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/config"
+)
+
+// kinds is the set of what a value can be, whatever the variables are.
+type kinds uint8
+
+const (
+	null kinds = 1 << iota
+	primitive
+	list // or a tuple
+	set
+	mapping // a map or an object
+	unknown // any of them
+)
+
+// only reports whether a value that is not null is one of want.
+func (k kinds) only(want kinds) bool { return k&^(want|null) == 0 }
+
+// kindFuel bounds one question about kinds; past it the answer is unknown.
+const kindFuel = 300
+
+// kindsOf returns what the part of e at a path can be. It is empty where there
+// is no such part.
+func (w *walker) kindsOf(e config.Expr, at addrs.Path, env *env) kinds {
+	fuel := kindFuel
+	if outer, nested := w.sink.(*kindSink); nested {
+		return outer.walk(w.object, e, at, env)
+	}
+	return (&kindSink{tracer: w.tracer, fuel: &fuel}).walk(w.object, e, at, env)
+}
+
+// holdsSet reports whether e is visibly a set at some proper prefix of want.
+func (w *walker) holdsSet(e config.Expr, want addrs.Path, env *env) bool {
+	return len(w.upToSet(e, want, env)) < len(want)
+}
+
+func (w *walker) upToSet(e config.Expr, want addrs.Path, env *env) addrs.Path {
+	for i := range want {
+		if k := w.kindsOf(e, want[:i], env); k&set != 0 {
+			return want[:i]
+		} else if k&(list|mapping) == 0 {
+			break
+		}
+	}
+	return want
+}
+
+type kindSink struct {
+	tracer *Tracer
+	fuel   *int
+	found  kinds
+}
+
+func (s *kindSink) walk(o *config.Object, e config.Expr, at addrs.Path, env *env) kinds {
+	inner := &kindSink{tracer: s.tracer, fuel: s.fuel}
+	(&walker{tracer: s.tracer, object: o, sink: inner, fuel: s.fuel}).flow(e, at, env)
+	return inner.found
+}
+
+func (s *kindSink) key(config.Expr, *env) { s.found |= unknown }
+
+func (s *kindSink) reference(ref config.Reference, path addrs.Path, _ int, _ hcl.Range) {
+	o := s.tracer.module.Lookup(ref.Name)
+	switch {
+	case o == nil && ref.Attr != "":
+		s.found |= primitive
+	case o == nil:
+		s.found |= unknown
+	case o.Kind == addrs.Local:
+		s.found |= s.walk(o, o.Value, path, nil)
+	case o.Kind == addrs.Variable:
+		found := kindsOfType(o.Variable.Constraint().Type, path)
+		if len(path) == 0 && !o.Variable.Nullable && found&unknown == 0 {
+			found &^= null
+		}
+		s.found |= found
+	case len(path) == 0 && o.Count != nil:
+		s.found |= list
+	case len(path) == 0 || len(path) == 1 && o.Repeated():
+		s.found |= mapping
+	default:
+		s.found |= unknown
+	}
+}
+
+func (s *kindSink) made(e config.Expr, want addrs.Path, _ *env) {
+	own, element := kindsMadeBy(e)
+	switch {
+	case len(want) == 0:
+		s.found |= own
+	case own.only(primitive):
+	case element == unknown || len(want) == 1:
+		s.found |= element
+	}
+}
+
+// kindsMadeBy returns the kinds of e's value, and of its elements.
+func kindsMadeBy(e config.Expr) (own, element kinds) {
+	switch e := e.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		if e.Val.IsNull() {
+			return null, 0
+		}
+		return kindsOfType(e.Val.Type(), nil) &^ null, unknown
+	case *hclsyntax.TemplateExpr, *hclsyntax.TemplateJoinExpr, *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr:
+		return primitive, 0
+	case *hclsyntax.TupleConsExpr, *hclsyntax.SplatExpr:
+		return list, unknown
+	case *hclsyntax.ObjectConsExpr:
+		return mapping, unknown
+	case *hclsyntax.ForExpr:
+		if e.KeyExpr == nil {
+			return list, unknown
+		}
+		return mapping, unknown
+	case *callExpr:
+		return kindsOfFunction(config.FunctionName(e))
+	}
+	return unknown, unknown
+}
+
+func kindsOfFunction(name string) (own, element kinds) {
+	switch name {
+	case "one":
+		return null, 0 // beside its element, which is followed
+	case "merge", "zipmap", "transpose":
+		return mapping, unknown
+	case "toset", "setunion", "setintersection", "setsubtract", "fileset":
+		return set, unknown
+	case "setproduct":
+		return list | set, unknown
+	case "keys", "range", "split", "sort", "compact", "formatlist", "cidrsubnets":
+		return list, primitive
+	case "concat", "values", "slice", "reverse", "flatten", "tolist", "distinct", "chunklist":
+		return list, unknown
+	case "length", "can", "contains", "format", "join", "lower", "upper", "replace", "substr", "trimspace", "trimprefix",
+		"trimsuffix", "jsonencode", "yamlencode", "base64encode", "cidrsubnet", "cidrhost", "min", "max", "md5", "sha256", "file":
+		return primitive, 0
+	}
+	return unknown, unknown
+}
+
+func kindsOfType(ty cty.Type, path addrs.Path) (found kinds) {
+	if ty == cty.DynamicPseudoType {
+		return unknown
+	}
+	if isMember(path) {
+		for _, member := range memberTypes(ty, path[0]) {
+			found |= kindsOfType(member, path[1:])
+		}
+		return found
+	}
+	switch {
+	case ty.IsPrimitiveType():
+		return primitive | null
+	case ty.IsSetType():
+		return set | null
+	case ty.IsListType() || ty.IsTupleType():
+		return list | null
+	}
+	return mapping | null
+}

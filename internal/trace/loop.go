@@ -1,0 +1,86 @@
+package trace
+
+import (
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/config"
+)
+
+// loop follows a for expression.
+func (w *walker) loop(e *hclsyntax.ForExpr, want addrs.Path, outer *env) {
+	if !isMember(want) {
+		w.sink.made(e, want, outer)
+		if inner := w.enter(e, anyElement, outer); len(want) == 0 {
+			w.control(e.ValExpr, nil, inner)
+		}
+		return
+	}
+	if e.KeyExpr == nil && !canIndex(want[0]) {
+		return
+	}
+	at := anyElement
+	if w.keepsKeys(e, outer) {
+		at = want[:1]
+	}
+	inner, rest := w.enter(e, at, outer), want[1:]
+	switch {
+	case !e.Group:
+		w.flow(e.ValExpr, rest, inner)
+	case isMember(rest):
+		w.flow(e.ValExpr, rest[1:], inner)
+	case len(rest) == 0:
+		w.opaque()
+		w.control(e.ValExpr, nil, inner)
+	}
+}
+
+// enter follows what decides which rounds of a loop there are, and returns the
+// bindings of the round at a place in the collection.
+func (w *walker) enter(e *hclsyntax.ForExpr, at addrs.Path, outer *env) *env {
+	inner := &env{parent: outer, name: e.ValVar, role: element, collection: e.CollExpr, outer: outer, at: []addrs.Path{at}}
+	if e.KeyVar != "" {
+		inner = &env{parent: inner, name: e.KeyVar, role: key, collection: e.CollExpr, outer: outer}
+	}
+	w.control(e.CollExpr, shape, outer)
+	w.control(e.KeyExpr, nil, inner)
+	w.control(e.CondExpr, nil, inner)
+	return inner
+}
+
+// keepsKeys reports whether each result has the key of the element that it came from.
+func (w *walker) keepsKeys(e *hclsyntax.ForExpr, env *env) bool {
+	if e.KeyExpr == nil {
+		return e.CondExpr == nil && w.kindsOf(e.CollExpr, nil, env).only(list)
+	}
+	t, ok := config.Unwrap(e.KeyExpr).(*hclsyntax.ScopeTraversalExpr)
+	return ok && len(t.Traversal) == 1 && t.Traversal.RootName() == e.KeyVar
+}
+
+// splat follows x[*].a, which takes a value that is no sequence as a sequence of one.
+func (w *walker) splat(e *hclsyntax.SplatExpr, want addrs.Path, outer *env) {
+	if isMember(want) && !canIndex(want[0]) {
+		return
+	}
+	source := w.kindsOf(e.Source, nil, outer)
+	inner := &env{parent: outer, symbol: e.Item, role: element, collection: e.Source, outer: outer}
+	if isMember(want) && source.only(list) && want[0] != (addrs.Wildcard{}) {
+		inner.at = append(inner.at, want[:1])
+	} else {
+		w.control(e.Source, shape, outer)
+		if !source.only(primitive | mapping) {
+			inner.at = append(inner.at, anyElement)
+		}
+		if !source.only(list | set) {
+			inner.at = append(inner.at, nil)
+		}
+	}
+	if isMember(want) {
+		w.flow(e.Each, want[1:], inner)
+		return
+	}
+	w.sink.made(e, want, outer)
+	if len(want) == 0 {
+		w.control(e.Each, nil, inner)
+	}
+}
