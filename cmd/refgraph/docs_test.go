@@ -1,0 +1,55 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/refgraph/refgraph/internal/testenv"
+)
+
+var (
+	consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```$")
+	commandLine  = regexp.MustCompile(`(?m)^\$ (.*)$`)
+)
+
+// TestDocsExamples reruns each console block of the manual, in a copy of the examples.
+func TestDocsExamples(t *testing.T) {
+	shell := testenv.Program(t, "sh")
+	pages, _ := filepath.Glob(testenv.Path("docs/*.md"))
+	for _, page := range append(pages, testenv.Path("README.md")) {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			text, err := os.ReadFile(page)
+			if err != nil {
+				t.Fatal(err)
+			}
+			dir := t.TempDir()
+			if err := errors.Join(os.CopyFS(filepath.Join(dir, "examples"), os.DirFS(testenv.Path("examples"))), os.Mkdir(filepath.Join(dir, ".git"), 0o755)); err != nil {
+				t.Fatal(err)
+			}
+			rerun := consoleBlock.ReplaceAllStringFunc(string(text), func(want string) string {
+				got := "```console\n"
+				for _, line := range commandLine.FindAllStringSubmatch(want, -1) {
+					cmd := exec.CommandContext(t.Context(), shell, "-c", line[1])
+					cmd.Dir = dir
+					output, _ := cmd.CombinedOutput() // a page may show a failure
+					got += line[0] + "\n" + string(output)
+				}
+				if got = strings.TrimSuffix(got, "\n") + "\n```"; got != want && !*testenv.Update {
+					t.Errorf("the page shows\n%s\nbut the commands give\n%s", want, got)
+				}
+				return got
+			})
+			if *testenv.Update && rerun != string(text) {
+				if err := os.WriteFile(page, []byte(rerun), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+		})
+	}
+}
