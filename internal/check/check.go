@@ -1,6 +1,7 @@
 // Package check finds the faults in one configuration and its graph.
 //
-// It gives an error only where `tofu validate` would give one too.
+// It gives an error only where `tofu validate` would give one too, with one
+// exception: an undeclared name is an error even where validate does not look.
 package check
 
 import (

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/refgraph/refgraph/addrs"
@@ -48,21 +49,28 @@ var builtInAttributes = map[config.Root][]string{
 }
 
 func (c *moduleChecker) use(o *config.Object, use config.Use) {
+	// Where `tofu validate` does not look, a fault that only a plan would meet is a warning.
+	isKey := use.Root == config.Count || use.Root == config.Each
+	unvalidated := use.Generated || isKey && !use.InRepetition && (o.Call != nil || use.Meta != nil && use.Meta.Role == config.Replace)
+	report := func(d config.Diagnostic) {
+		d.Warning = unvalidated
+		c.report(d)
+	}
 	misplaced := func(detail string) {
-		c.report(config.Errorf("misplaced-reference", use.Range, "%q has no meaning here", use.Word).Because("%s", detail))
+		report(config.Errorf("misplaced-reference", use.Range, "%q has no meaning here", use.Word).Because("%s", detail))
 	}
 	switch valid := builtInAttributes[use.Root]; {
 	case use.Root == config.Declared:
 		c.declared(o, use)
 	case use.Root == config.Invalid:
-		c.report(config.Errorf("invalid-reference", use.Range, "%q is not a whole reference", use.Word).
+		report(config.Errorf("invalid-reference", use.Range, "%q is not a whole reference", use.Word).
 			Because("Write a form such as var.NAME, local.NAME or TYPE.NAME, or put text in quotes."))
 	case use.Root == config.Self:
 		if use.Meta == nil || use.Meta.Role != config.Postcondition && use.Meta.Role != config.Provisioner {
 			misplaced("It can be used only in provisioner, connection and postcondition blocks.")
 		}
 	case !slices.Contains(valid, use.Attr):
-		c.report(config.Errorf("invalid-reference", use.Range, "%q has no attribute %q", use.Word, use.Attr).
+		report(config.Errorf("invalid-reference", use.Range, "%q has no attribute %q", use.Word, use.Attr).
 			Because("It has %s.%s", strings.Join(valid, ", "), suggest.DidYouMean(use.Attr, valid)))
 	case use.Root == config.Count && (o.Count == nil || use.InRepetition):
 		misplaced("It can be used only in a block that has count, and not in count itself.")
@@ -85,9 +93,18 @@ func (c *moduleChecker) declared(o *config.Object, use config.Use) {
 			Because("This module declares no %s named %q.%s", nouns[use.Name.Kind], use.Name.Name, c.suggestion(use.Name)))
 	case target.InCheck != "" && o != target && o.Name != config.Name{Kind: addrs.Check, Name: target.InCheck}:
 		c.report(config.Errorf("misplaced-reference", use.Range, "%s is visible only inside check.%s", use.Name, target.InCheck))
-	case target == o && o.Call == nil && o.Variable == nil && (use.Meta == nil || use.Meta.Role == config.DependsOn):
-		c.report(config.Errorf("cycle", use.Range, "Cycle: %s reads itself", use.Name).Because("A declaration cannot refer to itself."))
+	case target == o && o.Call == nil && o.Variable == nil && (use.Meta == nil || use.Meta.Role == config.Precondition):
+		d := config.Errorf("cycle", use.Range, "Cycle: %s reads itself", use.Name).Because("A declaration cannot refer to itself.")
+		d.Warning = o.Kind.HasType() && use.Meta == nil // only a plan refuses it
+		c.report(d)
+	case use.Meta != nil && use.Meta.Role == config.DependsOn && target.Kind.HasType() && slices.ContainsFunc(use.Rest, isAttribute):
+		c.report(config.Errorf("invalid-reference", use.Range, "depends_on names an attribute of %s", use.Name).Because("It takes whole resources or instances."))
 	}
+}
+
+func isAttribute(step hcl.Traverser) bool {
+	_, is := step.(hcl.TraverseAttr)
+	return is
 }
 
 func (c *moduleChecker) suggestion(name config.Name) string {

@@ -19,6 +19,9 @@ type Use struct {
 	// Guarded says that a missing attribute need not be an error here: inside
 	// try or can, or where evaluation may never come, such as a branch.
 	Guarded bool
+	// Generated says that it is in the content of a dynamic block whose
+	// collection comes from elsewhere, and so may be empty.
+	Generated bool
 	// Meta is the part of the block that holds it, or nil for an argument.
 	Meta *Meta
 	// InRepetition says that it is in count, for_each or enabled.
@@ -100,8 +103,10 @@ func (f useFinder) body(body Body) {
 	for _, b := range body.Blocks {
 		inner := f
 		if b.Dynamic != nil {
+			before := len(*f.found)
 			f.expr(b.Dynamic.ForEach, nil)
 			inner = f.binding(b.Dynamic.Iterator)
+			inner.template.Generated = f.template.Generated || len(*f.found) > before
 			inner.expr(b.Dynamic.Labels, nil)
 		}
 		inner.body(b.Body)
