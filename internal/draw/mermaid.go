@@ -1,0 +1,173 @@
+package draw
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/refgraph/refgraph/internal/picture"
+)
+
+// Mermaid refuses 50,000 characters or 500 edges.
+const (
+	maxMermaidBytes = 49_000
+	maxMermaidEdges = 499
+)
+
+// Mermaid writes p as a flowchart, made smaller where Mermaid would refuse it.
+func Mermaid(w io.Writer, p *picture.Picture) error {
+	_, err := io.WriteString(w, MermaidWithin(p, maxMermaidBytes))
+	return err
+}
+
+// MermaidWithin returns p as a flowchart of at most limit bytes that ends with
+// a line break, or "" where not even one node fits. It holds no backtick, so it
+// is safe in a Markdown fence.
+func MermaidWithin(p *picture.Picture, limit int) string {
+	for nodes := len(p.Nodes); ; p = p.Within(nodes) {
+		if len(p.Edges) <= maxMermaidEdges {
+			if text := flowchart(p); len(text) <= min(limit, maxMermaidBytes) {
+				return text
+			}
+		}
+		// No node takes under 20 bytes.
+		if nodes = min(min(nodes, len(p.Nodes))*9/10, limit/20); nodes <= 0 {
+			return ""
+		}
+	}
+}
+
+type mermaidWriter struct {
+	strings.Builder
+	boxes int
+}
+
+func (m *mermaidWriter) line(format string, args ...any) { fmt.Fprintf(m, format+"\n", args...) }
+
+// Mermaid has no arrow that points against the layout, so the layout is reversed.
+var mermaidDirections = map[string]string{"LR": "RL", "RL": "LR", "TB": "BT", "BT": "TB"}
+
+var mermaidArrows = [...]string{picture.Replace: "==>", picture.Direct: "-->", picture.Possible: "-.->", picture.Ordering: "-.-o"}
+
+func flowchart(p *picture.Picture) string {
+	m := new(mermaidWriter)
+	m.line("flowchart %s", mermaidDirections[p.Direction])
+	m.contents(p.Root, "  ")
+	var replacing []string
+	for i, e := range p.Edges {
+		m.line("  n%d %s n%d", e.Reader.Index, mermaidArrows[e.Stroke], e.Read.Index)
+		if e.Stroke == picture.Replace {
+			replacing = append(replacing, strconv.Itoa(i))
+		}
+	}
+	m.caption(p)
+	m.classes(p)
+	if replacing != nil {
+		m.line("  linkStyle %s stroke:%s", strings.Join(replacing, ","), alarm)
+	}
+	return m.String()
+}
+
+var mermaidShapes = [...]string{picture.Resource: `("%s")`, picture.Value: `["%s"]`, picture.Module: `[["%s"]]`}
+
+func (m *mermaidWriter) contents(box *picture.Box, indent string) {
+	for _, n := range box.Nodes {
+		label := "<b>" + mermaidText(n.Heading) + "</b><br>" + mermaidText(n.Name)
+		if n.Detail != "" {
+			label += "<br>" + mermaidText(n.Detail)
+		}
+		m.line("%sn%d"+mermaidShapes[n.Shape], indent, n.Index, label)
+	}
+	for _, inner := range box.Boxes {
+		m.line(`%ssubgraph m%d["%s"]`, indent, m.boxes, mermaidText(inner.Label))
+		m.boxes++
+		m.contents(inner, indent+"  ")
+		m.line("%send", indent)
+	}
+}
+
+var mermaidStrokeNames = [...]string{picture.Replace: "thick", picture.Direct: "arrow", picture.Possible: "dotted arrow", picture.Ordering: "dotted with a dot"}
+
+// caption writes the title, the legend and the footer as one node without a border.
+func (m *mermaidWriter) caption(p *picture.Picture) {
+	var lines, strokes []string
+	add := func(texts ...string) {
+		for _, text := range texts {
+			if text != "" {
+				lines = append(lines, mermaidText(text))
+			}
+		}
+	}
+	if !p.Bare {
+		if p.Title != "" {
+			lines = append(lines, "<b>"+mermaidText(p.Title)+"</b>")
+		}
+		for _, s := range p.Strokes() {
+			strokes = append(strokes, mermaidStrokeNames[s]+": "+s.Meaning())
+		}
+		add(p.Summary, strings.Join(strokes, "; "), p.Key)
+	}
+	if add(p.Notes...); lines != nil {
+		m.line(`  caption["%s"]`, strings.Join(lines, "<br>"))
+		m.line("  style caption fill:none,stroke:none")
+	}
+}
+
+// classes gives one class to all nodes that look alike.
+func (m *mermaidWriter) classes(p *picture.Picture) {
+	var styles []string
+	members := map[string][]string{}
+	add := func(style, id string) {
+		if members[style] == nil {
+			styles = append(styles, style)
+		}
+		members[style] = append(members[style], id)
+	}
+	for _, n := range p.Nodes {
+		add(mermaidStyle(n), fmt.Sprint("n", n.Index))
+	}
+	for i := range m.boxes {
+		// Nearly clear, so as to suit a light page and a dark one.
+		add("fill:#8899AA14,stroke:"+edgeLine, fmt.Sprint("m", i))
+	}
+	for i, style := range styles {
+		m.line("  classDef c%d %s", i, style)
+		m.line("  class %s c%d", strings.Join(members[style], ","), i)
+	}
+}
+
+func mermaidStyle(n *picture.Node) string {
+	fill, line, text, more := n.Family.Fill, n.Family.Stroke, ink, ""
+	switch {
+	case n.MayExist:
+		more = ",stroke-dasharray:5 3"
+	case n.Absent:
+		fill, text, more = boxFill, absentInk, ",stroke-dasharray:1 3"
+	}
+	if n.Marked {
+		more += ",stroke-width:4px"
+	}
+	return "fill:" + fill + ",stroke:" + line + ",color:" + text + more
+}
+
+// mermaidText writes as an entity every character that Mermaid, its Markdown or
+// its HTML could give a meaning. An underscore inside a word has none.
+func mermaidText(text string) string {
+	var b strings.Builder
+	runes := []rune(text)
+	isWord := func(i int) bool {
+		return 0 <= i && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
+	}
+	for i, r := range runes {
+		// Mermaid itself stands in for entities with ﬂ, ° and ¶.
+		plain := isWord(i) && r != 'ﬂ' || strings.ContainsRune(" .,-/?×…", r) || r == '_' && isWord(i-1) && isWord(i+1)
+		if plain {
+			b.WriteRune(r)
+		} else {
+			fmt.Fprintf(&b, "#%d;", r)
+		}
+	}
+	return b.String()
+}
