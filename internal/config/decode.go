@@ -86,14 +86,14 @@ func (m *merger) providerName(o *Object, e Expr) string {
 		o.addExpr(ProviderKey, ProviderPath, index.Key, e.Range())
 		e = index.Collection
 	}
-	t, ok := e.(*hclsyntax.ScopeTraversalExpr)
-	if !ok {
+	t, diags := hcl.AbsTraversalForExpr(e) // which takes "null" for a name
+	if diags.HasErrors() {
 		m.report(Errorf("invalid-reference", e.Range(), "Invalid provider reference").Because("Write a provider's name and, optionally, its alias: aws.west."))
 		return ""
 	}
-	name := t.Traversal.RootName()
-	if len(t.Traversal) > 1 {
-		if alias, ok := t.Traversal[1].(hcl.TraverseAttr); ok {
+	name := t.RootName()
+	if len(t) > 1 {
+		if alias, ok := t[1].(hcl.TraverseAttr); ok {
 			name += "." + alias.Name
 		}
 	}

@@ -111,16 +111,3 @@ func (w *walker) traversal(e *hclsyntax.ScopeTraversalExpr, want addrs.Path, wri
 func within(inner, outer hcl.Range) bool {
 	return inner.Filename == outer.Filename && outer.ContainsOffset(inner.Start.Byte)
 }
-
-// isPlain reports whether e can fail only because a step that it takes is missing.
-func isPlain(e config.Expr) bool {
-	switch e := config.Unwrap(e).(type) {
-	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.LiteralValueExpr:
-		return true
-	case *hclsyntax.RelativeTraversalExpr:
-		return isPlain(e.Source)
-	case *hclsyntax.IndexExpr:
-		return isPlain(e.Collection) // the key is read whole
-	}
-	return false
-}

@@ -49,6 +49,34 @@ func (c *collector) add(r Read) {
 	c.reads = append(c.reads, r)
 }
 
+// withoutImpliedShapes drops the read of x.# where all of x is read in the same
+// way. The instances of a resource or a call stay.
+func withoutImpliedShapes(reads []Read) []Read {
+	type whole struct {
+		object *config.Object
+		key    addrs.InstanceKey
+		kind   graph.EdgeKind
+		side   Side
+		path   string
+	}
+	endsInShape := func(r Read) bool {
+		return r.Node != nil && len(r.Node.Path) > 0 && isShape(r.Node.Path[len(r.Node.Path)-1:]) &&
+			(len(r.Node.Path) > 1 || IsValue(r.Node.Object.Kind))
+	}
+	if len(reads) < 2 || !slices.ContainsFunc(reads, endsInShape) {
+		return reads
+	}
+	read := map[whole]bool{}
+	for _, r := range reads {
+		if r.Node != nil {
+			read[whole{r.Node.Object, r.Key, r.Kind, r.Node.Side, r.Node.text}] = true
+		}
+	}
+	return slices.DeleteFunc(reads, func(r Read) bool {
+		return endsInShape(r) && read[whole{r.Node.Object, r.Key, r.Kind, r.Node.Side, strings.TrimSuffix(r.Node.text, ".#")}]
+	})
+}
+
 func (c *collector) key(config.Expr, *env) {}
 
 func (c *collector) made(e config.Expr, _ addrs.Path, env *env) {

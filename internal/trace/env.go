@@ -14,8 +14,9 @@ type env struct {
 
 	role       role
 	collection config.Expr
-	outer      *env         // of the collection
-	at         []addrs.Path // where in the collection an element may be
+	outer      *env       // of the collection
+	at         addrs.Step // where in the collection the element is, if anywhere
+	wraps      bool       // the element may be the collection itself
 }
 
 type role int
@@ -52,12 +53,29 @@ func (e *env) inBlock(b *config.Block) *env {
 	return &env{parent: e, name: b.Dynamic.Iterator, role: iterator, collection: b.Dynamic.ForEach, outer: e}
 }
 
+// bind returns one pointer for equal bindings, so that a walk knows where it has been.
+func (w *walker) bind(b env) *env {
+	if !w.controls {
+		return &b
+	}
+	if w.bindings[b] == nil {
+		if w.bindings == nil {
+			w.bindings = map[env]*env{}
+		}
+		w.bindings[b] = &b
+	}
+	return w.bindings[b]
+}
+
 // bound follows a name that b binds.
 func (w *walker) bound(b *env, want addrs.Path) {
 	switch {
 	case b.role == element:
-		for _, at := range b.at {
-			w.flow(b.collection, at.Join(want...), b.outer)
+		if b.at != nil {
+			w.flow(b.collection, addrs.Path{b.at}.Join(want...), b.outer)
+		}
+		if b.wraps {
+			w.flow(b.collection, want, b.outer)
 		}
 	case b.role == iterator && len(want) > 0 && want[0] == addrs.Name("value"):
 		w.flow(b.collection, anyElement.Join(want[1:]...), b.outer)

@@ -35,8 +35,9 @@ type walker struct {
 	instance     addrs.InstanceKey // what count.index and each.key are, if known
 	usesInstance bool
 
-	fuel    *int // shared with the walks that this one starts
-	visited map[visit]bool
+	fuel     *int // shared with the walks that this one starts
+	visited  map[visit]bool
+	bindings map[env]*env
 }
 
 type visit struct {

@@ -28,7 +28,10 @@ func (w *walker) call(e *callExpr, want addrs.Path, env *env) {
 		w.sink.made(e, want, env)
 		w.control(args[0], shape, env)
 		w.flow(args[0], anyElement.Join(want...), env)
-	case (name == "length" || name == "keys" || name == "can" && isPlain(first(args))) && takes(1):
+	case name == "can" && takes(1):
+		w.sink.made(e, want, env)
+		w.failures(args[0], env)
+	case (name == "length" || name == "keys") && takes(1):
 		w.sink.made(e, want, env)
 		w.control(args[0], shape, env)
 	case (name == "sensitive" || name == "nonsensitive" || name == "tomap") && takes(1):
@@ -59,13 +62,6 @@ func (w *walker) call(e *callExpr, want addrs.Path, env *env) {
 	}
 }
 
-func first(args []config.Expr) config.Expr {
-	if len(args) == 0 {
-		return nil
-	}
-	return args[0]
-}
-
 // eachArgument visits a call's arguments. Those that "..." spreads are at [*] in the last.
 func (w *walker) eachArgument(e *callExpr, visit func(arg config.Expr, at addrs.Path), env *env) {
 	for i, arg := range e.Args {
@@ -83,19 +79,6 @@ func (w *walker) rearranged(arg config.Expr, at, want addrs.Path, env *env) {
 	w.control(arg, at.Join(shape...), env)
 	if isMember(want) {
 		w.flow(arg, at.Join(moved(want)...), env)
-	}
-}
-
-func (w *walker) try(args []config.Expr, want addrs.Path, env *env) {
-	for i, arg := range args {
-		switch {
-		case i == len(args)-1 || !w.controls:
-			w.flow(arg, want, env)
-		case isPlain(arg):
-			w.candidate(arg, nil, want, env)
-		default:
-			w.flow(arg, nil, env) // any part of it can fail
-		}
 	}
 }
 

@@ -38,9 +38,9 @@ func (w *walker) loop(e *hclsyntax.ForExpr, want addrs.Path, outer *env) {
 // enter follows what decides which rounds of a loop there are, and returns the
 // bindings of the round at a place in the collection.
 func (w *walker) enter(e *hclsyntax.ForExpr, at addrs.Path, outer *env) *env {
-	inner := &env{parent: outer, name: e.ValVar, role: element, collection: e.CollExpr, outer: outer, at: []addrs.Path{at}}
+	inner := w.bind(env{parent: outer, name: e.ValVar, collection: e.CollExpr, outer: outer, at: at[0]})
 	if e.KeyVar != "" {
-		inner = &env{parent: inner, name: e.KeyVar, role: key, collection: e.CollExpr, outer: outer}
+		inner = w.bind(env{parent: inner, name: e.KeyVar, role: key, collection: e.CollExpr, outer: outer})
 	}
 	w.control(e.CollExpr, shape, outer)
 	w.control(e.KeyExpr, nil, inner)
@@ -57,24 +57,12 @@ func (w *walker) keepsKeys(e *hclsyntax.ForExpr, env *env) bool {
 	return ok && len(t.Traversal) == 1 && t.Traversal.RootName() == e.KeyVar
 }
 
-// splat follows x[*].a, which takes a value that is no sequence as a sequence of one.
+// splat follows x[*].a.
 func (w *walker) splat(e *hclsyntax.SplatExpr, want addrs.Path, outer *env) {
 	if isMember(want) && !canIndex(want[0]) {
 		return
 	}
-	source := w.kindsOf(e.Source, nil, outer)
-	inner := &env{parent: outer, symbol: e.Item, role: element, collection: e.Source, outer: outer}
-	if isMember(want) && source.only(list) && want[0] != (addrs.Wildcard{}) {
-		inner.at = append(inner.at, want[:1])
-	} else {
-		w.control(e.Source, shape, outer)
-		if !source.only(primitive | mapping) {
-			inner.at = append(inner.at, anyElement)
-		}
-		if !source.only(list | set) {
-			inner.at = append(inner.at, nil)
-		}
-	}
+	inner := w.enterSplat(e, want, outer)
 	if isMember(want) {
 		w.flow(e.Each, want[1:], inner)
 		return
@@ -83,4 +71,21 @@ func (w *walker) splat(e *hclsyntax.SplatExpr, want addrs.Path, outer *env) {
 	if len(want) == 0 {
 		w.control(e.Each, nil, inner)
 	}
+}
+
+// enterSplat is enter for a splat, which takes a value that is no sequence as a
+// sequence of one.
+func (w *walker) enterSplat(e *hclsyntax.SplatExpr, want addrs.Path, outer *env) *env {
+	source := w.kindsOf(e.Source, nil, outer)
+	inner := env{parent: outer, symbol: e.Item, collection: e.Source, outer: outer}
+	if isMember(want) && source.only(list) && want[0] != (addrs.Wildcard{}) {
+		inner.at = want[0]
+		return w.bind(inner)
+	}
+	w.control(e.Source, shape, outer)
+	if !source.only(primitive | mapping) {
+		inner.at = addrs.Wildcard{}
+	}
+	inner.wraps = !source.only(list | set)
+	return w.bind(inner)
 }

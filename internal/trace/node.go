@@ -30,7 +30,7 @@ func (n *Node) trace(instance addrs.InstanceKey) ([]Read, bool) {
 	default:
 		c.argument()
 	}
-	return c.reads, c.usesInstance
+	return withoutImpliedShapes(c.reads), c.usesInstance
 }
 
 // value traces a local, an output or a variable. Their conditions have no path

@@ -1,0 +1,85 @@
+package globalref_test
+
+import (
+	"fmt"
+	"log"
+	"testing/fstest"
+
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/globalref"
+)
+
+func exampleAnalyzer() *globalref.Analyzer {
+	a, err := globalref.LoadFS(fstest.MapFS{"main.tf": {Data: []byte(`
+variable "network" {}
+
+resource "aws_vpc" "main" {
+  cidr_block = var.network.cidr
+  tags       = var.network.tags
+}
+
+resource "aws_subnet" "public" {
+  vpc_id = aws_vpc.main.id
+}
+
+output "subnet" { value = aws_subnet.public.id }
+`)}}, ".", globalref.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	return a
+}
+
+func ExampleLoad() {
+	a, err := globalref.Load("../examples/webapp", globalref.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(a.Diagnostics().HasErrors(), a.Diagnostics().Complete())
+	// Output: false true
+}
+
+func ExampleAnalyzer_Impact() {
+	results, err := exampleAnalyzer().Impact(addrs.MustParse("var.network.cidr"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, r := range results {
+		fmt.Println(r.Certainty, r.Node, r.Node.Range)
+	}
+	// Output:
+	// possible output.subnet main.tf:13
+	// possible aws_subnet.public.vpc_id main.tf:10
+	// direct aws_vpc.main.cidr_block main.tf:5
+}
+
+func ExampleAnalyzer_Why() {
+	route, err := exampleAnalyzer().Why(addrs.MustParse("aws_subnet.public.vpc_id"), addrs.MustParse("var.network.cidr"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, e := range route {
+		fmt.Println(e.Reader, "->", e.Read, e.Kind)
+	}
+	// Output:
+	// aws_subnet.public.vpc_id -> aws_vpc.main.id value
+	// aws_vpc.main.id -> aws_vpc.main computed
+	// aws_vpc.main -> aws_vpc.main.cidr_block value
+	// aws_vpc.main.cidr_block -> var.network.cidr value
+}
+
+func ExampleAnalyzer_MetaReferences() {
+	references, err := exampleAnalyzer().MetaReferences(addrs.MustParse("aws_vpc.main.tags.Name"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, r := range references {
+		fmt.Println(r.Ref, r.Kind, r.Range)
+	}
+	// Output: var.network.tags.Name value main.tf:6
+}
+
+func ExampleAnalyzer_ContributingResources() {
+	fmt.Println(exampleAnalyzer().ContributingResources(addrs.MustParse("output.subnet")))
+	// Output: [aws_subnet.public aws_vpc.main] <nil>
+}

@@ -1,0 +1,48 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/refgraph/refgraph/internal/config"
+)
+
+// FileCalls returns the calls through which anything in the module reads a
+// file. It traces only the objects that hold one.
+func (t *Tracer) FileCalls() []*FileCall {
+	type key struct{ *Tracer }
+	return config.Derive(t.module, key{t}, func() (calls []*FileCall) {
+		for _, o := range t.module.Objects {
+			if !callsFileFunction(o.Value) && !holdsFileCall(o.Written) && !slices.ContainsFunc(o.Meta, func(m config.Meta) bool { return holdsFileCall(m.Body) }) {
+				continue
+			}
+			nodes := slices.Clone(t.Parts(o))
+			if o.Call != nil {
+				for _, a := range o.Args.Attrs {
+					nodes = append(nodes, t.Input(o, a.Name, nil))
+				}
+			}
+			for _, n := range nodes {
+				for _, read := range n.Reads(nil) {
+					if read.File != nil {
+						calls = append(calls, read.File)
+					}
+				}
+			}
+		}
+		return calls
+	})
+}
+
+func holdsFileCall(body config.Body) bool {
+	return slices.ContainsFunc(body.Attrs, func(a *config.Attr) bool { return callsFileFunction(a.Expr) }) ||
+		slices.ContainsFunc(body.Blocks, func(b *config.Block) bool {
+			return holdsFileCall(b.Body) || b.Dynamic != nil && (callsFileFunction(b.Dynamic.ForEach) || callsFileFunction(b.Dynamic.Labels))
+		})
+}
+
+func callsFileFunction(e config.Expr) bool {
+	return config.Contains(e, func(e config.Expr) bool {
+		call, ok := e.(*callExpr)
+		return ok && readsFile(call)
+	})
+}
