@@ -1,0 +1,77 @@
+// The panel's view of one object: what it sets, and what each of those reads in one hop.
+
+import { element } from "./dom.js";
+import { nodeLink, objectLink, pathLink } from "./links.js";
+import { pagedList, section } from "./lists.js";
+import { CERTAINTIES } from "./reach.js";
+/** @import { Model } from "./model.js" */
+/** @import { Selection } from "./types.js" */
+
+const FIRST_READS = 6;
+
+/**
+ * @param {Model} model
+ * @param {Selection} selection
+ */
+export function argumentsView(model, { object, node }) {
+  const { module, inside, kind } = model.objects[object];
+  const isValue = ["variable", "local", "output"].includes(kind);
+  const row = (/** @type {number} */ n) => argumentRow(model, n, model.pathOf(n).text && !isValue ? pathLink(model, n) : nodeLink(model, n, module), module);
+  if (node !== undefined) return [section("reads in one hop", [node], row, true)];
+  const nodes = model.nodesOf(object);
+  const views = [
+    section(isValue ? "value" : "arguments", nodes.filter((n) => model.nodes.declared[n]), row, true),
+    ...(inside ? interfaceView(model, inside) : []),
+    section("paths that are read", nodes.filter((n) => !model.nodes.declared[n] && model.pathOf(n).text), (n) => element("li", {}, pathLink(model, n)), true),
+  ];
+  return views.some(Boolean) ? views : [element("p", { class: "quiet" }, "This has no arguments.")];
+}
+
+/**
+ * Lists the inputs and outputs of a module.
+ * @param {Model} model
+ * @param {number} module
+ */
+function interfaceView(model, module) {
+  const { parent } = model.modules[module];
+  const ofKind = (/** @type {string} */ kind) => [...model.objects.keys()].filter((o) => model.objects[o].module === module && model.objects[o].kind === kind);
+  const readsCaller = (/** @type {number} */ o) => namedReads(model, model.firstNode[o]).length > 0;
+  const plainRow = (/** @type {number} */ o) => element("li", {}, objectLink(model, o, module));
+  const inputs = ofKind("variable");
+  return [
+    section("inputs with references", inputs.filter(readsCaller), (o) => argumentRow(model, model.firstNode[o], objectLink(model, o, module), parent), true),
+    section("other inputs", inputs.filter((o) => !readsCaller(o)), plainRow, false),
+    section("outputs", ofKind("output"), plainRow, false),
+  ];
+}
+
+/**
+ * Returns a node's edges, without those that only follow from where it is declared.
+ * @param {Model} model
+ * @param {number} node
+ */
+function namedReads(model, node) {
+  const { module } = model.objects[model.objectOf[node]];
+  return model.readsOf(node).filter((edge) => !model.edges.incidental[edge] && model.objects[model.objectOf[model.read[edge]]].inside !== module);
+}
+
+/**
+ * @param {Model} model
+ * @param {number} node
+ * @param {HTMLElement} link
+ * @param {number} from the module whose address goes without saying
+ */
+function argumentRow(model, node, link, from) {
+  const reads = namedReads(model, node);
+  const readRow = (/** @type {number} */ edge) => {
+    const { name, certainty } = model.kinds[model.edges.kind[edge]];
+    const tag = name !== "value" && element("span", { class: `tag ${CERTAINTIES[certainty]}` }, name);
+    return element("li", {}, nodeLink(model, model.read[edge], from), tag);
+  };
+  return element(
+    "li",
+    { class: "argument" },
+    link,
+    reads.length > 0 ? element("div", { class: "reads" }, pagedList(reads, readRow, FIRST_READS)) : element("span", { class: "aside" }, "reads nothing"),
+  );
+}

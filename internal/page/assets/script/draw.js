@@ -1,0 +1,71 @@
+// Draws a scene as SVG.
+
+import { curvesOf } from "./curves.js";
+import { TOGGLE_WIDTH } from "./sizes.js";
+/** @import { Selection as Drawn } from "d3-selection" */
+/** @import { Arrangement, Drawing, Rect, Scene, Shape } from "./types.js" */
+
+/** @typedef {Shape & Rect & { at: number }} Placed A shape, where it is, and its position in the scene. */
+/** @typedef {Drawn<SVGGElement, Placed, import("d3-selection").BaseType, unknown>} DrawnShapes */
+
+const LABEL_HEIGHT = 30;
+
+/**
+ * Replaces the picture. Labels of open modules go above the links, and their outlines below.
+ * @param {Drawing} drawing
+ * @param {Scene} scene
+ * @param {Arrangement} arrangement
+ */
+export function drawScene(drawing, scene, arrangement) {
+  const placed = scene.shapes.map((shape, at) => ({ ...shape, ...arrangement.rects[at], at }));
+  const curves = curvesOf(scene, arrangement);
+  d3.selectAll("#outlines, #links, #shapes").selectChildren().remove();
+
+  d3.select("#outlines").selectAll().data(placed.filter((s) => s.role === "open")).enter().append("rect")
+    .attr("x", (s) => s.x - s.width / 2).attr("y", (s) => s.y - s.height / 2)
+    .attr("width", (s) => s.width).attr("height", (s) => s.height).attr("rx", 12);
+
+  const links = d3.select("#links").selectAll().data(scene.links).enter().append("path")
+    .attr("class", (link) => `link ${link.style}`).attr("d", (_, i) => curves[i])
+    .attr("data-from", (link) => placed[link.from].address).attr("data-to", (link) => placed[link.to].address);
+
+  const shapes = d3.select("#shapes").selectAll().data(placed).enter().append("g")
+    .attr("class", (s) => `shape ${s.role} ${s.role === "box" ? drawing.boxes[s.index].marks.join(" ") : ""}`)
+    .attr("transform", (s) => `translate(${s.x - s.width / 2},${s.y - s.height / 2})`)
+    .attr("role", "button").attr("tabindex", -1).attr("data-address", (s) => s.address)
+    .attr("aria-expanded", (s) => (s.role === "box" ? null : s.role === "open"));
+  shapes.append("title").text((s) => s.address);
+  drawBoxes(shapes.filter((s) => s.role !== "open"), drawing);
+  drawModuleLabels(shapes.filter((s) => s.role === "open"));
+  drawToggles(shapes.filter((s) => s.role !== "box"));
+  return { placed, shapes, links };
+}
+
+/**
+ * @param {DrawnShapes} boxes
+ * @param {Drawing} drawing
+ */
+function drawBoxes(boxes, drawing) {
+  const family = (/** @type {Placed} */ s) => (s.role === "box" ? drawing.boxes[s.index].family : undefined);
+  const centre = (/** @type {Placed} */ s) => (s.width + (s.role === "folded" ? TOGGLE_WIDTH : 0)) / 2;
+  boxes.append("rect").attr("class", "halo").attr("x", -4).attr("y", -4).attr("width", (s) => s.width + 8).attr("height", (s) => s.height + 8).attr("rx", 13);
+  boxes.append("rect").attr("class", "body").attr("width", (s) => s.width).attr("height", (s) => s.height).attr("rx", 9)
+    .attr("fill", (s) => family(s)?.fill ?? null).attr("stroke", (s) => family(s)?.stroke ?? null);
+  boxes.append("text").attr("class", "heading").attr("x", centre).attr("y", (s) => (s.caption ? 19 : 28)).text((s) => s.heading);
+  boxes.append("text").attr("x", centre).attr("y", 36).text((s) => s.caption);
+}
+
+/** @param {DrawnShapes} modules */
+function drawModuleLabels(modules) {
+  modules.append("rect").attr("class", "halo").attr("width", (s) => s.width).attr("height", (s) => s.height).attr("rx", 12);
+  modules.append("text").attr("class", "heading").attr("x", TOGGLE_WIDTH + 6).attr("y", 20).text((s) => s.heading);
+}
+
+/** @param {DrawnShapes} modules */
+function drawToggles(modules) {
+  const toggles = modules.append("g").attr("class", "toggle")
+    .attr("transform", (s) => `translate(18,${(s.role === "open" ? LABEL_HEIGHT : s.height) / 2})`);
+  toggles.append("title").text((s) => (s.role === "open" ? "Fold" : "Open"));
+  toggles.append("circle").attr("r", 9);
+  toggles.append("path").attr("d", (s) => (s.role === "open" ? "M-4,0h8" : "M-4,0h8M0,-4v8"));
+}

@@ -1,0 +1,116 @@
+// What the keys do. The search field and the help dialog keep their own.
+
+import { byId } from "./dom.js";
+import { ZOOM_STEP, clearSelection, selectShape, shapeAround } from "./pointer.js";
+/** @import { Placed } from "./draw.js" */
+/** @import { Model } from "./model.js" */
+/** @import { Picture } from "./picture.js" */
+/** @import { SearchBox } from "./searchbox.js" */
+/** @import { Point } from "./types.js" */
+
+const PAN_STEP = 80;
+
+/** The keys that stand for a click on an element, by its id. */
+const SHORTCUTS = new Map([
+  ["a", "ask-show"],
+  ["i", "ask-impact"],
+  ["d", "ask-deps"],
+  ["0", "fit"],
+  ["[", "fold-all"],
+  ["]", "open-all"],
+  ["?", "show-help"],
+]);
+
+const DIRECTIONS = new Map([
+  ["ArrowLeft", { x: -1, y: 0 }],
+  ["ArrowRight", { x: 1, y: 0 }],
+  ["ArrowUp", { x: 0, y: -1 }],
+  ["ArrowDown", { x: 0, y: 1 }],
+]);
+
+/**
+ * @param {Model} model
+ * @param {Picture} picture
+ * @param {SearchBox} search
+ */
+export function listenToKeys(model, picture, search) {
+  document.addEventListener("keydown", (event) => {
+    const isTaken = event.target instanceof Element && event.target.closest("input, dialog[open]");
+    if (isTaken || event.metaKey || (event.ctrlKey && !event.getModifierState("AltGraph"))) return;
+    if (pressAnywhere(event, picture, search) || pressInPicture(event, model, picture)) event.preventDefault();
+  });
+}
+
+/**
+ * Reports whether the key meant anything.
+ * @param {KeyboardEvent} event
+ * @param {Picture} picture
+ * @param {SearchBox} search
+ */
+function pressAnywhere({ key }, picture, search) {
+  const clicked = SHORTCUTS.get(key);
+  if (clicked) document.getElementById(clicked)?.click();
+  else if (key === "/") search.focus();
+  else if (key === "Escape") clearSelection();
+  else if (key === "+" || key === "=") picture.viewport.zoomBy(ZOOM_STEP);
+  else if (key === "-") picture.viewport.zoomBy(1 / ZOOM_STEP);
+  else if (key === "p") byId("panel").focus();
+  else if (key === "g") moveFocus(picture, shapeAround(document.querySelector(".shape.selected")) ?? picture.placed[0]);
+  else return false;
+  return true;
+}
+
+/**
+ * Reports whether the key meant anything.
+ * @param {KeyboardEvent} event
+ * @param {Model} model
+ * @param {Picture} picture
+ */
+function pressInPicture({ key, shiftKey, altKey, target }, model, picture) {
+  if (altKey || (target instanceof Node && byId("panel").contains(target))) return false;
+  const shape = shapeAround(target);
+  const direction = DIRECTIONS.get(key);
+  if (direction && shiftKey) picture.viewport.panBy({ x: -direction.x * PAN_STEP, y: -direction.y * PAN_STEP });
+  else if (direction) moveFocus(picture, shape ? neighbour(picture.placed, shape, direction) : picture.placed[0]);
+  else if (shape && key === " " && shape.role !== "box") picture.toggle(shape.index);
+  else if (shape && (key === "Enter" || key === " ")) selectShape(model, shape);
+  else return false;
+  return true;
+}
+
+/**
+ * @param {Picture} picture
+ * @param {Placed} [shape]
+ */
+function moveFocus(picture, shape) {
+  if (!shape) return;
+  picture.focus(shape.at);
+  picture.viewport.reveal([{ ...shape, ...anchorOf(shape), ...(shape.role === "open" && { width: 0, height: 0 }) }]);
+}
+
+/**
+ * Returns the nearest shape in a direction, favouring those straight ahead.
+ * @param {Placed[]} shapes
+ * @param {Placed} from
+ * @param {Point} direction
+ */
+function neighbour(shapes, from, direction) {
+  const origin = anchorOf(from);
+  let nearest;
+  let least = Infinity;
+  for (const shape of shapes) {
+    const [dx, dy] = [anchorOf(shape).x - origin.x, anchorOf(shape).y - origin.y];
+    const ahead = dx * direction.x + dy * direction.y;
+    const distance = ahead + 2 * Math.abs(dx * direction.y + dy * direction.x);
+    if (ahead > 1 && distance < least) [nearest, least] = [shape, distance];
+  }
+  return nearest;
+}
+
+/**
+ * Returns the point that stands for a shape: for an open module, its label.
+ * @param {Placed} shape
+ */
+function anchorOf({ role, x, y, width, height }) {
+  return role === "open" ? { x: x - width / 2 + 80, y: y - height / 2 + 15 } : { x, y };
+}
