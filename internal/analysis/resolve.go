@@ -94,6 +94,9 @@ func (r *Root) locate(t *config.Tree, o *config.Object, ref addrs.Ref) (found []
 	for _, path := range tracer.Locate(o, ref.Path) {
 		found = append(found, addrs.Ref{Object: ref.Object, Path: path})
 	}
+	if found == nil && r.isRead(ref) {
+		found = []addrs.Ref{ref}
+	}
 	if found != nil || o.Call != nil {
 		return found, nil
 	}
@@ -109,6 +112,14 @@ func (r *Root) locate(t *config.Tree, o *config.Object, ref addrs.Ref) (found []
 		nearest = []string{parent.String()}
 	}
 	return nil, nearest
+}
+
+// isRead reports whether something wants that very path, though no value has it yet.
+func (r *Root) isRead(ref addrs.Ref) bool {
+	g, err := r.Graph()
+	return err == nil && slices.ContainsFunc(g.Find(ref), func(n *graph.Node) bool {
+		return len(n.Path) >= len(ref.Path) && slices.Equal(n.Path[:len(ref.Path)], ref.Path)
+	})
 }
 
 const maxNearest = 5

@@ -17,6 +17,7 @@ import (
 	"github.com/refgraph/refgraph/internal/files"
 	"github.com/refgraph/refgraph/internal/link"
 	"github.com/refgraph/refgraph/internal/schema"
+	"github.com/refgraph/refgraph/internal/trace"
 )
 
 // Options is what a root is analysed with. Its zero value is ready.
@@ -118,16 +119,22 @@ func (r *Root) Evaluator() *eval.Evaluator { return eval.New(r.Config.Root, r.Va
 // Linker returns a new linker, which evaluates no more than root variables.
 func (r *Root) Linker(options link.Options) *link.Linker {
 	options.Config, options.Schemas, options.Files = r.Config, r.Values.Schemas, r.Values.Files
-	options.Variable = r.Evaluator().Variable
+	options.Namer = trace.NewNamer(r.Evaluator().Variable)
 	return link.New(options)
 }
 
-// build links on one core while it evaluates and checks on others.
+// build links on one core while it traces ahead, evaluates and checks on others.
 func (r *Root) build() (*built, error) {
 	var b built
 	var faults, evaluation []config.Diagnostic
 	var beside sync.WaitGroup
 	beside.Go(func() { faults = check.Errors(r.Config) })
+	beside.Go(func() {
+		// The linker starts at the root, so this meets it coming the other way.
+		for _, m := range slices.Backward(r.Config.Modules) {
+			trace.For(m, r.Values.Schemas).TraceDeclared()
+		}
+	})
 	beside.Go(func() {
 		ev := r.Evaluator()
 		evaluation = ev.CheckInputs()

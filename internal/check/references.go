@@ -30,7 +30,7 @@ func (c *moduleChecker) object(o *config.Object) {
 		}
 	}
 	for _, use := range c.module.Uses(o) {
-		if use.Meta == nil || use.Meta.Role != config.Unchecked {
+		if !use.MayBeComment && (use.Meta == nil || use.Meta.Role != config.Unchecked) {
 			c.use(o, use)
 		}
 	}

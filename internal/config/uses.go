@@ -22,6 +22,9 @@ type Use struct {
 	// Generated says that it is in the content of a dynamic block whose
 	// collection comes from elsewhere, and so may be empty.
 	Generated bool
+	// MayBeComment says that it is under a "//" key in JSON, which is a comment
+	// if the object is a block.
+	MayBeComment bool
 	// Meta is the part of the block that holds it, or nil for an argument.
 	Meta *Meta
 	// InRepetition says that it is in count, for_each or enabled.
@@ -138,6 +141,15 @@ func (f useFinder) expr(e Expr, then addrs.Path) {
 		inner := f.binding(e.KeyVar, e.ValVar)
 		for _, part := range []Expr{e.KeyExpr, e.ValExpr, e.CondExpr} {
 			inner.expr(part, nil)
+		}
+	case *hclsyntax.ObjectConsExpr:
+		for _, item := range e.Items {
+			inner := f
+			if InJSON(e) && Keyword(item.KeyExpr) == "//" {
+				inner.template.MayBeComment = true
+			}
+			f.expr(item.KeyExpr, nil)
+			inner.expr(item.ValueExpr, nil)
 		}
 	case *hclsyntax.ConditionalExpr:
 		f.expr(e.Condition, nil)

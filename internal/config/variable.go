@@ -1,6 +1,7 @@
 package config
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -55,8 +56,12 @@ func ConstraintOf(e Expr) Constraint {
 func couldRunAway(e Expr) bool {
 	switch e := e.(type) {
 	case *hclsyntax.ForExpr:
-		return Contains(e.ValExpr, func(e Expr) bool { _, nested := e.(*hclsyntax.ForExpr); return nested })
+		return Contains(e, func(inner Expr) bool { _, isFor := inner.(*hclsyntax.ForExpr); return isFor && inner != Expr(e) })
 	case *hclsyntax.LiteralValueExpr:
+		if text, ok := String(e); ok {
+			number, err := cty.ParseNumberVal(text)
+			return err == nil && HugeNumber(number) && !strings.ContainsAny(text, "iI")
+		}
 		return HugeNumber(e.Val)
 	}
 	return false
@@ -68,6 +73,7 @@ func HugeNumber(v cty.Value) bool {
 		return false
 	}
 	v, _ = v.Unmark()
-	exponent := v.AsBigFloat().MantExp(nil)
-	return exponent > 4096 || exponent < -4096
+	number := v.AsBigFloat()
+	exponent := number.MantExp(nil)
+	return number.IsInf() || exponent > 4096 || exponent < -4096
 }

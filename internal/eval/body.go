@@ -3,7 +3,6 @@ package eval
 import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/funcs"
@@ -72,7 +71,7 @@ func (b *body) field(name string, field *schema.Field) (v cty.Value, err error) 
 	if v, err = b.frame.scope.ev.force(v); err != nil {
 		return v, err
 	}
-	return convert.Convert(v, field.Type)
+	return funcs.Convert(v, field.Type)
 }
 
 // blocks returns the blocks of one type, static and dynamic, as a sequence or

@@ -119,7 +119,7 @@ func (f *frame) apply(name string, args []cty.Value) (_ cty.Value, err error) {
 	case (name == "abspath" || name == "pathexpand") && len(args) == 1:
 		return localPath(name, args[0])
 	}
-	v, err := function(name, args...)
+	v, err := outcome(funcs.Call(name, args))
 	if err != nil {
 		return v, err
 	}
@@ -143,8 +143,8 @@ func holdsLoneBlock(function string, arg cty.Value) (found bool) {
 	return found
 }
 
-func function(name string, args ...cty.Value) (cty.Value, error) {
-	v, err := funcs.Call(name, args)
+// outcome turns any error of package funcs but the budget's into a failure.
+func outcome(v cty.Value, err error) (cty.Value, error) {
 	if err != nil && !errors.Is(err, errBudget) {
 		return v, errFailed
 	}

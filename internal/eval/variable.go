@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/funcs"
 )
 
 func (s *Scope) variable(o *config.Object) (v cty.Value, err error) {
@@ -48,10 +48,7 @@ func (ev *Evaluator) conform(v cty.Value, c config.Constraint) (_ cty.Value, err
 	if c.Defaults != nil && !v.IsNull() {
 		v = c.Defaults.Apply(v)
 	}
-	if v, err = convert.Convert(v, c.Type); err != nil {
-		return v, errFailed
-	}
-	return v, nil
+	return outcome(funcs.Convert(v, c.Type))
 }
 
 // narrow is force, but takes only the declared attributes of a lazy object.

@@ -1,7 +1,9 @@
 package funcs
 
 import (
+	"maps"
 	"math/big"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -24,6 +26,33 @@ func converter(want cty.Type) impl {
 		}
 		return v, err
 	})
+}
+
+// Convert converts a value, whose size the caller has checked, to a declared
+// type. It fails with ErrTooLarge where that would run away.
+func Convert(v cty.Value, want cty.Type) (cty.Value, error) {
+	// A set prints its numbers to hash them.
+	if holdsNumberInSet(want, false) {
+		for _, part := range cty.DeepValues(v) {
+			if part, _ = part.Unmark(); isRunawayNumber(part) && len(part.AsString()) <= 2*maxDigits {
+				return cty.NilVal, ErrTooLarge
+			}
+		}
+	}
+	return convertTo(v, want)
+}
+
+func holdsNumberInSet(ty cty.Type, inSet bool) bool {
+	var parts []cty.Type
+	switch {
+	case ty.IsCollectionType():
+		parts = []cty.Type{ty.ElementType()}
+	case ty.IsObjectType():
+		parts = slices.Collect(maps.Values(ty.AttributeTypes()))
+	case ty.IsTupleType():
+		parts = ty.TupleElementTypes()
+	}
+	return inSet && ty == cty.Number || slices.ContainsFunc(parts, func(part cty.Type) bool { return holdsNumberInSet(part, inSet || ty.IsSetType()) })
 }
 
 // convertTo is convert.Convert for a value within the limits, made linear

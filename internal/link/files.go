@@ -38,7 +38,7 @@ type fileRead struct {
 func (l *Linker) readFiles(e graph.Edge, tree *config.Tree, call *trace.FileCall) {
 	reads, ok := l.files.calls[fileUse{tree, call}]
 	if !ok {
-		for _, name := range call.Names(tree, l.Variable) {
+		for _, name := range l.Namer.Names(call, tree) {
 			if n := l.namedFile(name, call, e.Range); n != nil {
 				reads = append(reads, fileRead{n, name.Guess})
 			}

@@ -8,7 +8,6 @@ package link
 
 import (
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
@@ -25,8 +24,7 @@ type Options struct {
 	Config  *config.Config
 	Schemas *schema.Set
 	Files   *files.Reader
-	// Variable gives a root variable's value, as one guess at a file's name.
-	Variable func(*config.Object) cty.Value
+	Namer   *trace.Namer
 
 	// Expand, if set, gives each instance that it finds its own object.
 	Expand *eval.Evaluator
@@ -51,7 +49,8 @@ type Linker struct {
 	providers map[providerUse]providerBlock
 	imports   map[string][]*config.Object
 	files     fileNodes
-	expanded  int
+	expanded  int // instances
+	traced    int // distinct paths that are not declared
 }
 
 // wanted is a node whose edges are yet to be found.
@@ -62,17 +61,19 @@ type wanted struct {
 }
 
 // Past these numbers of paths, a new one is widened: of one object to its first
-// step, then to the whole; and of the graph to the whole.
+// step, then to the whole; and to the whole where the graph has many nodes, or
+// many distinct paths have been traced.
 const (
 	manyPaths    = 1000
 	tooManyPaths = 2000
 	manyNodes    = 1_000_000
+	manyTraced   = 150_000
 )
 
 // The limits on a graph.
 const (
 	maxInstances = 200_000
-	maxNodes     = 3_000_000
+	maxNodes     = 2_000_000
 	maxEdges     = 8_000_000
 )
 
@@ -191,6 +192,9 @@ func (l *Linker) node(in *instance, traced *trace.Node) *graph.Node {
 	if keep := l.stepsToKeep(in); len(traced.Path) > keep && !traced.Declared {
 		return l.node(in, in.scope.tracer.Node(in.decl, trace.Own, traced.Path[:keep]))
 	}
+	if !traced.Declared && l.converted[traced] == nil {
+		l.traced++
+	}
 	n := l.add(&graph.Node{Object: in.object, Path: traced.Path, Declared: traced.Declared, Range: &l.convert(traced).at})
 	if missing := traced.Index + 1 - len(in.nodes); missing > 0 {
 		in.nodes = append(in.nodes, make([]*graph.Node, missing)...)
@@ -204,7 +208,7 @@ func (l *Linker) node(in *instance, traced *trace.Node) *graph.Node {
 
 func (l *Linker) stepsToKeep(in *instance) int {
 	switch {
-	case in.paths > tooManyPaths || len(l.nodes) > manyNodes && trace.IsValue(in.decl.Kind):
+	case in.paths > tooManyPaths || (len(l.nodes) > manyNodes || l.traced > manyTraced) && trace.IsValue(in.decl.Kind):
 		return 0
 	case in.paths > manyPaths:
 		return 1
@@ -214,7 +218,7 @@ func (l *Linker) stepsToKeep(in *instance) int {
 
 func (l *Linker) add(n *graph.Node) *graph.Node {
 	if l.nodes = append(l.nodes, n); len(l.nodes) > maxNodes {
-		l.refuse(n.Object.Addr.String(), "3,000,000 nodes in a graph")
+		l.refuse("the configuration", "2,000,000 nodes in a graph")
 	}
 	return n
 }

@@ -35,12 +35,24 @@ func (f *FileCall) IsTemplate() bool { return config.FunctionName(f.call) == "te
 // Range returns where the call is.
 func (f *FileCall) Range() hcl.Range { return f.call.Range() }
 
-// Names returns every name that the call can read in one module of a tree,
-// whichever branches are taken. A root variable may hold anything, and also the
-// value that variable returns for it.
-func (f *FileCall) Names(in *config.Tree, variable func(*config.Object) cty.Value) []FileName {
-	fuel := nameFuel
-	s := nameSearch{variable: variable, fuel: &fuel, tree: in, object: f.object}
+// A Namer finds the names of the files that calls read, in one tree of modules.
+// It is not safe for concurrent use.
+type Namer struct {
+	variable func(*config.Object) cty.Value
+	known    map[namedValue][]text
+	depth    int
+}
+
+// NewNamer returns a namer for which a root variable may hold anything, and in
+// particular the value that variable gives for it.
+func NewNamer(variable func(*config.Object) cty.Value) *Namer {
+	return &Namer{variable: variable, known: map[namedValue][]text{}}
+}
+
+// Names returns every name that a call can read in one module of the tree,
+// whichever branches are taken.
+func (n *Namer) Names(f *FileCall, in *config.Tree) []FileName {
+	s := nameSearch{Namer: n, fuel: new(nameFuel), tree: in, object: f.object}
 	texts := s.texts(f.call.Args[0], nil, f.env)
 	if config.FunctionName(f.call) == "fileset" && len(f.call.Args) > 1 {
 		texts = concatenate(concatenate(texts, []text{{raw: "/"}}), s.patterns(f.call.Args[1], f.env))

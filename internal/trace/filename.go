@@ -11,7 +11,7 @@ import (
 type FileName struct {
 	Path string
 	Glob bool // Path is a pattern for package doublestar
-	// Guess says that not even the directory is known.
+	// Guess says that the source does not settle even the directory.
 	Guess bool
 	// Private says that Path holds a variable's value, which may be shown only
 	// where it turns out to be the name of a file.
@@ -74,14 +74,15 @@ func (t text) fileName() FileName {
 		}
 	}
 	segments := strings.Split(escaped.String(), "/")
-	name := FileName{Glob: true, Private: t.private, Guess: strings.HasPrefix(segments[0], hole) && strings.Trim(segments[0], hole) == ""}
+	name := FileName{Glob: true, Private: t.private}
 	var glob []string
-	for _, segment := range segments {
+	for i, segment := range segments {
 		// A hole may span directories where it starts a segment.
 		rest := strings.TrimLeft(segment, hole)
 		if rest != segment {
 			glob = append(glob, "**")
 			if rest == "" {
+				name.Guess = name.Guess || i == 0 || t.private
 				continue
 			}
 			rest = hole + rest

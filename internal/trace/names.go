@@ -13,18 +13,31 @@ import (
 	"github.com/refgraph/refgraph/internal/funcs"
 )
 
-// nameFuel bounds the search for one file's name; past it, the name is a hole.
-const nameFuel = 5000
+// The bounds on the steps through one value, and on values that lead to others.
+// Past either, the text is a hole.
+const (
+	nameFuel  = 2000
+	nameDepth = 64
+	maxNamed  = 50_000
+)
+
+// A namedValue is a path of a variable, a local or a module call.
+type namedValue struct {
+	tree   *config.Tree
+	object *config.Object
+	path   string
+	keys   bool
+}
 
 // A nameSearch finds the texts that an expression can give, through every
 // branch and across modules. It is passed by value.
 type nameSearch struct {
-	variable func(*config.Object) cty.Value
-	fuel     *int
-	tree     *config.Tree
-	object   *config.Object
-	keys     bool // the value's keys are wanted, not the value
-	private  bool // inside a variable's default
+	*Namer
+	fuel    *int
+	tree    *config.Tree
+	object  *config.Object
+	keys    bool // the value's keys are wanted, not the value
+	private bool // inside a variable's default
 }
 
 func (s nameSearch) texts(e config.Expr, want addrs.Path, env *env) []text {
@@ -71,17 +84,33 @@ func (s *nameSink) reference(ref config.Reference, path addrs.Path, _ int, _ hcl
 		s.add(text{raw: "."})
 	case ref.Root == config.Each && s.object.ForEach != nil:
 		s.key(s.object.ForEach, nil)
-	case o == nil || o.Sensitive:
+	case o == nil || o.Sensitive || o.Kind.HasType() || s.depth > nameDepth || len(s.known) > maxNamed:
 		s.add(anyText...)
-	case o.Kind == addrs.Local:
-		s.add(s.in(s.tree, o).texts(o.Value, path, nil)...)
-	case o.Kind == addrs.Variable:
-		s.ofVariable(o, path)
-	case o.Call != nil:
-		s.ofOutput(o, path)
 	default:
-		s.add(anyText...)
+		s.add(s.ofObject(o, path)...)
 	}
+}
+
+func (s nameSearch) ofObject(o *config.Object, path addrs.Path) []text {
+	value := namedValue{s.tree, o, path.String(), s.keys}
+	if texts, ok := s.known[value]; ok {
+		return texts
+	}
+	s.known[value] = anyText // for a cycle
+	s.fuel, s.private = new(nameFuel), false
+	sink := &nameSink{nameSearch: s}
+	s.depth++
+	switch o.Kind {
+	case addrs.Local:
+		sink.add(s.in(s.tree, o).texts(o.Value, path, nil)...)
+	case addrs.Variable:
+		sink.ofVariable(o, path)
+	default:
+		sink.ofOutput(o, path)
+	}
+	s.depth--
+	s.known[value] = sink.found
+	return sink.found
 }
 
 func (s *nameSink) ofOutput(call *config.Object, path addrs.Path) {

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
@@ -120,6 +121,15 @@ func (t *Tracer) Parts(o *config.Object) []*Node {
 		}
 	})
 	return l.parts
+}
+
+// TraceDeclared traces all that the module declares, ahead of being asked.
+func (t *Tracer) TraceDeclared() {
+	for _, o := range slices.Backward(t.module.Objects) {
+		for _, n := range t.Parts(o) {
+			n.Reads(nil)
+		}
+	}
 }
 
 // Reads returns what the node reads within its module, in the instance with
