@@ -8,29 +8,82 @@ import (
 
 	"github.com/refgraph/refgraph/export"
 	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/picture"
 )
 
+type graphFlags struct {
+	load    loadFlags
+	output  outputFlags
+	view    viewFlags
+	picture pictureFlags
+	inject  injectFlags
+}
+
 func newGraphCommand() *cobra.Command {
-	var load loadFlags
-	var output outputFlags
-	var level string
+	var f graphFlags
 	cmd := &cobra.Command{
-		Use:               "graph [DIR]",
-		Short:             "Draw or export the graph of a root module",
+		Use:   "graph [DIR]",
+		Short: "Draw or export the graph of a root module",
+		Long: `Draw or export the graph of a root module and all that it calls.
+
+A picture shows the resources that exist, and its footer counts what is hidden.
+JSON holds every attribute path, unless --focus or --exclude narrow it.`,
+		Example: `  refgraph graph -o architecture.svg
+  refgraph graph envs/prod --focus module.app --depth 1 -o app.svg
+  refgraph graph --exclude 'aws_iam_*' --fold module.network --inject README.md
+  refgraph graph --format json`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeDirs,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			a, err := load.load(cmd, dirArgument(args))
-			if err != nil {
-				return err
-			}
-			g := a.Graph().At(cmp.Or(graph.Level(level), graph.AttributeLevel))
-			return conclude(output.write(cmd, func(w io.Writer) error { return export.JSON(w, g) }), a.Diagnostics())
-		},
+		RunE:              func(cmd *cobra.Command, args []string) error { return f.run(cmd, dirArgument(args)) },
 	}
-	load.register(cmd)
-	load.registerExpand(cmd)
-	output.register(cmd, "json")
-	addChoice(cmd, &level, "level", "what a node is", "attribute", "object", "resource", "module")
+	f.load.register(cmd)
+	f.load.registerExpand(cmd)
+	f.output.register(cmd, "dot", "svg", "json", "mermaid", "html")
+	f.view.register(cmd, &f.load)
+	f.picture.register(cmd)
+	f.inject.register(cmd)
 	return cmd
+}
+
+func (f *graphFlags) run(cmd *cobra.Command, dir string) error {
+	format, err := f.inject.format(&f.output)
+	if err != nil {
+		return err
+	}
+	view, err := f.view.view(cmd)
+	if err != nil {
+		return err
+	}
+	a, err := f.load.load(cmd, dir)
+	if err != nil {
+		return err
+	}
+	view.Title, view.Direction = cmp.Or(f.picture.title, titleOf(dir)), f.picture.direction
+	if err := f.view.resolve(a, &view); err != nil {
+		return err
+	}
+	deliver := f.output.write
+	if f.inject.file != "" {
+		deliver = f.inject.write
+	}
+	return conclude(deliver(cmd, func(w io.Writer) error { return f.write(cmd, w, a.Graph(), view, format) }), a.Diagnostics())
+}
+
+func (f *graphFlags) write(cmd *cobra.Command, w io.Writer, g *graph.Graph, view export.View, format string) error {
+	switch format {
+	case "json":
+		view.Level = cmp.Or(view.Level, graph.AttributeLevel)
+		restricted, err := picture.Restrict(g, picture.View(view))
+		if err != nil {
+			return err
+		}
+		return export.JSON(w, restricted)
+	case "html":
+		return export.HTML(w, g, view)
+	}
+	p, err := picture.New(g, picture.View(view))
+	if err != nil {
+		return err
+	}
+	return f.picture.write(cmd, w, p, format, "--focus, --exclude, --fold, --level module or --format html")
 }

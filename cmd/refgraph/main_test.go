@@ -9,6 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/refgraph/refgraph/internal/layout/cachedir"
 	"github.com/refgraph/refgraph/internal/testenv"
 )
 
@@ -26,6 +27,7 @@ func TestScripts(t *testing.T) {
 				env.Setenv("GIT_"+role+"_EMAIL", "test@example.invalid")
 			}
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+			env.Setenv(cachedir.Variable, cachedir.Dir)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": statusCommand, "valid": validCommand},

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/globalref"
 	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/picture"
 	"github.com/refgraph/refgraph/internal/report"
 )
 
@@ -19,6 +22,7 @@ type reach struct {
 
 func (r reach) command(cmd *cobra.Command) *cobra.Command {
 	var flags queryFlags
+	var drawing pictureFlags
 	var all bool
 	cmd.Args = cobra.MinimumNArgs(1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -35,13 +39,25 @@ func (r reach) command(cmd *cobra.Command) *cobra.Command {
 			return err
 		}
 		return conclude(flags.output.write(cmd, func(w io.Writer) error {
-			if format == "json" {
+			switch format {
+			case "json":
 				return answer.JSON(w)
+			case "text":
+				return r.text(answer, w, all)
 			}
-			return r.text(answer, w, all)
+			start, _ := a.Find(refs...) // find has resolved them
+			p, err := picture.Answer{
+				Title: cmp.Or(drawing.title, cmd.Name()+" "+strings.Join(args, " ")), Direction: drawing.direction,
+				Graph: a.Graph(), Start: start, Results: answer.Results, All: all,
+			}.Picture()
+			if err != nil {
+				return err
+			}
+			return drawing.write(cmd, w, p, format, "a narrower address, or --format text")
 		}), a.Diagnostics())
 	}
-	flags.register(cmd, "text", "json")
+	flags.register(cmd, "text", "json", "dot", "svg", "mermaid")
+	drawing.register(cmd)
 	cmd.Flags().BoolVar(&all, "all", false, "list possible and ordering results too, and the values on the way")
 	return cmd
 }

@@ -26,13 +26,13 @@ type Graphviz struct {
 func (style Graphviz) Write(w io.Writer, p *picture.Picture) error {
 	d := &dotWriter{Graphviz: style, out: bufio.NewWriter(w)}
 	d.line(0, "digraph refgraph {")
-	d.line(1, `graph [rankdir=%s, newrank=true, ranksep=0.9, nodesep=0.2, pad=0.3, %s, fontname="Helvetica", fontsize=14, fontcolor=%q]`,
+	d.line(1, `graph [rankdir=%s, newrank=true, outputorder=edgesfirst, ranksep=0.9, nodesep=0.2, pad=0.3, %s, fontname="Helvetica", fontsize=14, fontcolor=%q]`,
 		p.Direction, style.Effort.settings(), faintInk)
-	d.line(1, `node [shape=box, style="rounded,filled", width=1.7, margin="0.14,0.05", fontname="Helvetica", fontsize=14, fontcolor=%q]`, ink)
+	d.line(1, `node [shape=box, style="rounded,filled", width=1.7, margin="0.08,0.05", fontname="Helvetica", fontsize=14, fontcolor=%q]`, ink)
 	d.line(1, `edge [dir=back, color=%q, penwidth=1.2, arrowsize=0.8%s]`, edgeLine, style.Effort.ports(p.Direction))
 	d.line(1, "labelloc=b; labeljust=l; label=%s", dotFooter(p))
 	d.line(1, "subgraph cluster_0 {")
-	d.line(2, "graph [labelloc=t, peripheries=0, margin=12, label=%s]", dotTitle(p))
+	d.line(2, "graph [labelloc=t, peripheries=0, margin=12, fontcolor=%q, label=%s]", ink, dotTitle(p))
 	d.contents(2, p.Root)
 	d.line(1, "}")
 	for _, e := range p.Edges {
@@ -46,7 +46,7 @@ var dotStrokes = [...]string{
 	picture.Replace:  ` [color="` + alarm + `", penwidth=2.4, arrowtail=diamond]`,
 	picture.Direct:   "",
 	picture.Possible: " [style=dashed]",
-	picture.Ordering: " [style=dotted, penwidth=1.6, arrowtail=empty]",
+	picture.Ordering: ` [style=dotted, color="` + faintInk + `", penwidth=1.6, arrowtail=empty]`,
 }
 
 // A dotWriter leaves write errors for Flush to report.
@@ -74,8 +74,8 @@ func (d *dotWriter) contents(depth int, box *picture.Box) {
 	for _, inner := range box.Boxes {
 		d.boxes++
 		d.line(depth, "subgraph cluster_%d {", d.boxes)
-		d.line(depth+1, `graph [label=<<b>%s</b>>, style="rounded,filled", fillcolor=%q, color=%q, peripheries=1, margin=14, fontsize=16]`,
-			dotText(inner.Label), [...]string{boxFill, innerFill}[depth%2], boxLine)
+		d.line(depth+1, `graph [label=%s, style="rounded,filled", fillcolor=%q, color=%q, fontcolor=%q, peripheries=1, margin=14]`,
+			dotBoxLabel(inner), [...]string{boxFill, innerFill}[depth%2], boxLine, faintInk)
 		d.contents(depth+1, inner)
 		d.line(depth, "}")
 	}

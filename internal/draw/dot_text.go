@@ -3,9 +3,12 @@ package draw
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/refgraph/refgraph/internal/picture"
 )
+
+const fontSize = 14
 
 // Graphviz expands backslash sequences and entities in both sorts of string.
 var (
@@ -27,49 +30,56 @@ func table(attributes string, rows ...string) string {
 	return `<table border="0" ` + attributes + "><tr>" + strings.Join(rows, "</tr><tr>") + "</tr></table>"
 }
 
-func leftCell(content string) string { return `<td align="left">` + content + "</td>" }
+// room returns the points to leave for text of some size. Graphviz measures
+// Helvetica, but a viewer without it falls back to a font as wide as DejaVu Sans.
+func room(text string, size float64, bold bool) int {
+	var ems float64
+	for _, r := range text {
+		switch {
+		case r >= 0x1100:
+			ems += 1.05
+		case strings.ContainsRune("mwMW@%", r):
+			ems += 0.95
+		case strings.ContainsRune(`iljtfr .,:'"[]()/-`, r):
+			ems += 0.36
+		case unicode.IsUpper(r):
+			ems += 0.72
+		default:
+			ems += 0.62
+		}
+	}
+	if bold {
+		ems *= 1.13
+	}
+	return int(ems*size) + 1
+}
+
+// textCell returns a table cell with room for its text.
+func textCell(align, text string, size float64, bold bool) string {
+	content := dotText(text)
+	if bold {
+		content = "<b>" + content + "</b>"
+	}
+	if size != fontSize {
+		content = fmt.Sprintf(`<font point-size="%g">%s</font>`, size, content)
+	}
+	return fmt.Sprintf(`<td%s width="%d">%s</td>`, align, room(text, size, bold), content)
+}
+
+// The alignments of a cell.
+const (
+	centred = ""
+	left    = ` align="left"`
+)
 
 func dotLabel(n *picture.Node) string {
-	rows := []string{"<td><b>" + dotText(n.Heading) + "</b></td>", "<td>" + dotText(n.Name) + "</td>"}
+	rows := []string{textCell(centred, n.Heading, fontSize, true), textCell(centred, n.Name, fontSize, false)}
 	if n.Detail != "" {
-		rows = append(rows, `<td><font point-size="12">`+dotText(n.Detail)+"</font></td>")
+		rows = append(rows, textCell(centred, n.Detail, 12, false))
 	}
 	return "<" + table(`cellpadding="0"`, rows...) + ">"
 }
 
-func dotTitle(p *picture.Picture) string {
-	rows := []string{leftCell(dotText(p.Summary))}
-	if p.Title != "" {
-		rows = []string{leftCell(`<font point-size="24" color="` + ink + `"><b>` + dotText(p.Title) + "</b></font>"), rows[0]}
-	}
-	return "<" + table(`cellspacing="0" cellpadding="3"`, rows...) + ">"
+func dotBoxLabel(box *picture.Box) string {
+	return "<" + table(`cellpadding="1"`, textCell(left, box.Label, 16, true)) + ">"
 }
-
-func dotFooter(p *picture.Picture) string {
-	var rows, swatches, samples []string
-	for _, f := range p.Families {
-		swatches = append(swatches, fmt.Sprintf(`<td width="16" height="16" fixedsize="true" border="1" bgcolor=%q color=%q></td>`, f.Fill, f.Stroke),
-			leftCell(" "+dotText(f.Name)+"   "))
-	}
-	for _, s := range p.Strokes() {
-		samples = append(samples, "<td>"+dotSample(s)+"</td>", leftCell(" "+s.Meaning()+"   "))
-	}
-	for _, cells := range [][]string{swatches, samples} {
-		if len(cells) > 0 {
-			rows = append(rows, leftCell(table(`align="left" cellspacing="2" cellpadding="0" fixedsize="true" width="1" height="1"`, strings.Join(cells, ""))))
-		}
-	}
-	for _, text := range append([]string{p.Key}, p.Notes...) {
-		if text != "" {
-			rows = append(rows, leftCell(dotText(text)))
-		}
-	}
-	if len(rows) == 0 {
-		return `""`
-	}
-	return "<" + table(`cellspacing="2" cellpadding="2"`, rows...) + ">"
-}
-
-func dotSample(s picture.Stroke) string { return strokeSamples[s] }
-
-var strokeSamples = [...]string{picture.Replace: "━━◆", picture.Direct: "──▶", picture.Possible: "– – ▶", picture.Ordering: "····▷"}

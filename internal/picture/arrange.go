@@ -25,7 +25,7 @@ func (s *scene) arrange(limit int, strict bool) *Picture {
 		trimmed = whole.trim(limit)
 	}
 	d := trimmed
-	if !s.view.All {
+	if !s.view.All && !s.keepImplied {
 		d = trimmed.reduce()
 	}
 	shown := make([]*graph.Object, len(d.items))

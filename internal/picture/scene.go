@@ -10,15 +10,16 @@ import (
 
 // A scene is all that a picture could show, with every module open.
 type scene struct {
-	view     View
-	tree     *moduleTree
-	items    []*item
-	links    []link // between items
-	hidden   [fateCount]int
-	complete bool
-	summary  string // in place of the count of items
-	notes    []string
-	bare     bool // the text around the picture explains it
+	view        View
+	tree        *moduleTree
+	items       []*item
+	links       []link // between items
+	hidden      [fateCount]int
+	complete    bool
+	summary     string // in place of the count of items
+	notes       []string
+	keepImplied bool
+	bare        bool // the text around the picture explains it
 }
 
 // An item is a unit that is drawn.

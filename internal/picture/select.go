@@ -37,7 +37,7 @@ type casting struct {
 // selectScene applies a view to g.
 func selectScene(g *graph.Graph, view View) *scene {
 	tree, excludes := newModuleTree(g), view.excludes()
-	marked, singled := view.marks(g, tree)
+	marked, singled := view.marks(g)
 	cast := make([]casting, len(g.AllNodes()))
 	for id, n := range g.AllNodes() {
 		o, c := n.Object, casting{owner: tree.owner(n, view.Level), marked: marked[id]}
@@ -66,18 +66,18 @@ func selectScene(g *graph.Graph, view View) *scene {
 
 // marks reports, by ID, the nodes that are marked, and those of them that are
 // singled out, not just part of a marked module.
-func (v View) marks(g *graph.Graph, tree *moduleTree) (marked, singled []bool) {
+func (v View) marks(g *graph.Graph) (marked, singled []bool) {
 	nodes := slices.Concat(v.Focus, v.Marked)
-	wholeModules := map[*graph.Object]bool{}
+	wholeModules := map[string]bool{}
 	for _, n := range nodes {
 		if n.Object.Addr.Kind == addrs.ModuleCall && len(n.Path) == 0 {
-			wholeModules[n.Object] = true
+			wholeModules[n.Object.Addr.String()] = true
 		}
 	}
 	marked, singled = make([]bool, len(g.AllNodes())), make([]bool, len(g.AllNodes()))
 	for _, n := range nodes {
 		marked[n.ID()] = true
-		singled[n.ID()] = !wholeModules[n.Object] && !wholeModules[tree.call(n.Object.Addr.Module)]
+		singled[n.ID()] = !wholeModules[n.Object.Addr.String()] && !wholeModules[n.Object.Addr.Module.String()]
 	}
 	return marked, singled
 }
