@@ -2,6 +2,8 @@ package config
 
 import (
 	"fmt"
+	"path"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 )
@@ -59,7 +61,12 @@ func syntaxErrors(diags hcl.Diagnostics, file string) []Diagnostic {
 		if d.Subject != nil && d.Subject.Filename == file {
 			at = *d.Subject
 		}
-		out = append(out, Errorf("syntax", at, "%s", d.Summary).Because("%s", d.Detail).Unread())
+		// The parser's text may hold the file's whole path, or a value that lacks its quotes.
+		detail := strings.ReplaceAll(d.Detail, file, path.Base(file))
+		if d.Summary == "Invalid JSON keyword" {
+			detail = "A string needs double quotes."
+		}
+		out = append(out, Errorf("syntax", at, "%s", d.Summary).Because("%s", detail).Unread())
 	}
 	return out
 }
