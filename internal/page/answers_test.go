@@ -79,6 +79,7 @@ func TestAnswersTellInstancesApart(t *testing.T) {
 			g := a.Graph()
 			b := open(t, g, export.View{})
 			b.expectAnswers("impact", everyRef(g), func(refs ...addrs.Ref) ([]graph.Result, error) { return g.Impact(g.Find(refs[0])...), nil })
+			b.expectMention(`#panel [role="note"]`, "other values of the variables may reach more")
 			b.expectAnswers("deps", everyRef(g), a.Deps)
 		})
 	}

@@ -97,10 +97,14 @@ func startBrowser(t *testing.T) context.Context {
 func (b tab) watch() {
 	var mu sync.Mutex
 	var complaints []string
+	var seesRequests bool
 	err := chromedp.Listen(b.ctx, func(event any) {
+		mu.Lock()
+		defer mu.Unlock()
+		if _, ok := event.(*network.EventRequestWillBeSent); ok {
+			seesRequests = true
+		}
 		if complaint := b.complaint(event); complaint != "" {
-			mu.Lock()
-			defer mu.Unlock()
 			complaints = append(complaints, complaint)
 		}
 	})
@@ -110,6 +114,9 @@ func (b tab) watch() {
 	b.t.Cleanup(func() {
 		mu.Lock()
 		defer mu.Unlock()
+		if !seesRequests {
+			b.t.Error("the browser did not report even the page's own request")
+		}
 		for _, complaint := range complaints {
 			b.t.Error(complaint)
 		}

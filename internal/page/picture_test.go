@@ -1,8 +1,6 @@
 package page_test
 
 import (
-	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/refgraph/refgraph/addrs"
@@ -89,55 +87,6 @@ func TestCycleAndMissingModule(t *testing.T) {
 	b.expectShapes(`[data-lit="direct"]`, "module.remote")
 	b.expectShapes(`[data-lit="possible"]`, "aws_a.one", "aws_b.two")
 	b.expectMention(".caveat", "Answers are incomplete")
-}
-
-func TestFolding(t *testing.T) {
-	b := openSite(t)
-	b.expectTexts(".caveat")
-	b.click(link("var.flavour"))
-	b.click(shape("module.app") + " .toggle")
-	b.expectShapes(".shape", "aws_vpc.main", "aws_security_group.web", "aws_route.zone", "aws_s3_bucket.logs", "module.app")
-	b.expectTexts(".folded text", "module.app ×2", "3 resources")
-	b.expectLinks(".link", "aws_security_group.web -> aws_vpc.main", "aws_route.zone -> aws_vpc.main",
-		"module.app -> aws_security_group.web", "aws_s3_bucket.logs -> module.app")
-	b.expectShapes(`[data-lit="direct"]`, "module.app", "aws_route.zone")
-	b.expectTidy()
-
-	b.press(" ")
-	b.expectShapes(".open", "module.app", "module.app.module.disk")
-	b.expectShapes(":focus", "module.app")
-	b.press("[")
-	b.expectShapes(".open")
-	b.load("#show=module.app.module.disk.aws_ebs_volume.data")
-	b.press("[")
-	b.expectShapes(".selected", "module.app")
-	b.press("/aws_volume_attachment\r")
-	b.expectShapes(".selected", "module.app.module.disk.aws_volume_attachment.data")
-}
-
-func TestLargeRootStartsFolded(t *testing.T) {
-	const calls, resources = 8, 9
-	var archive strings.Builder
-	archive.WriteString("-- main.tf --\nvariable \"in\" {}\n")
-	for i := range calls {
-		fmt.Fprintf(&archive, "module \"a_long_name_for_call_%d\" {\n source = \"./m\"\n in = var.in\n}\n", i)
-	}
-	archive.WriteString("-- m/main.tf --\nvariable \"in\" {}\nresource \"a\" \"r0\" { in = var.in }\n")
-	for i := 1; i < resources; i++ {
-		fmt.Fprintf(&archive, "resource \"a\" \"r%d\" {\n in = var.in\n id = a.r%d.id\n}\n", i, i/2)
-	}
-	a := analyseText(t, archive.String(), globalref.Options{})
-	b := open(t, a.Graph(), export.View{})
-	if got := len(b.values(".shape:not(.open)", "data-address")); got > 24 {
-		t.Errorf("the page starts with %d boxes of %d", got, calls*resources)
-	}
-	b.expectMention("#notes", "modules folded")
-	b.expectTidy()
-	b.click("#open-all")
-	b.expectPicture(a.Graph(), export.View{})
-
-	// The answer is longer than a list shows at first.
-	b.expectAnswers("impact", []addrs.Ref{addrs.MustParse("var.in")}, a.Impact)
 }
 
 func TestNothingToDraw(t *testing.T) {

@@ -48,17 +48,26 @@ export function drawScene(drawing, scene, arrangement) {
 function drawBoxes(boxes, drawing) {
   const family = (/** @type {Placed} */ s) => (s.role === "box" ? drawing.boxes[s.index].family : undefined);
   const centre = (/** @type {Placed} */ s) => (s.width + (s.role === "folded" ? TOGGLE_WIDTH : 0)) / 2;
-  boxes.append("rect").attr("class", "halo").attr("x", -4).attr("y", -4).attr("width", (s) => s.width + 8).attr("height", (s) => s.height + 8).attr("rx", 13);
   boxes.append("rect").attr("class", "body").attr("width", (s) => s.width).attr("height", (s) => s.height).attr("rx", 9)
     .attr("fill", (s) => family(s)?.fill ?? null).attr("stroke", (s) => family(s)?.stroke ?? null);
+  drawHalos(boxes, 9);
   boxes.append("text").attr("class", "heading").attr("x", centre).attr("y", (s) => (s.caption ? 19 : 28)).text((s) => s.heading);
   boxes.append("text").attr("x", centre).attr("y", 36).text((s) => s.caption);
 }
 
 /** @param {DrawnShapes} modules */
 function drawModuleLabels(modules) {
-  modules.append("rect").attr("class", "halo").attr("width", (s) => s.width).attr("height", (s) => s.height).attr("rx", 12);
+  drawHalos(modules, 12);
   modules.append("text").attr("class", "heading").attr("x", TOGGLE_WIDTH + 6).attr("y", 20).text((s) => s.heading);
+}
+
+/**
+ * Adds the border that shows while a shape is selected or lit.
+ * @param {DrawnShapes} shapes
+ * @param {number} radius
+ */
+function drawHalos(shapes, radius) {
+  shapes.append("rect").attr("class", "halo").attr("width", (s) => s.width).attr("height", (s) => s.height).attr("rx", radius);
 }
 
 /** @param {DrawnShapes} modules */

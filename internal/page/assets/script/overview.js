@@ -21,8 +21,8 @@ export function overview(model, diagnostics) {
     element("p", { class: "quiet" }, "Pick a resource to see its arguments and what each reads. Pick a variable or an attribute to light up what it reaches."),
     section("diagnostics", worstFirst, diagnosticRow, diagnostics.some(urgency)),
     listing("variables", "variable", true),
-    listing("locals", "local", true),
     listing("module calls", "module", true),
+    listing("locals", "local", true),
     listing("data sources", "data", false),
     listing("outputs", "output", false),
     listing("files", "file", false),
@@ -32,8 +32,9 @@ export function overview(model, diagnostics) {
 /**
  * Returns the warning that goes with every answer, or undefined where none is due.
  * @param {Diagnostic[]} diagnostics
+ * @param {boolean} linked whether it leads to the diagnostics
  */
-export function caveat(diagnostics) {
+export function caveat(diagnostics, linked) {
   const isIncomplete = diagnostics.some((d) => d.incomplete);
   if (!diagnostics.some(urgency)) return undefined;
   return element(
@@ -41,7 +42,7 @@ export function caveat(diagnostics) {
     { class: "caveat", role: "note" },
     element("strong", {}, isIncomplete ? "Answers are incomplete. " : "The configuration has errors. "),
     isIncomplete ? "A module or a file could not be read. " : "Answers cover what could be understood. ",
-    element("a", { href: "#" }, "See the diagnostics"),
+    linked && element("a", { href: "#" }, "See the diagnostics"),
   );
 }
 

@@ -11,13 +11,6 @@ import { resultsView } from "./results.js";
 /** @import { Model } from "./model.js" */
 /** @import { Answer, Diagnostic, Question, Selection } from "./types.js" */
 
-/** @type {[Question, string][]} */
-const TABS = [
-  ["show", "Arguments"],
-  ["impact", "Reaches"],
-  ["deps", "Reads"],
-];
-
 export class Panel {
   #root = byId("panel");
   #model;
@@ -35,7 +28,7 @@ export class Panel {
   /** @param {string} [unknown] an address that was asked for and is not there */
   showOverview(unknown) {
     const complaint = unknown && element("p", { class: "caveat", role: "alert" }, element("code", {}, unknown), " is not an address on this page. Search for it to find the nearest.");
-    this.#fill([complaint, caveat(this.#diagnostics), ...overview(this.#model, this.#diagnostics)]);
+    this.#fill([complaint, caveat(this.#diagnostics, false), ...overview(this.#model, this.#diagnostics)]);
   }
 
   /**
@@ -45,7 +38,9 @@ export class Panel {
    */
   show(selection, question, answer) {
     const body = question !== "show" && answer ? resultsView(this.#model, answer, question) : argumentsView(this.#model, selection);
-    this.#fill([this.#header(selection, question), caveat(this.#diagnostics), ...body]);
+    const isNarrowed = question === "impact" && this.#model.objects.some((o) => o.key >= 0);
+    const scope = isNarrowed && element("p", { class: "quiet", role: "note" }, "Written with --expand: other values of the variables may reach more.");
+    this.#fill([this.#header(selection, question), caveat(this.#diagnostics, true), scope, ...body]);
   }
 
   /**
@@ -58,7 +53,9 @@ export class Panel {
     const instances = isCounted && (row.instances < 0 ? "instances unknown" : counted(row.instances, "instance"));
     const facts = [nounOf(row), instances, row.opaque && "not on disk", this.#model.placeOf(object, node)];
     const title = node === undefined ? [...objectLink(this.#model, object).childNodes] : [objectLink(this.#model, object), wrappable(this.#model.pathOf(node).text)];
-    const tabs = TABS.map(([asks, label]) => element("a", { id: `ask-${asks}`, href: fragmentFor(asks, address), "aria-current": String(asks === question) }, label));
+    /** @type {(asks: Question, label: string) => HTMLElement} */
+    const tab = (asks, label) => element("a", { id: `ask-${asks}`, href: fragmentFor(asks, address), "aria-current": String(asks === question) }, label);
+    const tabs = [tab("show", isCounted && node === undefined ? "Arguments" : "Details"), tab("impact", "Reaches"), tab("deps", "Reads")];
     return element(
       "header",
       {},

@@ -1,6 +1,6 @@
 // The picture as a whole: its folds, its layout, and what is lit.
 
-import { byId } from "./dom.js";
+import { byId, counted } from "./dom.js";
 import { drawScene } from "./draw.js";
 import { Layout } from "./layout.js";
 import { showNotes } from "./legend.js";
@@ -16,7 +16,7 @@ export class Picture {
   #drawing;
   #lighting;
   #folded;
-  /** @type {(ReturnType<typeof drawScene> & { scene: Scene }) | undefined} */
+  /** @type {(ReturnType<typeof drawScene> & { scene: Scene, folded: boolean[] }) | undefined} */
   #drawn;
   /** @type {Selection | undefined} */
   #selection;
@@ -62,6 +62,7 @@ export class Picture {
   select(selection, answer) {
     this.#selection = selection;
     this.#answer = answer;
+    if (this.placed.length > 0) byId("trouble").textContent = "";
     const box = selection && this.#drawing.boxes[this.#lighting.boxOf(selection)];
     const hiding = box ? enclosingGroups(this.#drawing, box.group).filter((g) => this.#folded[g]) : [];
     for (const group of hiding) this.#folded[group] = false;
@@ -88,7 +89,7 @@ export class Picture {
     try {
       const arrangement = await this.#layout.arrange(scene);
       const focused = document.activeElement?.getAttribute("data-address");
-      this.#drawn = { ...drawScene(this.#drawing, scene, arrangement), scene };
+      this.#drawn = { ...drawScene(this.#drawing, scene, arrangement), scene, folded: [...this.#folded] };
       this.#drawn.shapes.attr("tabindex", (s) => (s.at === 0 ? 0 : -1));
       if (focused) this.focus(Math.max(0, scene.shapes.findIndex((s) => s.address === focused)));
       showNotes(this.#drawing, scene);
@@ -98,7 +99,10 @@ export class Picture {
       if (reveal) this.#revealLit(lit);
       byId("trouble").textContent = scene.shapes.length === 0 ? "There is nothing to draw." : "";
     } catch (error) {
-      byId("trouble").textContent = `The layout failed (${error}). Fold some modules; search and answers still work.`;
+      byId("trouble").textContent = failureText(scene, error);
+      // The picture that was there stays, so its folds do too.
+      if (this.#drawn) this.#folded = [...this.#drawn.folded];
+      this.#light();
     }
     stage.setAttribute("aria-busy", "false");
   }
@@ -122,4 +126,14 @@ export class Picture {
     byId("picture").classList.toggle("answering", this.#answer !== undefined);
     return [...scene.shapes.keys()].filter(isOn);
   }
+}
+
+/**
+ * @param {Scene} scene
+ * @param {unknown} error
+ */
+function failureText({ shapes, links }, error) {
+  const size = `${counted(shapes.length, "shape")} and ${counted(links.length, "arrow")}`;
+  const why = error instanceof Error ? error.message : error;
+  return `Cannot lay out ${size}: ${why}. Open fewer modules, or write the page with --focus. Search and answers still work.`;
 }

@@ -10,20 +10,22 @@ const SIDE_PADDING = 14;
 export const TOGGLE_WIDTH = 26;
 
 /**
- * An open module takes its size from its content, so what is in it is made as
- * wide as its label.
+ * An open module takes its size from its content, so the first thing in it is
+ * made as wide as its label.
  * @param {Scene} scene
  * @returns {LayoutRequest["shapes"]}
  */
 export function sizesOf({ shapes }) {
   const widthOf = textMeasure();
   /** @type {number[]} */
-  const widths = [];
+  const owed = [];
   return shapes.map(({ role, heading, caption, parent }, i) => {
     const text = Math.max(widthOf(heading, "bold"), widthOf(caption, "normal"));
     const own = role === "open" ? text : text + 2 * SIDE_PADDING + (role === "folded" ? TOGGLE_WIDTH : 0);
-    widths[i] = Math.ceil(Math.max(own, widths[parent] ?? LEAST_WIDTH));
-    return role === "open" ? { width: 0, height: 0, parent } : { width: widths[i], height: BOX_HEIGHT, parent };
+    const width = Math.ceil(Math.max(own, LEAST_WIDTH, owed[parent] ?? 0));
+    if (parent >= 0) owed[parent] = 0;
+    owed[i] = width;
+    return role === "open" ? { width: 0, height: 0, parent } : { width, height: BOX_HEIGHT, parent };
   });
 }
 
