@@ -18,7 +18,7 @@ func (f *file) Close() error               { return nil }
 
 func (f *file) Read(p []byte) (int, error) {
 	if f.content == nil {
-		data, err := f.node.repo.blob(f.node.id)
+		data, err := f.node.content()
 		if err != nil {
 			return 0, &fs.PathError{Op: "read", Path: f.path, Err: err}
 		}

@@ -66,6 +66,6 @@ func linkTarget(n *node) (string, error) {
 	if !n.isLink() || n.size == 0 || n.size > maxLinkTarget {
 		return "", fs.ErrInvalid
 	}
-	target, err := n.repo.blob(n.id)
+	target, err := n.content()
 	return string(target), err
 }

@@ -1,9 +1,12 @@
 package git
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +32,7 @@ type node struct {
 	name string
 	mode fs.FileMode
 	size int64
+	file string // where the content is on disk, for a node without an id
 
 	entries []*node                 // of a directory, sorted by name
 	load    func() ([]*node, error) // of a submodule, in place of entries
@@ -44,6 +48,21 @@ func (n *node) Sys() any                   { return nil }
 func (n *node) Info() (fs.FileInfo, error) { return n, nil }
 
 func (n *node) isLink() bool { return n.mode&fs.ModeSymlink != 0 }
+
+// content returns a file's bytes or a link's target, which the caller must not modify.
+func (n *node) content() ([]byte, error) {
+	switch {
+	case n.file == "":
+		return n.repo.blob(n.id)
+	case n.isLink():
+		target, err := os.Readlink(n.file)
+		return []byte(filepath.ToSlash(target)), err
+	case !n.mode.IsRegular():
+		return nil, fs.ErrInvalid
+	}
+	data, err := os.ReadFile(n.file)
+	return data, errors.Unwrap(err) // without this machine's path
+}
 
 // list returns a directory's entries, sorted by name.
 func (n *node) list() ([]*node, error) {

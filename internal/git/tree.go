@@ -56,7 +56,7 @@ func (t *Tree) ReadFile(name string) ([]byte, error) {
 		if n.IsDir() {
 			return nil, errIsDir
 		}
-		data, err := n.repo.blob(n.id)
+		data, err := n.content()
 		if len(data) <= maxKept {
 			data = bytes.Clone(data)
 		}

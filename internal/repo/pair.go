@@ -1,0 +1,138 @@
+package repo
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/git"
+)
+
+// A Request names two revisions.
+type Request struct {
+	Dir string // on disk
+	// Base's merge base with Head is the earlier revision. An empty Head is the
+	// working tree, without the files that git ignores.
+	Base, Head string
+	DataDir    string   // replaces .terraform
+	Kinds      []string // those that the settings may fail on
+}
+
+// A Pair is the revisions before and after a change. They share one cache, so a
+// directory that did not change is the same *config.Module in both, and both
+// see the modules that are installed in the working tree.
+type Pair struct {
+	Base, Head *Revision
+	Changed    []git.Change
+
+	git  *git.Repo
+	top  *os.Root
+	disk *uncommitted
+}
+
+// Open reads two revisions from git, without touching the checkout. The caller
+// must close the pair.
+func Open(ctx context.Context, request Request) (*Pair, error) {
+	repository, err := git.Open(ctx, request.Dir)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pair{git: repository}
+	if p.top, err = os.OpenRoot(repository.Top); err == nil {
+		err = p.read(request)
+	}
+	if err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+// Close ends the git processes. The revisions cannot be read after it.
+func (p *Pair) Close() {
+	p.git.Close()
+	if p.top != nil {
+		p.top.Close()
+	}
+}
+
+func (p *Pair) read(request Request) error {
+	head, err := p.git.Resolve(cmp.Or(request.Head, "HEAD"))
+	if err != nil {
+		return err
+	}
+	base, err := p.git.Resolve(request.Base)
+	if err == nil {
+		base, err = p.git.MergeBase(base, head)
+	}
+	if err != nil {
+		return err
+	}
+	var before, after *git.Tree
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		before, err = p.git.Tree(base)
+		return err
+	})
+	reading.Go(func() (err error) {
+		if request.Head == "" {
+			after, err = p.readWorkTree(base)
+		} else if p.Changed, err = p.git.Changes(base, head); err == nil {
+			after, err = p.git.Tree(head)
+		}
+		return err
+	})
+	if err := reading.Wait(); err != nil {
+		return err
+	}
+
+	dataDir := filepath.Base(cmp.Or(request.DataDir, ".terraform"))
+	p.disk = &uncommitted{workTree: p.top.FS(), base: before, dataDir: dataDir, lent: map[string]onDisk{}}
+	p.Changed = slices.DeleteFunc(p.Changed, func(c git.Change) bool { return p.disk.isInstalled(c.Path) })
+	cache := &config.Cache{}
+	revision := func(commit git.Commit, files fs.FS) *Revision {
+		source := config.Source{FS: overlay{files, p.disk}, Root: filepath.ToSlash(p.git.Top)}
+		return &Revision{Loader: config.NewLoader(source, cache), Dir: p.git.Dir, Commit: commit}
+	}
+	p.Base, p.Head = revision(base, before), revision(head, after)
+	_ = p.Base.readSettings(request.Kinds) // the change may be what mends them
+	return p.Head.readSettings(request.Kinds)
+}
+
+func (p *Pair) readWorkTree(base git.Commit) (_ *git.Tree, err error) {
+	if p.Changed, err = p.git.WorkTreeChanges(base); err != nil {
+		return nil, err
+	}
+	return p.git.Snapshot(base, p.Changed)
+}
+
+// Admit returns the path in both revisions of a file that the user named by its
+// absolute path. One that neither holds, as it is ignored or lies elsewhere, is
+// read from disk. Admit must not run beside any other use of the pair.
+func (p *Pair) Admit(file string) string {
+	if dir, err := filepath.EvalSymlinks(filepath.Dir(file)); err == nil {
+		file = filepath.Join(dir, filepath.Base(file))
+	}
+	name, err := p.Head.Join(".", file)
+	if err != nil {
+		name = path.Join(".git", "outside", strconv.Itoa(len(p.disk.lent)), filepath.Base(file))
+	}
+	if !p.Base.Has(name) && !p.Head.Has(name) {
+		p.disk.lent[name] = onDisk{os.DirFS(filepath.Dir(file)), filepath.Base(file)}
+	}
+	return name
+}
+
+// Has reports whether anything is at a path, be it a broken link.
+func (r *Revision) Has(name string) bool {
+	_, err := fs.Lstat(r.FS, name)
+	return err == nil
+}
