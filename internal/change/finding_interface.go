@@ -1,0 +1,60 @@
+package change
+
+import (
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/config"
+)
+
+// findBrokenInterfaces reports each local module once, under its first call.
+// It does so even where every caller here is up to date, as others may exist.
+func (p *rootPair) findBrokenInterfaces() {
+	seen := map[*config.Module]bool{}
+	for _, pair := range p.match.modules {
+		old, new := pair[0], pair[1]
+		// A call that is pointed at another module breaks neither.
+		otherModule := new.Parent != nil && old.Module.Dir != new.Module.Dir && holdsModule(p.Head, old.Module.Dir)
+		if !new.Installed && !old.Installed && !otherModule && !seen[new.Module] {
+			seen[new.Module] = true
+			p.findBrokenInterface(old, new)
+		}
+	}
+}
+
+func (p *rootPair) findBrokenInterface(old, new *config.Tree) {
+	dir := p.name(new.Module.Dir)
+	for _, o := range old.Module.Objects {
+		f := Finding{Kind: Interface, Object: o.Name.In(new.Addr)}
+		switch {
+		case new.Module.Lookup(o.Name) != nil:
+			continue
+		case o.Kind == addrs.Output:
+			f.Advice = text("Whatever reads it fails. Keep it until no caller or remote state does, or release this as a breaking change.")
+		case o.Kind == addrs.Variable:
+			f.Advice = text("Whatever sets it fails. Keep it until no caller does, or release this as a breaking change.")
+		default:
+			continue
+		}
+		f.Summary, f.Location = text("%s is removed from %s", o.Name, dir), p.at(o.Range, true)
+		p.find(f)
+	}
+	for _, o := range new.Module.OfKind(addrs.Variable) {
+		was := old.Module.Lookup(o.Name)
+		if o.Variable.Default == nil && (was == nil || was.Variable.Default != nil) && (new.Parent != nil || !p.isGiven(o.Name.Name)) {
+			p.find(Finding{
+				Kind: Interface, Object: o.Name.In(new.Addr), Location: p.at(o.Range, false),
+				Summary: text("%s is newly required by %s", o.Name, dir),
+				Advice:  text("Whatever does not set it fails. Give it a default, or release this as a breaking change."),
+			})
+		}
+	}
+}
+
+// isGiven reports whether a var file sets a root variable.
+func (p *rootPair) isGiven(name string) bool {
+	for _, s := range p.scenarios {
+		if _, ok := s.head[name]; ok {
+			return true
+		}
+	}
+	return p.head.Values.Given[name].Range.Filename != ""
+}
