@@ -36,6 +36,9 @@ Exit status: 0 answered, warnings included; 1 the configuration has errors or
 		newDepsCommand(),
 		newWhyCommand(),
 		newCheckCommand(),
+		newRootsCommand(),
+		newDiffCommand(),
+		newCommentCommand(),
 		newLayoutCommand(),
 	)
 	return root

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/refgraph/refgraph/internal/change"
+	"github.com/refgraph/refgraph/internal/forge"
+	"github.com/refgraph/refgraph/internal/review"
+)
+
+func newDiffCommand() *cobra.Command {
+	var flags compareFlags
+	var output outputFlags
+	cmd := &cobra.Command{
+		Use:   "diff [DIR] --base REF",
+		Short: "Show what a change reaches, and what it may destroy by accident",
+		Long: `Compare every root module in DIR with its state at the merge base, and show the
+arguments that each change reaches. Commits are read straight from git.
+
+In the text, -> marks what a change reaches directly, and ~> what it reaches
+only through something that a provider or a variable decides.`,
+		Example: `  refgraph diff --base origin/main
+  refgraph diff envs --base v1.2.0 --head v1.3.0 --format markdown
+  refgraph diff --base origin/main --fail-on renamed,protected`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			format, err := output.chosen()
+			if err != nil {
+				return err
+			}
+			options := change.Options{Routes: format == "json"}
+			if format == "markdown" {
+				options.Draw = review.Draw
+			}
+			answer, pair, err := flags.compare(cmd, dirArgument(args), options, change.Compare)
+			if err != nil {
+				return err
+			}
+			return flags.verdict(output.write(cmd, func(w io.Writer) error {
+				switch format {
+				case "json":
+					return review.JSON(w, answer)
+				case "markdown":
+					links := review.Links{Dir: pair.Head.Dir, Head: "./"}
+					_, err := io.WriteString(w, review.Markdown(answer, links, forge.Target{Forge: forge.GitHub}.Limit()))
+					return err
+				}
+				return review.Text(w, answer)
+			}), answer, pair)
+		},
+	}
+	flags.registerReview(cmd)
+	output.register(cmd, "text", "markdown", "json")
+	return cmd
+}

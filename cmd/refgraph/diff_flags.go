@@ -1,0 +1,81 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/change"
+	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/report"
+	"github.com/refgraph/refgraph/internal/terminal"
+)
+
+// compareFlags holds the flags of the commands that compare two revisions.
+type compareFlags struct {
+	loadFlags
+	base, head string
+	failOn     []string
+}
+
+func (f *compareFlags) register(cmd *cobra.Command) {
+	f.loadFlags.register(cmd)
+	cmd.Args, cmd.ValidArgsFunction = cobra.MaximumNArgs(1), completeDirs
+	cmd.Flags().StringVar(&f.base, "base", "", "the `REF` that the change is to be merged into; its merge base is compared")
+	cmd.Flags().StringVar(&f.head, "head", "", "the `REF` that holds the change (default the working tree)")
+}
+
+// registerReview is register for the commands that give findings.
+func (f *compareFlags) registerReview(cmd *cobra.Command) {
+	f.register(cmd)
+	_ = cmd.MarkFlagRequired("base")
+	cmd.Flags().Var(repeated{"KIND", f.addFailOn}, "fail-on", "exit with 1 on findings of these kinds, separated by commas: "+strings.Join(change.Kinds(), ", "))
+	_ = cmd.RegisterFlagCompletionFunc("fail-on", cobra.FixedCompletions(change.Kinds(), cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (f *compareFlags) addFailOn(list string) error {
+	for kind := range strings.SplitSeq(list, ",") {
+		if kind = strings.TrimSpace(kind); !slices.Contains(change.Kinds(), kind) {
+			return fmt.Errorf("choose from %s", strings.Join(change.Kinds(), ", "))
+		}
+		f.failOn = append(f.failOn, kind)
+	}
+	return nil
+}
+
+// compare runs change.Affected or change.Compare, and prints the diagnostics.
+// The pair that it returns is closed.
+func (f *compareFlags) compare(cmd *cobra.Command, dir string, options change.Options, run func(*repo.Pair, change.Options) *change.Report) (*change.Report, *repo.Pair, error) {
+	var err error
+	if options.Options, err = f.analysisOptions(); err != nil {
+		return nil, nil, err
+	}
+	options.Progress = &change.Progress{}
+	stop := terminal.Progress(cmd.ErrOrStderr(), options.Progress.String)
+	defer stop()
+	pair, err := repo.Open(cmd.Context(), repo.Request{Dir: dir, Base: f.base, Head: f.head, DataDir: os.Getenv("TF_DATA_DIR"), Kinds: change.Kinds()})
+	if err != nil {
+		return nil, nil, err
+	}
+	defer pair.Close()
+	answer := run(pair, options)
+	if stop(); cmd.Context().Err() != nil {
+		return nil, nil, cmd.Context().Err() // what git did not deliver looks like broken roots
+	}
+	// A module that is not installed matters only where a change reaches it, and the answer says so there.
+	worthSaying := slices.DeleteFunc(slices.Clone(answer.Diagnostics), func(d graph.Diagnostic) bool { return d.Code == "module-not-installed" })
+	report.Diagnostics(cmd.ErrOrStderr(), worthSaying, report.NewQuoter(pair.Head.Source, pair.Head.Dir))
+	return answer, pair, nil
+}
+
+// verdict returns how a review ends, given how delivering it went.
+func (f *compareFlags) verdict(delivered error, answer *change.Report, pair *repo.Pair) error {
+	if delivered == nil && answer.Fails(slices.Concat(f.failOn, pair.Head.Settings.FailOn)) {
+		return errFaults
+	}
+	return delivered
+}

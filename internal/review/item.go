@@ -1,0 +1,63 @@
+package review
+
+import (
+	"fmt"
+
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/change"
+)
+
+// An item is one place in the source, which may have several addresses.
+type item struct {
+	change.Location
+	ref   addrs.Ref // the first of them
+	depth int       // the calls in ref above the module that holds the place
+	// shared says that the addresses differ.
+	shared bool
+}
+
+// local returns the address as the item's own module knows it.
+func (it *item) local() addrs.Ref {
+	ref := it.ref
+	ref.Object.Module = ref.Object.Module[it.depth:]
+	return ref
+}
+
+func (it *item) key() string {
+	if it.ref.Object.Kind == addrs.File { // its address depends on the root
+		return it.File + it.ref.Path.String()
+	}
+	return fmt.Sprint(it.local(), " ", it.Range, it.InBase)
+}
+
+// name returns the whole address where there is only one.
+func (it *item) name() string {
+	switch {
+	case it.ref.Object.Kind == addrs.File:
+		return it.File + it.ref.Path.String()
+	case it.shared:
+		return it.local().String()
+	}
+	return it.ref.String()
+}
+
+func (it *item) absorb(other *item) {
+	it.shared = it.shared || other.shared || it.ref.Compare(other.ref) != 0
+}
+
+// An itemSet holds items in the order in which they first came.
+type itemSet struct {
+	items []*item
+	byKey map[string]*item
+}
+
+func (s *itemSet) add(key string, it item) {
+	if known := s.byKey[key]; known != nil {
+		known.absorb(&it)
+		return
+	}
+	if s.byKey == nil {
+		s.byKey = map[string]*item{}
+	}
+	s.byKey[key], s.items = &it, append(s.items, &it)
+}
