@@ -14,7 +14,10 @@ import (
 func init() { cachedir.Restore() }
 
 // go-graphviz has one instance of Graphviz for the whole process.
-var instance sync.Mutex
+var (
+	instance     sync.Mutex
+	sharedEngine = sync.OnceValues(func() (*graphviz.Graphviz, error) { return graphviz.New(context.Background()) })
+)
 
 // InProcess is the [Engine] that calls go-graphviz. Calls take turns, and one
 // that has begun cannot be stopped.
@@ -24,11 +27,10 @@ func InProcess(ctx context.Context, dot []byte) ([]byte, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	engine, err := graphviz.NewWithPlugins(ctx)
+	engine, err := sharedEngine()
 	if err != nil {
 		return nil, err
 	}
-	defer engine.Close()
 	parsed, err := graphviz.ParseBytes(dot)
 	if err != nil || parsed == nil {
 		return nil, errors.Join(errors.New("the layout engine refused the picture"), err)

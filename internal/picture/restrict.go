@@ -4,7 +4,7 @@ import "github.com/refgraph/refgraph/graph"
 
 // Restrict returns an attribute-level graph at the view's level, less what lies
 // outside its focus and what it excludes. Nothing else is pruned or reduced.
-// Edges that replace a route through excluded nodes have its weakest kind.
+// An edge that replaces a route through excluded nodes has its weakest kind.
 func Restrict(g *graph.Graph, view View) (*graph.Graph, error) {
 	view, err := view.settled(g)
 	if err != nil {
@@ -14,8 +14,10 @@ func Restrict(g *graph.Graph, view View) (*graph.Graph, error) {
 	if len(view.Focus)+len(view.Exclude) == 0 {
 		return at, nil
 	}
-	near, excludes := view.near(g, at), view.excludes()
+	units, excludes := view.unitsIn(g, at), view.excludes()
+	near := view.near(g, units)
 	places, copies := make([]int, len(at.AllNodes())), make([]*graph.Node, len(at.AllNodes()))
+	placeOf := map[unit]int{{}: through}
 	var nodes []*graph.Node
 	for id, n := range at.AllNodes() {
 		switch {
@@ -27,22 +29,40 @@ func Restrict(g *graph.Graph, view View) (*graph.Graph, error) {
 			places[id], copies[id] = id, new(*n)
 			nodes = append(nodes, copies[id])
 		}
+		placeOf[view.unit(n.Object, n)] = places[id]
 	}
 	var edges []graph.Edge
-	for _, e := range at.AllEdges() {
-		if e.Reader, e.Read = copies[e.Reader.ID()], copies[e.Read.ID()]; e.Reader != nil && e.Read != nil {
-			edges = append(edges, e)
+	var links []link
+	if view.isFine() {
+		edges = edgesAmong(at, copies)
+		links = connect(at, places, func(e graph.Edge) bool { return places[e.Reader.ID()] == through || places[e.Read.ID()] == through })
+	} else {
+		// Flow through what is excluded stays as narrow as the attributes make it.
+		places = make([]int, len(units))
+		for id, u := range units {
+			places[id] = placeOf[u]
 		}
+		links = connect(g, places, view.follows)
 	}
-	touchesExcluded := func(e graph.Edge) bool { return places[e.Reader.ID()] == through || places[e.Read.ID()] == through }
-	for _, l := range connect(at, places, touchesExcluded) {
+	for _, l := range links {
 		edges = append(edges, graph.Edge{Reader: copies[l.reader], Read: copies[l.read], Kind: l.kind, Range: l.at})
 	}
 	return graph.New(view.Level, nodes, edges).WithDiagnostics(g.Diagnostics()), nil
 }
 
-// near returns the units of at, which is g at the view's level, that the focus reaches.
-func (v View) near(g, at *graph.Graph) map[unit]bool {
+// edgesAmong returns g's edges between the nodes that have copies, by ID.
+func edgesAmong(g *graph.Graph, copies []*graph.Node) (edges []graph.Edge) {
+	for _, e := range g.AllEdges() {
+		if e.Reader, e.Read = copies[e.Reader.ID()], copies[e.Read.ID()]; e.Reader != nil && e.Read != nil {
+			edges = append(edges, e)
+		}
+	}
+	return edges
+}
+
+// unitsIn returns, by ID, the unit of at that each node of g is part of, where
+// at is g at the view's level. Excluded nodes have none.
+func (v View) unitsIn(g, at *graph.Graph) []unit {
 	tree, excludes, present := newModuleTree(g), v.excludes(), map[*graph.Object]bool{}
 	for o := range objects(at) {
 		present[o] = true
@@ -57,6 +77,11 @@ func (v View) near(g, at *graph.Graph) map[unit]bool {
 			units[id] = v.unit(owner, n)
 		}
 	}
+	return units
+}
+
+// near returns the units that the focus reaches.
+func (v View) near(g *graph.Graph, units []unit) map[unit]bool {
 	near := map[unit]bool{}
 	reached := v.inFocus(g, func(n *graph.Node) unit { return units[n.ID()] }, func(*graph.Node) bool { return false })
 	for id, u := range units {

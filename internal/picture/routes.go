@@ -48,15 +48,10 @@ func (r *routes) follow(results []graph.Result) []graph.Edge {
 }
 
 // directEdges returns the direct edges of g between the nodes gathered so far.
-func (r *routes) directEdges(g *graph.Graph) (edges []graph.Edge) {
+func (r *routes) directEdges(g *graph.Graph) []graph.Edge {
 	copies := make([]*graph.Node, len(g.AllNodes()))
 	for id, n := range g.AllNodes() {
 		copies[id] = r.nodes[n.String()]
 	}
-	for _, e := range g.AllEdges() {
-		if reader, read := copies[e.Reader.ID()], copies[e.Read.ID()]; reader != nil && read != nil && e.Kind.Certainty() == graph.Direct {
-			edges = append(edges, graph.Edge{Reader: reader, Read: read, Kind: e.Kind})
-		}
-	}
-	return edges
+	return slices.DeleteFunc(edgesAmong(g, copies), func(e graph.Edge) bool { return e.Kind.Certainty() != graph.Direct })
 }

@@ -1,0 +1,157 @@
+package export_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"testing"
+
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/export"
+	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/picture"
+	"github.com/refgraph/refgraph/internal/picture/picturetest"
+	"github.com/refgraph/refgraph/internal/testenv"
+)
+
+// A subject is a graph and a view of it.
+type subject struct {
+	name string
+	g    *graph.Graph
+	view export.View
+}
+
+func subjects(t *testing.T) []subject {
+	kinds := picturetest.Graph(t, picturetest.Archive(t, "kinds"), false)
+	return []subject{
+		{"default", kinds, export.View{Title: "kinds"}},
+		{"all", kinds, export.View{All: true, Direction: "TB"}},
+		{"folded", kinds, export.View{Fold: []addrs.Module{{{Name: "logs"}}}, Marked: picturetest.Find(t, kinds, "var.zones")}},
+		{"modules", kinds, export.View{Level: graph.ModuleLevel}},
+		{"objects", kinds, export.View{Level: graph.ObjectLevel, Focus: picturetest.Find(t, kinds, "module.logs")}},
+		{"attributes", kinds, export.View{Level: graph.AttributeLevel, Focus: picturetest.Find(t, kinds, "var.zones"), Depth: 2}},
+		{"hostile", picturetest.Graph(t, picturetest.Archive(t, "hostile"), true), export.View{Title: "<\"\\N\n&`\x00"}},
+	}
+}
+
+func (s subject) drawn(t *testing.T, write func(io.Writer, *graph.Graph, export.View) error) ([]byte, *picture.Picture) {
+	t.Helper()
+	var out bytes.Buffer
+	if err := write(&out, s.g, s.view); err != nil {
+		t.Fatal(err)
+	}
+	p, _ := picture.New(s.g, picture.View(s.view))
+	return out.Bytes(), p
+}
+
+// run returns what a program prints. It must not complain.
+func run(t *testing.T, input []byte, program string, args ...string) []byte {
+	t.Helper()
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(t.Context(), testenv.Program(t, program), args...)
+	cmd.Dir, cmd.Stdin, cmd.Stderr = testenv.Path("."), bytes.NewReader(input), &stderr
+	out, err := cmd.Output()
+	if err != nil || stderr.Len() > 0 {
+		t.Fatalf("%s: %v\n%s", program, err, &stderr)
+	}
+	return out
+}
+
+func labelOf(n *picture.Node) string { return picturetest.Text(n.Heading, n.Name, n.Detail) }
+
+func TestGoldenPictures(t *testing.T) {
+	for _, s := range subjects(t) {
+		dot, _ := s.drawn(t, export.DOT)
+		testenv.Golden(t, "pictures/"+s.name+".dot", dot)
+		flowchart, _ := s.drawn(t, export.Mermaid)
+		testenv.Golden(t, "pictures/"+s.name+".mmd", flowchart)
+	}
+}
+
+func TestGraphvizShowsEveryLabel(t *testing.T) {
+	for _, s := range subjects(t) {
+		dot, p := s.drawn(t, export.DOT)
+		nodes, edges := picturetest.Shapes(t, run(t, dot, "dot", "-Tsvg"))
+		if len(nodes) != len(p.Nodes) || len(edges) != len(p.Edges) {
+			t.Errorf("%s: got %d nodes and %d edges, want %d and %d", s.name, len(nodes), len(edges), len(p.Nodes), len(p.Edges))
+		}
+		for _, n := range p.Nodes {
+			if !slices.ContainsFunc(nodes, func(shape picturetest.Shape) bool { return shape.Text == labelOf(n) }) {
+				t.Errorf("%s: no node shows %q; there are %q", s.name, labelOf(n), nodes)
+			}
+		}
+	}
+}
+
+// A flowchart is what Mermaid's own parser finds.
+type flowchart struct {
+	Labels map[string]string
+	Edges  int
+}
+
+func parseMermaid(t *testing.T, texts ...string) (parsed []flowchart) {
+	t.Helper()
+	if _, err := os.Stat(testenv.Path("node_modules/mermaid")); err != nil {
+		testenv.Missing(t, "Mermaid is not installed; run npm ci")
+	}
+	input, _ := json.Marshal(texts)
+	if err := json.Unmarshal(run(t, input, "node", "testdata/pictures/parse-mermaid.mjs"), &parsed); err != nil || len(parsed) != len(texts) {
+		t.Fatalf("got %d of %d flowcharts: %v", len(parsed), len(texts), err)
+	}
+	return parsed
+}
+
+func TestMermaidShowsEveryLabel(t *testing.T) {
+	var texts []string
+	var pictures []*picture.Picture
+	for _, s := range subjects(t) {
+		text, p := s.drawn(t, export.Mermaid)
+		if bytes.ContainsRune(text, '`') {
+			t.Errorf("%s: a backtick could end a Markdown fence", s.name)
+		}
+		texts, pictures = append(texts, string(text)), append(pictures, p)
+	}
+	for i, parsed := range parseMermaid(t, texts...) {
+		for _, n := range pictures[i].Nodes {
+			if got := parsed.Labels[fmt.Sprint("n", n.Index)]; got != labelOf(n) {
+				t.Errorf("got the label %q, want %q", got, labelOf(n))
+			}
+		}
+		if want := len(pictures[i].Edges); parsed.Edges != want {
+			t.Errorf("got %d edges, want %d, in\n%s", parsed.Edges, want, texts[i])
+		}
+	}
+}
+
+func TestMermaidStaysWithinItsLimits(t *testing.T) {
+	chain := "resource \"x\" \"r0\" {}\n" + picturetest.Repeat(700, `resource "x" "r%[1]d" { in = x.r%[2]d.id }`)
+	calls := picturetest.Repeat(30, `module "m%[1]d" { source = "./m" }`) + "-- m/main.tf --\n" + picturetest.Repeat(60, `resource "x" "r%[1]d" {}`)
+	var texts []string
+	for note, config := range map[string]string{"Left out to fit": chain, "Folded": calls} {
+		text, _ := subject{g: picturetest.Graph(t, "-- main.tf --\n"+config, false), view: export.View{All: true}}.drawn(t, export.Mermaid)
+		if len(text) >= 50_000 || len(text) < 20_000 || !bytes.Contains(text, []byte(note)) {
+			t.Errorf("got %d bytes, want most of 50,000 and a note that says %q", len(text), note)
+		}
+		texts = append(texts, string(text))
+	}
+	for _, parsed := range parseMermaid(t, texts...) {
+		if parsed.Edges >= 500 {
+			t.Errorf("got %d edges", parsed.Edges)
+		}
+	}
+}
+
+func TestOnlySVGLinksGraphviz(t *testing.T) {
+	for pattern, want := range map[string]bool{"./globalref": false, "./export": false, "./export/svg": true} {
+		cmd := exec.CommandContext(t.Context(), testenv.Program(t, "go"), "list", "-deps", pattern)
+		cmd.Dir = testenv.Path(".")
+		out, err := cmd.Output()
+		if got := bytes.Contains(out, []byte("go-graphviz")); err != nil || got != want {
+			t.Errorf("%s links go-graphviz: got %t, %v; want %t", pattern, got, err, want)
+		}
+	}
+}
