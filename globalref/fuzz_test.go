@@ -4,7 +4,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"testing"
+	"testing/fstest"
+
+	"pgregory.net/rapid"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/globalref"
@@ -12,39 +17,86 @@ import (
 	"github.com/refgraph/refgraph/internal/testenv"
 )
 
-// FuzzLoad reads any txtar archive as a configuration. Every node must have a
-// place, and an address that is its own, parses back and can be asked about.
-func FuzzLoad(f *testing.F) {
-	cases, _ := filepath.Glob(testenv.Path("testdata/cases/*.txtar"))
+// A sample is the files of a small configuration.
+type sample struct{ main, child, json, override string }
+
+func samples(t testing.TB) (all []sample) {
+	cases, _ := filepath.Glob(testenv.Path("testdata/*/*.txtar"))
 	for _, name := range cases {
 		archive, err := os.ReadFile(name)
 		if err != nil {
-			f.Fatal(err)
+			t.Fatal(err)
 		}
-		f.Add(string(archive))
+		fsys := testenv.FS(string(archive))
+		text := func(pattern string) (joined string) {
+			names, _ := fs.Glob(fsys, pattern)
+			for _, name := range names {
+				joined += string(fsys[name].Data)
+			}
+			return joined
+		}
+		if s := (sample{text("main.tf"), text("child/main.tf"), text("m*.tf.json"), text("override.tf")}); s != (sample{}) {
+			all = append(all, s)
+		}
 	}
-	f.Add(asArchive(blocks + `output "o" { value = x.r.mixed[*].inner }`))
+	all = append(all, sample{main: blocks + `output "o" { value = x.r.mixed[*].inner }`})
 	for _, row := range tracingRows {
-		f.Add(asArchive("variable \"a\" { default = [{ f = 1 }] }\nlocals { l = " + row.expr + " }\nresource \"x\" \"r\" { count = length(local.l[0]) }"))
+		all = append(all, sample{main: tracedVariables + "locals { l = " + row.expr + " }\nresource \"x\" \"r\" { for_each = file(local.l[0]) }"})
 	}
-	f.Fuzz(func(t *testing.T, archive string) {
-		fsys := testenv.FS(archive)
-		for name := range fsys {
-			if !fs.ValidPath(name) || name == "." {
-				return
+	return all
+}
+
+// check requires that, whatever the files hold, every node has a place, and an
+// address that is its own, parses back and can be asked about.
+func (s sample) check(t fataler) {
+	fsys := fstest.MapFS{"main.tf": {Data: []byte(s.main)}, "child/main.tf": {Data: []byte(s.child)}, "override.tf": {Data: []byte(s.override)}}
+	if s.json != "" {
+		fsys["more.tf.json"] = &fstest.MapFile{Data: []byte(s.json)}
+	}
+	for _, expand := range []bool{false, true} {
+		a, err := globalref.LoadFS(fsys, ".", globalref.Options{Expand: expand})
+		if err != nil || len(a.Graph().AllNodes()) > 500 {
+			return
+		}
+		checkGraph(t, a)
+	}
+}
+
+type fataler interface{ Fatalf(string, ...any) }
+
+func FuzzLoad(f *testing.F) {
+	for _, s := range samples(f) {
+		f.Add(s.main, s.child, s.json, s.override)
+	}
+	f.Fuzz(func(t *testing.T, main, child, json, override string) { sample{main, child, json, override}.check(t) })
+}
+
+// TestSwappedWords mutates the samples a word at a time, which gets past the
+// parser far more often than a byte at a time does.
+func TestSwappedWords(t *testing.T) {
+	all, word := samples(t), regexp.MustCompile(`"\w*"|\w+(\.\w+)*(\[[^]]*\])?|\w+\([^()\n]*\)|\[[^][\n]*\]`)
+	var words []string
+	for _, s := range all {
+		words = append(words, word.FindAllString(s.main+s.child, -1)...)
+	}
+	words = slices.Compact(slices.Sorted(slices.Values(words)))
+	testenv.Property(t, 1000, func(rt *rapid.T) {
+		g := generator{t: rt}
+		s := all[g.pick(len(all))]
+		for range 1 + g.pick(4) {
+			file := []*string{&s.main, &s.main, &s.child, &s.json, &s.override}[g.pick(5)]
+			if found := word.FindAllStringIndex(*file, -1); len(found) > 0 {
+				at, other := found[g.pick(len(found))], found[g.pick(len(found))]
+				with := []string{words[g.pick(len(words))], (*file)[other[0]:other[1]]}[g.pick(2)]
+				*file = (*file)[:at[0]] + with + (*file)[at[1]:]
 			}
 		}
-		for _, expand := range []bool{false, true} {
-			a, err := globalref.LoadFS(fsys, ".", globalref.Options{Expand: expand})
-			if err != nil || len(a.Graph().AllNodes()) > 500 {
-				return
-			}
-			checkGraph(t, a)
-		}
+		rt.Logf("%+v", s)
+		s.check(rt)
 	})
 }
 
-func checkGraph(t *testing.T, a *globalref.Analyzer) {
+func checkGraph(t fataler, a *globalref.Analyzer) {
 	g, ids := a.Graph(), map[string]bool{}
 	for _, level := range []graph.Level{graph.ObjectLevel, graph.ResourceLevel, graph.ModuleLevel} {
 		g.At(level).Cycles()

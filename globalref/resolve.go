@@ -2,6 +2,7 @@ package globalref
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/refgraph/refgraph/addrs"
@@ -41,6 +42,9 @@ func (a *Analyzer) resolve(refs ...addrs.Ref) ([]addrs.Ref, error) {
 	var resolved []addrs.Ref
 	for _, ref := range refs {
 		found, nearest := a.root.Resolve(ref)
+		if found == nil && slices.ContainsFunc(a.graph.Find(ref), func(n *graph.Node) bool { return n.Ref().Compare(ref) == 0 }) {
+			found = []addrs.Ref{ref} // a path that only an instance's key gives
+		}
 		if found == nil {
 			return nil, &UnknownAddressError{ref, nearest}
 		}

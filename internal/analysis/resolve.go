@@ -30,8 +30,8 @@ func (r *Root) Resolve(ref addrs.Ref) (found []addrs.Ref, nearest []string) {
 			if found, nearest = r.locate(t, o, reading); found != nil {
 				return found, nil
 			}
-		} else if isStray(t, reading.Object) {
-			return []addrs.Ref{{Object: reading.Object}}, nil
+		} else if whole := (addrs.Ref{Object: reading.Object}); reading.Object.Kind != addrs.ModuleCall && r.isRead(whole) {
+			return []addrs.Ref{whole}, nil // an input or an output that only the caller shows
 		}
 	}
 	if nearest == nil {
@@ -71,21 +71,6 @@ func keyedPath(ref addrs.Ref) addrs.Path {
 	return addrs.Path{ref.Object.Key.Step()}.Join(ref.Path...)
 }
 
-// isStray reports whether o is an input or an output that only its caller shows.
-func isStray(t *config.Tree, o addrs.Object) bool {
-	if t.Parent == nil {
-		return false
-	}
-	if o.Kind == addrs.Variable {
-		return t.Call.Args.Attr(o.Name) != nil
-	}
-	return o.Kind == addrs.Output && t.Module == nil && slices.ContainsFunc(t.Parent.Module.Objects, func(reader *config.Object) bool {
-		return slices.ContainsFunc(t.Parent.Module.Uses(reader), func(use config.Use) bool {
-			return use.Name == t.Call.Name && (use.Output(t.Call) == o.Name || use.Output(t.Call) == "")
-		})
-	})
-}
-
 func (r *Root) locate(t *config.Tree, o *config.Object, ref addrs.Ref) (found []addrs.Ref, nearest []string) {
 	if !o.Repeated() {
 		ref.Path, ref.Object.Key = keyedPath(ref), nil
@@ -114,7 +99,7 @@ func (r *Root) locate(t *config.Tree, o *config.Object, ref addrs.Ref) (found []
 	return nil, nearest
 }
 
-// isRead reports whether something wants that very path, though no value has it yet.
+// isRead reports whether something wants that very path, whether or not a value has it.
 func (r *Root) isRead(ref addrs.Ref) bool {
 	g, err := r.Graph()
 	return err == nil && slices.ContainsFunc(g.Find(ref), func(n *graph.Node) bool {
