@@ -7,7 +7,9 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/refgraph/refgraph/addrs"
@@ -105,6 +107,8 @@ func parseMermaid(t *testing.T, texts ...string) (parsed []flowchart) {
 	return parsed
 }
 
+var actedOnWhenRendering = regexp.MustCompile(`\$\$|\\n|:fa-|ﬂ°|¶ß`)
+
 func TestMermaidShowsEveryLabel(t *testing.T) {
 	var texts []string
 	var pictures []*picture.Picture
@@ -117,8 +121,12 @@ func TestMermaidShowsEveryLabel(t *testing.T) {
 	}
 	for i, parsed := range parseMermaid(t, texts...) {
 		for _, n := range pictures[i].Nodes {
-			if got := parsed.Labels[fmt.Sprint("n", n.Index)]; got != labelOf(n) {
+			got := parsed.Labels[fmt.Sprint("n", n.Index)]
+			if strings.ReplaceAll(got, "\u2060", "") != labelOf(n) {
 				t.Errorf("got the label %q, want %q", got, labelOf(n))
+			}
+			if mark := actedOnWhenRendering.FindString(got); mark != "" {
+				t.Errorf("Mermaid would not show the %s in %q as text", mark, got)
 			}
 		}
 		if want := len(pictures[i].Edges); parsed.Edges != want {
@@ -130,17 +138,16 @@ func TestMermaidShowsEveryLabel(t *testing.T) {
 func TestMermaidStaysWithinItsLimits(t *testing.T) {
 	chain := "resource \"x\" \"r0\" {}\n" + picturetest.Repeat(700, `resource "x" "r%[1]d" { in = x.r%[2]d.id }`)
 	calls := picturetest.Repeat(30, `module "m%[1]d" { source = "./m" }`) + "-- m/main.tf --\n" + picturetest.Repeat(60, `resource "x" "r%[1]d" {}`)
-	var texts []string
 	for note, config := range map[string]string{"Left out to fit": chain, "Folded": calls} {
 		text, _ := subject{g: picturetest.Graph(t, "-- main.tf --\n"+config, false), view: export.View{All: true}}.drawn(t, export.Mermaid)
 		if len(text) >= 50_000 || len(text) < 20_000 || !bytes.Contains(text, []byte(note)) {
 			t.Errorf("got %d bytes, want most of 50,000 and a note that says %q", len(text), note)
 		}
-		texts = append(texts, string(text))
-	}
-	for _, parsed := range parseMermaid(t, texts...) {
-		if parsed.Edges >= 500 {
-			t.Errorf("got %d edges", parsed.Edges)
+		// The parser enforces the limit on edges, and is slow on long text.
+		if config == chain {
+			if edges := parseMermaid(t, string(text))[0].Edges; edges < 400 || edges >= 500 {
+				t.Errorf("got %d edges, want nearly 500", edges)
+			}
 		}
 	}
 }

@@ -28,7 +28,7 @@ type View struct {
 	// Marked nodes stand out, and are drawn even where the level has no such kind.
 	Marked []*graph.Node
 	// Fold draws each of these modules as one box. Open keeps modules from being
-	// folded for size. A call without a key stands for all its instances.
+	// folded, by Fold or for size. A call without a key stands for all its instances.
 	Fold, Open []addrs.Module
 	// Direction leads from what is read to its readers: "LR" (left to right,
 	// where empty), "TB", "RL" or "BT".

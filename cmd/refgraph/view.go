@@ -35,7 +35,7 @@ func (f *viewFlags) register(cmd *cobra.Command, load *loadFlags) {
 	flags.IntVar(&f.depth, "depth", 0, "go at most `N` hops from the focus (default no limit)")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave out this `ADDR` or glob, and keep the links through it (repeatable)")
 	flags.StringArrayVar(&f.fold, "fold", nil, "draw this `MODULE` or glob as one box (repeatable)")
-	flags.StringArrayVar(&f.open, "open", nil, "do not fold this `MODULE` or glob for size (repeatable)")
+	flags.StringArrayVar(&f.open, "open", nil, "do not fold this `MODULE` or glob (repeatable)")
 	for _, name := range []string{"focus", "exclude", "fold", "open"} {
 		_ = cmd.RegisterFlagCompletionFunc(name, func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 			return load.completeAddress(dirArgument(args), typed)

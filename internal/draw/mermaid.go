@@ -5,7 +5,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/refgraph/refgraph/internal/picture"
 )
@@ -49,11 +48,17 @@ func (m *mermaidWriter) line(format string, args ...any) { fmt.Fprintf(m, format
 // Mermaid has no arrow that points against the layout, so the layout is reversed.
 var mermaidDirections = map[string]string{"LR": "RL", "RL": "LR", "TB": "BT", "BT": "TB"}
 
+// mermaidSettings gives the caption room, and edges room to pass between nodes.
+const mermaidSettings = `%%{init: {"flowchart": {"wrappingWidth": 400, "rankSpacing": 80, "padding": 8}}}%%`
+
 var mermaidArrows = [...]string{picture.Replace: "==>", picture.Direct: "-->", picture.Possible: "-.->", picture.Ordering: "-.-o"}
 
 func flowchart(p *picture.Picture) string {
 	m := new(mermaidWriter)
 	m.line("flowchart %s", mermaidDirections[p.Direction])
+	if !p.Bare {
+		m.line("  %s", mermaidSettings)
+	}
 	m.contents(p.Root, "  ")
 	var replacing []string
 	for i, e := range p.Edges {
@@ -88,7 +93,7 @@ func (m *mermaidWriter) contents(box *picture.Box, indent string) {
 	}
 }
 
-var mermaidStrokeNames = [...]string{picture.Replace: "thick", picture.Direct: "arrow", picture.Possible: "dotted arrow", picture.Ordering: "dotted with a dot"}
+var mermaidStrokeNames = [...]string{picture.Replace: "Thick arrow", picture.Direct: "Arrow", picture.Possible: "Dotted arrow", picture.Ordering: "Round tip"}
 
 // caption writes the title, the legend and the footer as one node without a border.
 func (m *mermaidWriter) caption(p *picture.Picture) {
@@ -105,13 +110,13 @@ func (m *mermaidWriter) caption(p *picture.Picture) {
 			lines = append(lines, "<b>"+mermaidText(p.Title)+"</b>")
 		}
 		for _, s := range p.Strokes() {
-			strokes = append(strokes, mermaidStrokeNames[s]+": "+s.Meaning())
+			strokes = append(strokes, mermaidStrokeNames[s]+": "+s.Meaning()+".")
 		}
-		add(p.Summary, strings.Join(strokes, "; "), p.Key)
+		add(p.Summary, strings.Join(strokes, " "), p.Key)
 	}
 	if add(p.Notes...); lines != nil {
 		m.line(`  caption["%s"]`, strings.Join(lines, "<br>"))
-		m.line("  style caption fill:none,stroke:none")
+		m.line("  style caption fill:none,stroke:none,text-align:left,font-size:14px")
 	}
 }
 
@@ -150,24 +155,4 @@ func mermaidStyle(n *picture.Node) string {
 		more += ",stroke-width:4px"
 	}
 	return "fill:" + fill + ",stroke:" + line + ",color:" + text + more
-}
-
-// mermaidText writes as an entity every character that Mermaid, its Markdown or
-// its HTML could give a meaning. An underscore inside a word has none.
-func mermaidText(text string) string {
-	var b strings.Builder
-	runes := []rune(text)
-	isWord := func(i int) bool {
-		return 0 <= i && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
-	}
-	for i, r := range runes {
-		// Mermaid itself stands in for entities with ﬂ, ° and ¶.
-		plain := isWord(i) && r != 'ﬂ' || strings.ContainsRune(" .,-/?×…", r) || r == '_' && isWord(i-1) && isWord(i+1)
-		if plain {
-			b.WriteRune(r)
-		} else {
-			fmt.Fprintf(&b, "#%d;", r)
-		}
-	}
-	return b.String()
 }

@@ -28,7 +28,8 @@ func (s *scene) fold(limit int, forced bool) drawing {
 		}
 	}
 	for _, f := range all {
-		if f.outermostBox() == nil && slices.ContainsFunc(s.view.Fold, func(m addrs.Module) bool { return m.Contains(f.module) }) {
+		asked := slices.ContainsFunc(s.view.Fold, func(m addrs.Module) bool { return m.Contains(f.module) })
+		if asked && f.outermostBox() == nil && !s.holdsOpen(f.module) {
 			fold(f)
 		}
 	}

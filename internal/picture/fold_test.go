@@ -33,6 +33,7 @@ module "inner" { source = "../inner" }
 		{"an open module keeps its parents open", View{Open: []addrs.Module{inner}}, 71, []string{"module.big"}},
 		{"a marked module goes last", View{Marked: picturetest.Find(t, g, "module.outer.module.inner.x.r1")}, 71, []string{"module.big"}},
 		{"an explicit fold may be enough", View{Fold: []addrs.Module{inner[:1]}}, 121, []string{"module.outer"}},
+		{"open wins over fold", View{Fold: []addrs.Module{{{Name: "big"}}, inner[:1]}, Open: []addrs.Module{inner}}, 71, []string{"module.big"}},
 		{"all folds nothing", View{All: true}, 170, nil},
 	} {
 		p := mustDraw(t, g, c.view)
