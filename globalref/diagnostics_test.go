@@ -110,6 +110,7 @@ func TestWhatCannotBeReadIsNamedAndTheRestIsKept(t *testing.T) {
 		{"syntax", "-- bad.tf --\nlocals { x = }", "error:syntax"},
 		{"JSON syntax", "-- bad.tf.json --\n{\"locals\": }", "error:syntax"},
 		{"UTF-16", "-- bad.tf --\n\xff\xfel\x00o\x00", "error:encoding"},
+		{"old line ends", "-- bad.tf --\nlocals {\r}\r", "error:encoding"},
 		{"conflict", "-- bad.tf --\n<<<<<<< HEAD\nlocals {}\n=======\n>>>>>>> main", "error:merge-conflict"},
 		{"state", "-- bad.tf.json --\n{\"version\": 4, \"terraform_version\": \"1\", \"lineage\": \"x\", \"outputs\": {}}", "error:not-configuration"},
 		{"plan", "-- bad.tf --\nPK\x03\x04", "error:not-configuration"},

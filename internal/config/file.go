@@ -66,6 +66,9 @@ func parseFile(data []byte, name string, top *jsonContext) *file {
 			f.diagnostics, f.body = []Diagnostic{d}, Body{}
 		} else if d, ok := mergeConflict(src, name); ok {
 			f.diagnostics = []Diagnostic{d}
+		} else if bytes.Count(src, []byte("\n")) == 1 && bytes.Contains(src, []byte("\r")) {
+			f.diagnostics = []Diagnostic{Errorf("encoding", StartOf(name), "Lines end in a lone carriage return").
+				Because("Save the file with LF or CRLF line ends.").Unread()}
 		}
 	}
 	return f
