@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"sort"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -19,12 +20,31 @@ func (g *Graph) Find(ref addrs.Ref) []*Node {
 		inside = ref.Object.Module.Child(ref.Object.Name, ref.Object.Key)
 	}
 	var found []*Node
-	for i, o := range g.objects {
-		if o.Addr.Overlaps(ref.Object) || o.matchesFile(ref.Object) || inside != nil && inside.Contains(o.Addr.Module) {
+	first, end := g.candidates(ref.Object, inside != nil)
+	for i := first; i < end; i++ {
+		if o := g.objects[i]; o.Addr.Overlaps(ref.Object) || o.matchesFile(ref.Object) || inside != nil && inside.Contains(o.Addr.Module) {
 			found = appendOverlapping(found, g.nodesOf(i), ref.Path)
 		}
 	}
 	return found
+}
+
+// candidates bounds the objects that can match an address. Keys and patterns
+// scatter the matches, so then it spans them all.
+func (g *Graph) candidates(target addrs.Object, withInside bool) (first, end int) {
+	if g.keyed || target.Kind == addrs.File {
+		return 0, len(g.objects)
+	}
+	target = target.Unkeyed()
+	first = sort.Search(len(g.objects), func(i int) bool { return g.objects[i].Addr.Compare(target) >= 0 })
+	if !withInside {
+		return first, min(first+1, len(g.objects))
+	}
+	inside := target.Module.Child(target.Name, nil)
+	return first, sort.Search(len(g.objects), func(i int) bool {
+		module := g.objects[i].Addr.Module
+		return module.Compare(inside) > 0 && !inside.Contains(module)
+	})
 }
 
 func appendOverlapping(found, nodes []*Node, path addrs.Path) []*Node {

@@ -2,8 +2,11 @@ package graph
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"sync"
+
+	"github.com/refgraph/refgraph/addrs"
 )
 
 // A Graph is a set of nodes, and of edges between them. Two nodes have at most
@@ -13,6 +16,7 @@ type Graph struct {
 	diagnostics Diagnostics
 	nodes       []*Node
 	objects     []*Object
+	keyed       bool    // some object or call has an instance key
 	first       []int32 // objects[i] has nodes[first[i]:first[i+1]]
 	edges       []Edge
 	out         []int32 // node i reads edges[out[i]:out[i+1]]
@@ -51,6 +55,7 @@ func (g *Graph) setNodes(nodes []*Node) {
 	for i, o := range g.objects {
 		g.first[i+1] = g.first[i] + next[o]
 		next[o] = g.first[i]
+		g.keyed = g.keyed || o.Addr.Key != nil || slices.ContainsFunc(o.Addr.Module, func(c addrs.Call) bool { return c.Key != nil })
 	}
 	g.nodes = make([]*Node, len(nodes))
 	for _, n := range nodes {
@@ -129,6 +134,17 @@ func (g *Graph) AllEdges() []Edge { return g.edges }
 
 // Reads returns the edges whose reader is n.
 func (g *Graph) Reads(n *Node) []Edge { return g.edges[g.out[n.id]:g.out[n.id+1]] }
+
+// ReadBy yields the edges by which n is read, in the order of [Graph.AllEdges].
+func (g *Graph) ReadBy(n *Node) iter.Seq[Edge] {
+	return func(yield func(Edge) bool) {
+		for _, edge := range g.readers(n) {
+			if !yield(g.edges[edge]) {
+				return
+			}
+		}
+	}
+}
 
 // readers returns the numbers of the edges that read n.
 func (g *Graph) readers(n *Node) []int32 {
