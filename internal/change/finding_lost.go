@@ -1,8 +1,8 @@
 package change
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -18,26 +18,26 @@ func (p *rootPair) findLosses() {
 	}
 	removals := p.removals()
 	var lost []declared // each call before what is in it
+	outermost := map[declared]declared{}
 	for _, gone := range p.match.gone {
 		for d := range gone.within() {
-			if p.isLost(d) && !p.isAnnounced(d, removals) {
-				lost = append(lost, d)
+			if p.isLost(d) && !isAnnounced(d, p.removalOf(d, removals)) {
+				lost, outermost[d] = append(lost, d), gone
 			}
 		}
 	}
 	renames := p.guessRenames(lost)
+	reported := map[declared]bool{}
 	for _, d := range lost {
-		if to, ok := renames[d]; ok {
+		switch to, isRenamed := renames[d]; {
+		case isRenamed:
 			p.findRename(d, to)
-		} else if d.PreventDestroy && !isWithinAny(d, renames) {
-			p.findProtected(d)
-		}
-	}
-	for _, gone := range p.match.gone {
-		if slices.ContainsFunc(lost, func(d declared) bool {
-			return d.isLeaf() && isWithin(d, gone) && !isWithinAny(d, renames) && !d.PreventDestroy
-		}) {
-			p.findRemoval(gone)
+		case isWithinAny(d, renames):
+		case d.PreventDestroy:
+			p.findProtected(d, p.removalOf(d, removals) != nil)
+		case d.isLeaf() && !reported[outermost[d]]:
+			reported[outermost[d]] = true
+			p.findRemoval(outermost[d])
 		}
 	}
 }
@@ -61,10 +61,6 @@ func neverExists(d declared) bool {
 	return d.tree.Parent != nil && neverExists(declared{d.tree.Parent, d.tree.Call})
 }
 
-func isWithin(d, outer declared) bool {
-	return d == outer || d.tree.Parent != nil && isWithin(declared{d.tree.Parent, d.tree.Call}, outer)
-}
-
 func isWithinAny(d declared, outer map[declared]declared) bool {
 	_, found := outer[d]
 	return found || d.tree.Parent != nil && isWithinAny(declared{d.tree.Parent, d.tree.Call}, outer)
@@ -81,18 +77,21 @@ func (p *rootPair) removals() map[string]*config.Block {
 	return blocks
 }
 
-// isAnnounced reports whether a removed block covers d. What had
-// prevent_destroy is covered only by one that leaves it standing.
-func (p *rootPair) isAnnounced(d declared, removals map[string]*config.Block) bool {
-	_, announced := p.match.moves.follow(d.addr(), false, func(o addrs.Object) bool {
+// removalOf returns the removed block that covers d, or nil.
+func (p *rootPair) removalOf(d declared, removals map[string]*config.Block) (block *config.Block) {
+	p.match.moves.follow(d.addr(), false, func(o addrs.Object) bool {
 		for level := range len(o.Module) + 1 {
-			if b := removals[callAt(o, level).String()]; b != nil && (!d.PreventDestroy || forgets(b)) {
-				return true
-			}
+			block = cmp.Or(removals[callAt(o, level).String()], block)
 		}
-		return false
+		return block != nil
 	})
-	return announced
+	return block
+}
+
+// isAnnounced reports whether a removed block, which may be nil, settles the
+// loss of d. For what had prevent_destroy, it must leave that standing.
+func isAnnounced(d declared, removal *config.Block) bool {
+	return removal != nil && (!d.PreventDestroy || forgets(removal))
 }
 
 func (p *rootPair) findRemoval(d declared) {
@@ -105,17 +104,22 @@ func (p *rootPair) findRemoval(d declared) {
 	p.find(f)
 }
 
-func (p *rootPair) findProtected(d declared) {
+func (p *rootPair) findProtected(d declared, hasBlock bool) {
 	f := p.lossOf(d, Protected)
 	f.Summary = text("%s is removed, though it had prevent_destroy", d.Name)
-	f.Advice = text("That protection goes with the block, so a plan may destroy it. To keep it and stop managing it, add this block.")
+	f.Advice = text("That protection goes with the block, so a plan may destroy it. To keep it and stop managing it, ")
+	if hasBlock {
+		f.Advice, f.Fix = f.Advice.then(text("set %s in the lifecycle of its removed block.", "destroy = false")), ""
+	} else {
+		f.Advice = f.Advice.then(text("add this block."))
+	}
 	p.find(f)
 }
 
 // lossOf returns a finding with a removed block for the nearest module that is left.
 func (p *rootPair) lossOf(d declared, kind Kind) Finding {
 	from := p.match.translate(p.base.tree(), d.addr())
-	home := p.head.tree()
+	home, object := p.head.tree(), from
 	for len(from.Module) > 0 {
 		inner := home.Children[from.Module[0].Name]
 		if inner == nil || inner.Module == nil || inner.Installed {
@@ -124,7 +128,7 @@ func (p *rootPair) lossOf(d declared, kind Kind) Finding {
 		home, from.Module = inner, from.Module[1:]
 	}
 	return Finding{
-		Kind: kind, Object: d.addr(), Location: p.at(d.Range, true), FixDir: p.name(home.Module.Dir),
+		Kind: kind, Object: object, Location: p.at(d.Range, true), FixDir: p.name(home.Module.Dir),
 		Fix: fmt.Sprintf("removed {\n  from = %s\n\n  lifecycle {\n    destroy = false\n  }\n}\n", from),
 	}
 }

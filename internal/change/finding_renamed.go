@@ -38,9 +38,15 @@ func (p *rootPair) guessRenames(lost []declared) map[declared]declared {
 	var candidates []candidate
 	for _, old := range lost {
 		if kin := news[family(old)]; len(kin)*olds[family(old)] <= maxCandidates {
+			home := p.match.translate(p.base.tree(), old.addr()).Module
 			for _, new := range kin {
-				if score := p.likeness(old, new); score > 0.5 {
+				// On the way into or out of a module, expressions become variables,
+				// so less will do; but an object in the same module is likelier.
+				switch score := likeness(old, new); {
+				case score > 0.5 && home.Compare(new.tree.Addr) == 0:
 					candidates = append(candidates, candidate{old, new, score})
+				case score >= 0.5 && home.Compare(new.tree.Addr) != 0:
+					candidates = append(candidates, candidate{old, new, score - 0.1})
 				}
 			}
 		}
@@ -78,7 +84,7 @@ func family(d declared) string {
 // likeness is above one half where two objects are likelier one than two. Half
 // of it is for having the same arguments, and half for their expressions; a
 // like name adds to it.
-func (p *rootPair) likeness(old, new declared) float64 {
+func likeness(old, new declared) float64 {
 	sameName := plainName(old.Name.Name) == plainName(new.Name.Name)
 	if old.Call != nil && !sameName && !sameModule(old.child(), new.child()) {
 		return 0
@@ -101,10 +107,6 @@ func (p *rootPair) likeness(old, new declared) float64 {
 	}
 	if sameName {
 		score += 0.51
-	}
-	// On the way into or out of a module, expressions become variables.
-	if p.match.translate(p.base.tree(), old.addr()).Module.Compare(new.tree.Addr) != 0 {
-		score = 0.9*score + 0.06
 	}
 	return score
 }
@@ -130,11 +132,11 @@ func fingerprints(d declared) map[string]string {
 // findRename writes the moved block for the innermost module that holds both addresses.
 func (p *rootPair) findRename(old, new declared) {
 	from, to := p.match.translate(p.base.tree(), old.addr()), new.addr()
-	home := p.head.tree()
+	home, object := p.head.tree(), from
 	for len(from.Module) > 0 && len(to.Module) > 0 && from.Module[0] == to.Module[0] {
 		home, from.Module, to.Module = home.Children[to.Module[0].Name], from.Module[1:], to.Module[1:]
 	}
-	f := Finding{Kind: Renamed, Object: old.addr(), Location: p.at(new.Range, false), FixDir: p.name(home.Module.Dir)}
+	f := Finding{Kind: Renamed, Object: object, Location: p.at(new.Range, false), FixDir: p.name(home.Module.Dir)}
 	f.Summary = text("%s seems to be renamed to %s, with no moved block", from, to)
 	f.Advice = text("A plan may destroy it and create it anew. If it is the same thing, add this block.")
 	f.Fix = movedBlock(withSomeKeys(from, old.tree), withSomeKeys(to, new.tree))

@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/eval"
 )
@@ -22,11 +21,8 @@ func (k keyCheck) findShift(d declared) {
 		return
 	}
 	for _, module := range k.old.instancesOf(d.tree) {
-		instance := d.Name.In(module.addr)
-		instance.Key = addrs.AnyKey{}
-		to, _ := k.follow(instance)
-		scope, _ := k.new.missing(to)
-		if scope == nil || to.Unkeyed().Compare(after.addr()) != 0 {
+		_, scope := k.scopes(d, module.addr)
+		if scope == nil {
 			continue
 		}
 		kept := min(bound(module.scope, d), bound(scope, after))

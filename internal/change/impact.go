@@ -11,7 +11,7 @@ import (
 
 // analyse adds the results and the findings.
 func (p *rootPair) analyse() error {
-	im := &impact{rootPair: p, byID: map[string]*Result{}, listed: map[listing]graph.Certainty{}}
+	results := map[string]*Result{}
 	var faults [2]graph.Diagnostics
 	for i, s := range p.sides() {
 		if s.Root == nil {
@@ -21,15 +21,16 @@ func (p *rootPair) analyse() error {
 		if err != nil {
 			return err
 		}
-		im.search(s, g)
+		nodes := len(g.AllNodes())
+		search{p, s, g, results, make([]*Result, nodes), make([]string, nodes)}.run()
 		for _, d := range g.Diagnostics() {
 			d.Range = p.rebased(s, d.Range)
 			faults[i] = append(faults[i], d)
 		}
 	}
-	im.finish()
+	p.arrange(results)
 	p.findLosses()
-	p.findRekeyed(im)
+	p.findRekeyed()
 	p.findBrokenInterfaces()
 	p.findErrors(faults[1], faults[0])
 	p.findUnseen()
@@ -41,99 +42,98 @@ func (p *rootPair) analyse() error {
 	return nil
 }
 
-// An impact gathers the results of a root's changes over both graphs.
-type impact struct {
-	*rootPair
-	byID   map[string]*Result
-	listed map[listing]graph.Certainty
-}
+// surest holds the best certainty that a change of each effect can give.
+var surest = [differ.Inert]graph.Certainty{differ.MayFlow: graph.Possible, differ.Orders: graph.OrderOnly}
 
-// A listing is an end that one change reaches.
-type listing struct {
-	change *Change
-	result *Result
-}
-
-// weakest holds the best certainty that a change of each effect can give.
-var weakest = map[differ.Effect]graph.Certainty{
-	differ.Flows: graph.Direct, differ.MayFlow: graph.Possible, differ.Orders: graph.OrderOnly, differ.Stays: graph.Direct,
-}
-
-// A search is the work on one graph.
+// A search finds the results of a root's changes in one graph.
 type search struct {
-	*impact
-	side    *side
-	graph   *graph.Graph
-	results []*Result // by node
-	ids     []string  // by node, on first use
+	*rootPair
+	side   *side
+	graph  *graph.Graph
+	byID   map[string]*Result // of both graphs
+	byNode []*Result
+	ids    []string // by node, on first use
 }
 
-func (im *impact) search(s *side, g *graph.Graph) {
-	se := search{im, s, g, make([]*Result, len(g.AllNodes())), make([]string, len(g.AllNodes()))}
-	starts := make([][]*graph.Node, len(im.out.Changes))
-	var byEffect [differ.Inert][]*graph.Node
-	for i, c := range im.out.Changes {
-		if c.effect != differ.Inert {
-			starts[i] = c.starts(g, s.inBase)
+func (se search) run() {
+	starts := make([][]*graph.Node, len(se.out.Changes))
+	var byEffect [differ.Stays][]*graph.Node
+	for i, c := range se.out.Changes {
+		if c.effect == differ.Inert {
+			continue
+		}
+		starts[i] = c.starts(se.graph, se.side.inBase)
+		for _, n := range starts[i] {
+			if n.Declared || se.standsForItself(n, c) {
+				c.list(se.record(n, surest[c.effect], nil), surest[c.effect])
+			}
+		}
+		if c.effect != differ.Stays {
 			byEffect[c.effect] = append(byEffect[c.effect], starts[i]...)
 		}
 	}
 	for effect, nodes := range byEffect {
-		reached := se.reach(differ.Effect(effect), nodes, se.record)
-		if differ.Effect(effect) == differ.Flows && !s.inBase {
-			im.findReplacements(g, nodes, reached)
+		if len(nodes) == 0 {
+			continue
+		}
+		reached := se.graph.Impact(nodes...)
+		for i, r := range reached {
+			se.record(r.Node, max(r.Certainty, surest[effect]), &reached[i])
+		}
+		if differ.Effect(effect) == differ.Flows && !se.side.inBase {
+			se.findReplacements(se.graph, nodes, reached)
 		}
 	}
-	for i, c := range im.out.Changes {
-		se.reach(c.effect, starts[i], func(n *graph.Node, certainty graph.Certainty, _ *graph.Result) {
-			if r := se.results[n.ID()]; r != nil && r.IsEnd() && certainty != graph.OrderOnly {
-				if known, ok := im.listed[listing{c, r}]; !ok || certainty < known {
-					im.listed[listing{c, r}] = certainty
+	se.attribute(starts)
+}
+
+// attribute tells each change which of the results are its own.
+func (se search) attribute(starts [][]*graph.Node) {
+	spreader := newSpreader(se.graph)
+	for i, c := range se.out.Changes {
+		if c.effect == differ.Flows || c.effect == differ.MayFlow {
+			for n, certainty := range spreader.from(starts[i]) {
+				if n.Declared {
+					c.list(se.byNode[n.ID()], max(certainty, surest[c.effect]))
 				}
 			}
-		})
-	}
-}
-
-// reach visits the starting nodes that are results themselves, then all that they reach.
-func (se search) reach(effect differ.Effect, starts []*graph.Node, visit func(*graph.Node, graph.Certainty, *graph.Result)) []graph.Result {
-	if len(starts) == 0 {
-		return nil
-	}
-	for _, n := range starts {
-		if n.Declared || se.standsForItself(n, effect) {
-			visit(n, weakest[effect], nil)
 		}
 	}
-	if effect == differ.Stays {
-		return nil
-	}
-	reached := se.graph.Impact(starts...)
-	for i, r := range reached {
-		visit(r.Node, max(r.Certainty, weakest[effect]), &reached[i])
-	}
-	return reached
 }
 
-// standsForItself reports whether a whole resource or call is a result, as no
-// argument of it can be: it has none, or the change may concern any.
-func (se search) standsForItself(n *graph.Node, effect differ.Effect) bool {
-	if o := n.Object; len(n.Path) > 0 || !o.Addr.Kind.HasType() && (!o.Opaque || o.Addr.Kind != addrs.ModuleCall) {
+// list adds a result, which may be nil, if it is an end. Repeats are dropped later.
+func (c *Change) list(r *Result, certainty graph.Certainty) {
+	switch {
+	case r == nil || !r.IsEnd():
+	case certainty == graph.Direct:
+		c.Direct = append(c.Direct, r)
+	case certainty == graph.Possible:
+		c.Possible = append(c.Possible, r)
+	}
+}
+
+// standsForItself reports whether a whole resource or black box is a result, as
+// no argument of it can be: the change may concern any, or it has none.
+func (se search) standsForItself(n *graph.Node, c *Change) bool {
+	o := n.Object
+	switch {
+	case len(n.Path) > 0 || !o.Addr.Kind.HasType() && (!o.Opaque || o.Addr.Kind != addrs.ModuleCall):
 		return false
+	case len(c.Ref.Path) > 0 || c.effect != differ.Flows:
+		return c.effect == differ.MayFlow
 	}
-	next := se.graph.AllNodes()[n.ID()+1:]
-	for ; len(next) > 0 && next[0].Object == n.Object; next = next[1:] {
-		if next[0].Declared && effect != differ.MayFlow {
-			return false
+	for _, next := range se.graph.AllNodes()[n.ID()+1:] {
+		if next.Object != o || next.Declared {
+			return next.Object != o
 		}
 	}
-	return effect != differ.Stays
+	return true
 }
 
 // record keeps the surest way to a node. What both graphs give is one result,
 // under its address in the head.
-func (se search) record(n *graph.Node, certainty graph.Certainty, route *graph.Result) {
-	r := se.results[n.ID()]
+func (se search) record(n *graph.Node, certainty graph.Certainty, route *graph.Result) *Result {
+	r := se.byNode[n.ID()]
 	if r == nil {
 		ref, id := n.Ref(), se.id(n)
 		if se.side.inBase && len(se.match.moves) > 0 {
@@ -145,10 +145,10 @@ func (se search) record(n *graph.Node, certainty graph.Certainty, route *graph.R
 			r.Location = Location{se.rebased(se.side, n.Range), se.side.inBase}
 			se.byID[id] = r
 		}
-		se.results[n.ID()] = r
+		se.byNode[n.ID()] = r
 	}
 	if certainty >= r.Certainty {
-		return
+		return r
 	}
 	if r.Certainty, r.Hops = certainty, 0; route != nil {
 		r.Hops = route.Hops()
@@ -158,6 +158,7 @@ func (se search) record(n *graph.Node, certainty graph.Certainty, route *graph.R
 	} else if se.Routes {
 		r.Via, r.ViaOmitted = []string{se.id(n)}, 0
 	}
+	return r
 }
 
 func (se search) id(n *graph.Node) string {
@@ -165,29 +166,6 @@ func (se search) id(n *graph.Node) string {
 		se.ids[n.ID()] = n.String()
 	}
 	return se.ids[n.ID()]
-}
-
-// finish puts the results in address order, and gives each change its own.
-func (im *impact) finish() {
-	results := slices.SortedFunc(maps.Values(im.byID), func(a, b *Result) int { return a.Ref.Compare(b.Ref) })
-	rank := make(map[*Result]int, len(results))
-	for i, r := range results {
-		rank[r] = i
-	}
-	for l, certainty := range im.listed {
-		if certainty == graph.Direct {
-			l.change.Direct = append(l.change.Direct, l.result)
-		} else {
-			l.change.Possible = append(l.change.Possible, l.result)
-		}
-	}
-	for _, c := range im.out.Changes {
-		for _, list := range [][]*Result{c.Direct, c.Possible} {
-			slices.SortFunc(list, func(a, b *Result) int { return rank[a] - rank[b] })
-		}
-		c.starts = nil // it holds on to both trees
-	}
-	im.out.Results = results
 }
 
 // maxVia is how many ids of a route are kept.
@@ -205,4 +183,24 @@ func (se search) via(r graph.Result) (ids []string, omitted int) {
 		i--
 	}
 	return ids, r.Hops() + 1 - len(ids)
+}
+
+// arrange puts the results in address order, and each change's too, once each.
+func (p *rootPair) arrange(byID map[string]*Result) {
+	p.out.Results = slices.SortedFunc(maps.Values(byID), func(a, b *Result) int { return a.Ref.Compare(b.Ref) })
+	for i, r := range p.out.Results {
+		r.Index = i
+	}
+	listedBy := make([]*Change, len(byID))
+	for _, c := range p.out.Changes {
+		for _, list := range []*[]*Result{&c.Direct, &c.Possible} {
+			*list = slices.Clone(slices.DeleteFunc(*list, func(r *Result) bool {
+				repeated := listedBy[r.Index] == c
+				listedBy[r.Index] = c
+				return repeated
+			}))
+			slices.SortFunc(*list, func(a, b *Result) int { return a.Index - b.Index })
+		}
+		c.starts = nil // it holds on to both graphs
+	}
 }

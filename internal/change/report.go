@@ -76,6 +76,7 @@ type Change struct {
 // A Result is a node that a change reaches, or that is itself changed.
 type Result struct {
 	Ref       addrs.Ref
+	Index     int // in Root.Results
 	Certainty graph.Certainty
 	Instances int // as in graph.Object
 	Hops      int // from the nearest change

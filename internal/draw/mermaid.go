@@ -31,8 +31,8 @@ func MermaidWithin(p *picture.Picture, limit int) string {
 				return text
 			}
 		}
-		// No node takes under 20 bytes.
-		if nodes = min(min(nodes, len(p.Nodes))*9/10, limit/20); nodes <= 0 {
+		// A node and its edges take 50 bytes or more.
+		if nodes = min(min(nodes, len(p.Nodes))*9/10, min(limit, maxMermaidBytes)/50); nodes <= 0 {
 			return ""
 		}
 	}
