@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/refgraph/refgraph/internal/git/gittest"
 	"github.com/refgraph/refgraph/internal/testenv"
 )
 
@@ -17,7 +17,7 @@ var (
 	commandLine  = regexp.MustCompile(`(?m)^\$ (.*)$`)
 )
 
-// TestDocsExamples reruns each console block of the manual, in a copy of the examples.
+// TestDocsExamples reruns each console block of the manual, in a repository that holds the examples.
 func TestDocsExamples(t *testing.T) {
 	shell := testenv.Program(t, "sh")
 	pages, _ := filepath.Glob(testenv.Path("docs/*.md"))
@@ -28,15 +28,16 @@ func TestDocsExamples(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			dir := t.TempDir()
-			if err := errors.Join(os.CopyFS(filepath.Join(dir, "examples"), os.DirFS(testenv.Path("examples"))), os.Mkdir(filepath.Join(dir, ".git"), 0o755)); err != nil {
+			repository := gittest.New(t)
+			if err := os.CopyFS(filepath.Join(repository.Dir, "examples"), os.DirFS(testenv.Path("examples"))); err != nil {
 				t.Fatal(err)
 			}
+			repository.Commit()
 			rerun := consoleBlock.ReplaceAllStringFunc(string(text), func(want string) string {
 				got := "```console\n"
 				for _, line := range commandLine.FindAllStringSubmatch(want, -1) {
 					cmd := exec.CommandContext(t.Context(), shell, "-c", line[1])
-					cmd.Dir = dir
+					cmd.Dir = repository.Dir
 					output, _ := cmd.CombinedOutput() // a page may show a failure
 					got += line[0] + "\n" + string(output)
 				}

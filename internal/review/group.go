@@ -54,6 +54,7 @@ func rowsOf(root *change.Root) (rows []*row, answer string) {
 	for _, c := range root.Changes {
 		r := &row{item: item{Location: c.Location, ref: c.Ref, depth: min(c.Depth, len(c.Ref.Object.Module))}, change: c}
 		key := r.key() + r.verb()
+		r.id = key
 		if byKey[key] == nil {
 			byKey[key], rows = r, append(rows, r)
 		}
@@ -61,13 +62,13 @@ func rowsOf(root *change.Root) (rows []*row, answer string) {
 		changes[byKey[key]] = append(changes[byKey[key]], c)
 	}
 	slices.SortFunc(rows, func(a, b *row) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.key()+a.verb(), b.key()+b.verb()))
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, cmp.Compare(a.id, b.id))
 	})
-	keys := map[*change.Result]string{}
+	keys := make([]string, len(root.Results))
 	lines := []string{string(root.Action)}
 	for _, r := range rows {
 		r.gather(changes[r], keys)
-		lines = append(lines, r.key()+r.verb(), fmt.Sprint(r.isPossible))
+		lines = append(lines, r.id, fmt.Sprint(r.isPossible))
 		lines = append(lines, slices.Sorted(maps.Keys(r.reached.byKey))...)
 	}
 	return rows, strings.Join(lines, "\n")

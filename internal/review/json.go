@@ -55,7 +55,7 @@ type jsonUnseen struct {
 	Replaced bool     `json:"replaced"`
 }
 
-// JSON writes all of a comparison, in the format of docs/pull-requests.md.
+// JSON writes all of a comparison, in the format of docs/json.md.
 func JSON(w io.Writer, r *change.Report) error {
 	return report.JSON(w, struct {
 		report.Header
@@ -73,17 +73,12 @@ func each[A, B any](list []A, convert func(A) B) []B {
 }
 
 func newJSONRoot(r *change.Root) jsonRoot {
-	ids := make(map[*change.Result]string, len(r.Results))
-	results := each(r.Results, func(result *change.Result) jsonResult {
-		out := newJSONResult(result)
-		ids[result] = out.ID
-		return out
-	})
+	results := each(r.Results, newJSONResult)
 	return jsonRoot{
 		Dir: r.Dir, Analysed: r.Analysed(), Action: string(r.Action), Reasons: r.Reasons, Results: results,
 		Changes: each(r.Changes, func(c *change.Change) jsonChange {
 			out := jsonChange{ID: c.Ref.String(), Object: c.Ref.Object.String(), Action: string(c.Action), Part: c.Part, Range: c.Range, InBase: c.InBase}
-			out.Direct, out.Possible = each(c.Direct, func(r *change.Result) string { return ids[r] }), len(c.Possible)
+			out.Direct, out.Possible = each(c.Direct, func(r *change.Result) string { return results[r.Index].ID }), len(c.Possible)
 			if c.From != nil {
 				out.From = c.From.String()
 			}

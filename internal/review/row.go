@@ -9,11 +9,13 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/change/differ"
+	"github.com/refgraph/refgraph/internal/config"
 )
 
 // A row is one edit, and what it reaches under every call of its module.
 type row struct {
 	item
+	id     string         // equal for the same edit in any root
 	change *change.Change // the first
 	// reached holds what it reaches directly or, where that is nothing, possibly.
 	reached    itemSet
@@ -45,7 +47,7 @@ func (r *row) from() string {
 
 // gather fills in what the row's changes reach. That the parts of a new or a
 // removed object come and go with it goes without saying.
-func (r *row) gather(changes []*change.Change, keys map[*change.Result]string) {
+func (r *row) gather(changes []*change.Change, keys []string) {
 	var direct, possible []*change.Result
 	for _, c := range changes {
 		isOwn := func(result *change.Result) bool {
@@ -64,10 +66,10 @@ func (r *row) gather(changes []*change.Change, keys map[*change.Result]string) {
 		if result.Opaque && result.Ref.Object.Kind != addrs.ModuleCall {
 			it.depth--
 		}
-		if keys[result] == "" {
-			keys[result] = it.key()
+		if keys[result.Index] == "" {
+			keys[result.Index] = it.key()
 		}
-		r.reached.add(keys[result], it)
+		r.reached.add(keys[result.Index], it)
 	}
 }
 
@@ -81,6 +83,8 @@ func byInterest(a, b *change.Result) int { return cmp.Or(rank(a)-rank(b), a.Hops
 
 func rank(r *change.Result) int {
 	switch {
+	case len(r.Ref.Path) > 1 && r.Ref.Path[0] == addrs.Name("lifecycle") && !slices.Equal(r.Ref.Path, config.ReplacePath):
+		return 2 // a condition
 	case (r.Ref.Object.Kind == addrs.Resource || r.Opaque) && r.Instances != 0:
 		return 0
 	case r.Ref.Object.Kind == addrs.Resource || r.Opaque:
