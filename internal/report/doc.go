@@ -1,5 +1,5 @@
-// Package report writes answers for their readers: text for a terminal,
-// Markdown for a reviewer, and JSON for scripts.
+// Package report writes the answers about one configuration for their readers:
+// text for a terminal, and JSON for scripts.
 package report
 
 import "strconv"
