@@ -55,10 +55,11 @@ func parseFile(data []byte, name string, top *jsonContext) *file {
 	}
 	if strings.HasSuffix(name, ".json") {
 		f.parseJSON(src, top)
-	} else if f.err = checkNesting(src, name, hcl.InitialPos, hclsyntax.LexConfig); f.err == nil {
-		parsed, diags := hclsyntax.ParseConfig(src, name, hcl.InitialPos)
+	} else if parsed, diags, err := parseConfig(src, name); err != nil {
+		f.err = err
+	} else {
 		f.diagnostics = syntaxErrors(diags, name)
-		f.body = f.nativeBody(parsed.Body.(*hclsyntax.Body))
+		f.body = f.nativeBody(parsed)
 	}
 	if len(f.diagnostics) > 0 {
 		f.src = src
