@@ -76,7 +76,7 @@ func (p *rootPair) objectAt(r *graph.Range) addrs.Object {
 	for t := range trees(p.head.tree()) {
 		for _, o := range t.Module.Objects {
 			if start := o.Range.Start.Line; start > line && start <= r.Line && o.Range.Filename == file {
-				found, line = o.Name.In(t.Addr), start
+				found, line = o.In(t.Addr), start
 			}
 		}
 	}

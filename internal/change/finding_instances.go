@@ -24,7 +24,7 @@ func (k keyCheck) findLostInstances(suspects []declared) {
 		}
 		for _, module := range k.old.instancesOf(d.tree) {
 			for _, key := range keysIn(module.scope, d.Object) {
-				instance := d.Name.In(module.addr)
+				instance := d.In(module.addr)
 				instance.Key = key
 				if instance, ok := k.lostPart(instance); ok && !seen[instance.String()] {
 					culprit, _ := lookup(k.base.tree(), instance)
@@ -88,7 +88,7 @@ func (k keyCheck) rekeyingOf(d declared, lost []addrs.Object) (r rekeying) {
 // scopes returns one instance of an object's module, and the instance in the
 // head that holds its counterpart. The second is nil where there is none.
 func (k keyCheck) scopes(d declared, module addrs.Module) (before, after *eval.Scope) {
-	instance := d.Name.In(module)
+	instance := d.In(module)
 	instance.Key = addrs.AnyKey{}
 	before, _ = k.old.missing(instance)
 	if to, _ := k.follow(instance); before != nil && to.Unkeyed().Compare(k.match.became[d].addr()) == 0 {

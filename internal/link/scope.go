@@ -141,7 +141,7 @@ func (l *Linker) expand(s *scope, o *config.Object, set *instances) {
 	if !found.Known {
 		count = graph.Unknown
 	} else if l.expanded += found.Count; l.expanded > maxInstances {
-		l.refuse(o.Name.In(s.addr).String(), "200,000 instances with --expand")
+		l.refuse(o.In(s.addr).String(), "200,000 instances with --expand")
 	}
 	if l.err != nil || found.Known && found.Count == 0 {
 		set.all = []*instance{l.newInstance(s, o, nil, 0)}
@@ -156,7 +156,7 @@ func (l *Linker) expand(s *scope, o *config.Object, set *instances) {
 }
 
 func (l *Linker) newInstance(s *scope, o *config.Object, key addrs.InstanceKey, count int) *instance {
-	object := &graph.Object{Addr: o.Name.In(s.addr), Instances: count, Range: &l.convert(s.tracer.Parts(o)[0]).at}
+	object := &graph.Object{Addr: o.In(s.addr), Instances: count, Range: &l.convert(s.tracer.Parts(o)[0]).at}
 	object.Addr.Key = key
 	object.Opaque = o.Call != nil && s.tree.Children[o.Name.Name].Module == nil
 	in := &instance{scope: s, decl: o, object: object}
