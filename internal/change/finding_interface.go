@@ -23,7 +23,7 @@ func (p *rootPair) findBrokenInterfaces() {
 func (p *rootPair) findBrokenInterface(old, new *config.Tree) {
 	dir := p.name(new.Module.Dir)
 	for _, o := range old.Module.Objects {
-		f := Finding{Kind: Interface, Object: o.Name.In(new.Addr)}
+		f := Finding{Kind: Interface, Object: o.In(new.Addr)}
 		switch {
 		case new.Module.Lookup(o.Name) != nil:
 			continue
@@ -41,7 +41,7 @@ func (p *rootPair) findBrokenInterface(old, new *config.Tree) {
 		was := old.Module.Lookup(o.Name)
 		if o.Variable.Default == nil && (was == nil || was.Variable.Default != nil) && (new.Parent != nil || !p.isGiven(o.Name.Name)) {
 			p.find(Finding{
-				Kind: Interface, Object: o.Name.In(new.Addr), Location: p.at(o.Range, false),
+				Kind: Interface, Object: o.In(new.Addr), Location: p.at(o.Range, false),
 				Summary: text("%s is newly required by %s", o.Name, dir),
 				Advice:  text("Whatever does not set it fails. Give it a default, or release this as a breaking change."),
 			})

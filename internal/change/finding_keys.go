@@ -79,7 +79,7 @@ func (p *rootPair) suspects() (suspects []declared) {
 
 // movedKey moves an instance within its object, under the name that this has in the head.
 func movedKey(after declared, from, to addrs.InstanceKey) string {
-	a, b := after.Name.In(nil), after.Name.In(nil)
+	a, b := after.In(nil), after.In(nil)
 	a.Key, b.Key = from, to
 	return movedBlock(a, b)
 }

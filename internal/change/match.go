@@ -14,7 +14,7 @@ type declared struct {
 	*config.Object
 }
 
-func (d declared) addr() addrs.Object { return d.Name.In(d.tree.Addr) }
+func (d declared) addr() addrs.Object { return d.In(d.tree.Addr) }
 
 // child returns the module that d calls, or nil.
 func (d declared) child() *config.Tree {
