@@ -276,8 +276,9 @@ func leaves(v cty.Value, at addrs.Path, into map[string]string) map[string]strin
 // TestImpactNeverMisses changes one input of a random configuration in some ways,
 // and requires that each leaf of the output that changes reads that input directly.
 func TestImpactNeverMisses(t *testing.T) {
-	functions, changed := oracleFunctions(), 0
+	functions, checks, changed := oracleFunctions(), 0, 0
 	testenv.Property(t, 700, func(rt *rapid.T) {
+		checks++
 		g := generator{t: rt, depth: 2}
 		g.depth += g.pick(2)
 		forms := []*form{{"olm"[g.pick(3)], g.form(2)}, {"olm"[g.pick(3)], g.form(1)}}
@@ -312,7 +313,7 @@ func TestImpactNeverMisses(t *testing.T) {
 			}
 		}
 	})
-	if t.Logf("%d changed leaves", changed); changed < 2000 && !t.Failed() {
+	if t.Logf("%d changed leaves in %d checks", changed, checks); changed < 3*checks && !t.Failed() {
 		t.Error("the generator gives too few valid configurations to show anything")
 	}
 }
