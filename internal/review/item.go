@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/change"
@@ -60,4 +61,11 @@ func (s *itemSet) add(key string, it item) {
 		s.byKey = map[string]*item{}
 	}
 	s.byKey[key], s.items = &it, append(s.items, &it)
+}
+
+// hasNamesake reports whether an item in another module has the same name.
+func (s *itemSet) hasNamesake(it *item) bool {
+	return it.shared && slices.ContainsFunc(s.items, func(other *item) bool {
+		return other.shared && other.File != it.File && other.local().Compare(it.local()) == 0
+	})
 }

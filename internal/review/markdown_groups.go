@@ -82,7 +82,12 @@ func (m *markdown) reachCell(g *group, r *row) string {
 		lines = append(lines, "_only indirectly:_")
 	}
 	if len(r.reached.items) > 0 {
-		lines = append(lines, some(r.reached.items, m.budget.items, func(it *item) string { return m.link(it.name(), it.Location) }, "<br>"))
+		lines = append(lines, some(r.reached.items, m.budget.items, func(it *item) string {
+			if r.reached.hasNamesake(it) {
+				return m.link(it.name(), it.Location) + " in " + code(it.File)
+			}
+			return m.link(it.name(), it.Location)
+		}, "<br>"))
 	}
 	if note := g.furtherNote(r); note != "" {
 		lines = append(lines, "_"+note+"_")

@@ -123,3 +123,19 @@ func TestSameAnswersAreGrouped(t *testing.T) {
 		t.Errorf("want one table for both roots:\n%s", comment)
 	}
 }
+
+// A module that is called twice is named as its source names it, which two modules may share.
+func TestNamesakesAreToldApart(t *testing.T) {
+	revision := func(value int) string {
+		archive := fmt.Sprintf("-- main.tf --\nlocals { v = %d }\n", value)
+		for i, source := range []string{"a", "a", "b", "b"} {
+			archive += fmt.Sprintf("module \"m%d\" {\n source = \"./%s\"\n v = local.v\n}\n", i, source)
+		}
+		const module = "variable \"v\" {}\nresource \"t\" \"this\" { x = var.v }\n"
+		return archive + "-- a/main.tf --\n" + module + "resource \"t\" \"lone\" { x = var.v }\n-- b/main.tf --\n" + module
+	}
+	got := review.Markdown(compare(t, revision(1), revision(2)), review.Links{}, 60_000)
+	if want := "| `t.lone.x`<br>`t.this.x` in `a/main.tf`<br>`t.this.x` in `b/main.tf` |"; !strings.Contains(got, want) {
+		t.Errorf("the comment lacks %s:\n%s", want, got)
+	}
+}
