@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -40,7 +39,7 @@ standard output.`,
 			links := review.Links{Dir: pair.Head.Dir, Head: target.BlobURL(string(pair.Head.Commit)), Base: target.BlobURL(string(pair.Base.Commit))}
 			body := review.Markdown(answer, links, target.Limit())
 			if dryRun {
-				_, err = io.WriteString(cmd.OutOrStdout(), body)
+				err = toStdout(cmd, writing(body))
 			} else {
 				err = publish(cmd, target, body, answer.Affects())
 			}
@@ -59,7 +58,7 @@ func publish(cmd *cobra.Command, target forge.Target, body string, affected bool
 	}
 	fmt.Fprintln(cmd.ErrOrStderr(), "refgraph:", outcome)
 	if outcome.Action == forge.Refused {
-		_, err = io.WriteString(cmd.OutOrStdout(), body)
+		err = toStdout(cmd, writing(body))
 	}
 	return err
 }

@@ -43,8 +43,7 @@ only through something that a provider or a variable decides.`,
 					return review.JSON(w, answer)
 				case "markdown":
 					links := review.Links{Dir: pair.Head.Dir, Head: "./"}
-					_, err := io.WriteString(w, review.Markdown(answer, links, forge.Target{Forge: forge.GitHub}.Limit()))
-					return err
+					return writing(review.Markdown(answer, links, forge.Target{Forge: forge.GitHub}.Limit()))(w)
 				}
 				return review.Text(w, answer)
 			}), answer, pair)

@@ -37,6 +37,7 @@ func main() {
 	ctx, cancel := context.WithCancel(context.Background())
 	interrupts := make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt, syscall.SIGTERM)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a closed pipe is then an error, which toStdout knows
 	done := make(chan error, 1)
 	go func() { done <- newRootCommand().ExecuteContext(ctx) }()
 
@@ -58,7 +59,7 @@ func main() {
 
 func exitStatus(err error) int {
 	switch {
-	case err == nil, errors.Is(err, syscall.EPIPE):
+	case err == nil:
 		return exitAnswered
 	case errors.Is(err, errFaults):
 		return exitFaults

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -46,7 +48,24 @@ func (f *outputFlags) chosen() (string, error) {
 
 func (f *outputFlags) write(cmd *cobra.Command, write func(io.Writer) error) error {
 	if f.file == "" || f.file == "-" {
-		return write(cmd.OutOrStdout())
+		return toStdout(cmd, write)
 	}
 	return outfile.Write(f.file, write)
+}
+
+// toStdout takes a reader that has seen enough for no failure, so that the exit
+// status still speaks of the configuration.
+func toStdout(cmd *cobra.Command, write func(io.Writer) error) error {
+	if err := write(cmd.OutOrStdout()); !errors.Is(err, syscall.EPIPE) {
+		return err
+	}
+	return nil
+}
+
+// writing returns a function that writes text.
+func writing(text string) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	}
 }
