@@ -72,9 +72,10 @@ func TestAResultTakesItsSurestRouteNotItsShortest(t *testing.T) {
 	g := build("x.r.f ordering var.v", "x.r.f value local.a", "local.a value local.b", "local.b instances var.v", "x.s.f computed x.r.f")
 	var got []string
 	for _, r := range g.Impact(find(g, "var.v")...) {
-		got = append(got, fmt.Sprint(r.Certainty, slices.Collect(r.Back())))
+		got = append(got, fmt.Sprint(r.Certainty, r.Via(4)))
 	}
-	want := "direct [local.a local.b var.v], direct [local.b var.v], direct [x.r.f local.a local.b var.v], possible [x.s.f x.r.f local.a local.b var.v]"
+	// The last route has five nodes, so local.b is left out.
+	want := "direct [var.v local.b local.a], direct [var.v local.b], direct [var.v local.b local.a x.r.f], possible [var.v local.a x.r.f x.s.f]"
 	if strings.Join(got, ", ") != want {
 		t.Errorf("got %v, want %s", got, want)
 	}

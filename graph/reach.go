@@ -1,9 +1,6 @@
 package graph
 
-import (
-	"iter"
-	"slices"
-)
+import "slices"
 
 // A Result is a node that a question reaches.
 type Result struct {
@@ -28,17 +25,16 @@ func (r Result) Route() []Edge {
 // Hops returns the length of the route, without building it.
 func (r Result) Hops() int { return int(r.search.trails[r.Node.id].hops) }
 
-// Start returns the node at which the route starts.
-func (r Result) Start() *Node { return r.search.g.nodes[r.search.trails[r.Node.id].start] }
-
-// Back yields the nodes of the route backwards: the result first, the start last.
-func (r Result) Back() iter.Seq[*Node] {
-	return func(yield func(*Node) bool) {
-		n := r.Node
-		for left := r.Hops(); yield(n) && left > 0; left-- {
-			n, _ = r.search.ends(r.search.edgeTo(n))
-		}
+// Via returns the nodes of the route, from where the question started to the
+// result. Where there are more than limit, those after the first are left out.
+func (r Result) Via(limit int) []*Node {
+	nodes, n := make([]*Node, max(min(r.Hops()+1, limit), 1)), r.Node
+	nodes[0] = r.search.g.nodes[r.search.trails[n.id].start]
+	for i := len(nodes) - 1; i > 0; i-- {
+		nodes[i] = n
+		n, _ = r.search.ends(r.search.edgeTo(n))
 	}
+	return nodes
 }
 
 // Impact returns what a change at the given nodes reaches: the declared nodes

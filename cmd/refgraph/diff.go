@@ -7,6 +7,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/forge"
+	"github.com/refgraph/refgraph/internal/report"
 	"github.com/refgraph/refgraph/internal/review"
 )
 
@@ -29,8 +30,11 @@ only through something that a provider or a variable decides.`,
 			if err != nil {
 				return err
 			}
-			options := change.Options{Routes: format == "json"}
-			if format == "markdown" {
+			var options change.Options
+			switch format {
+			case "json":
+				options.RouteLength = report.MaxVia
+			case "markdown":
 				options.Draw = review.Draw
 			}
 			answer, pair, err := flags.compare(cmd, dirArgument(args), options, change.Compare)

@@ -107,7 +107,7 @@ func TestVariants(t *testing.T) {
 			uncommitted := outline(change.Compare(open(t, r.Dir, "HEAD", ""), change.Options{}))
 			r.Commit()
 			pair := open(t, r.Dir, "HEAD^", "HEAD")
-			report := change.Compare(pair, change.Options{Routes: true})
+			report := change.Compare(pair, change.Options{RouteLength: 64})
 			if got := outline(report); got != v.want {
 				t.Errorf("got\n%swant\n%s", got, v.want)
 			} else if uncommitted != got {

@@ -24,8 +24,8 @@ type Options struct {
 	// Options holds what every root is given. Each takes only the variables that
 	// it declares, and the var files that exist; these may have absolute names.
 	analysis.Options
-	// Routes asks for Result.Via.
-	Routes bool
+	// RouteLength asks for Result.Via, of at most so many ids.
+	RouteLength int
 	// Draw, if set, makes Root.Picture from a root's answer and its graph in the head.
 	Draw     func(*Root, *graph.Graph) string
 	Progress *Progress // may be nil

@@ -153,9 +153,9 @@ func (se search) record(n *graph.Node, certainty graph.Certainty, route *graph.R
 	if r.Certainty, r.Hops = certainty, 0; route != nil {
 		r.Hops = route.Hops()
 	}
-	if se.Routes && route != nil {
+	if se.RouteLength > 0 && route != nil {
 		r.Via, r.ViaOmitted = se.via(*route)
-	} else if se.Routes {
+	} else if se.RouteLength > 0 {
 		r.Via, r.ViaOmitted = []string{se.id(n)}, 0
 	}
 	return r
@@ -168,19 +168,12 @@ func (se search) id(n *graph.Node) string {
 	return se.ids[n.ID()]
 }
 
-// maxVia is how many ids of a route are kept.
-const maxVia = 64
-
 // via shares the ids of nodes among routes, which would otherwise take more memory than the graph.
 func (se search) via(r graph.Result) (ids []string, omitted int) {
-	ids = make([]string, min(r.Hops()+1, maxVia))
-	ids[0] = se.id(r.Start())
-	i := len(ids) - 1
-	for n := range r.Back() {
-		if ids[i] = se.id(n); i == 1 {
-			break
-		}
-		i--
+	nodes := r.Via(se.RouteLength)
+	ids = make([]string, len(nodes))
+	for i, n := range nodes {
+		ids[i] = se.id(n)
 	}
 	return ids, r.Hops() + 1 - len(ids)
 }

@@ -85,7 +85,7 @@ type Result struct {
 	// Location is in the base only where the new graph does not give the result.
 	Location
 	// Via is the route from a changed node to this one, less ViaOmitted ids after
-	// the first. It is filled in only with Options.Routes.
+	// the first. It is filled in only with Options.RouteLength.
 	Via        []string
 	ViaOmitted int
 }

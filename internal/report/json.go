@@ -3,7 +3,6 @@ package report
 import (
 	"encoding/json"
 	"io"
-	"slices"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/export"
@@ -42,9 +41,9 @@ type JSONResult struct {
 	ViaOmitted int          `json:"via_omitted,omitempty"`
 }
 
-// maxVia is how many ids of a route are written: along a chain, all routes
+// MaxVia is how many ids of a route are written: along a chain, all routes
 // together grow with the square of its length.
-const maxVia = 64
+const MaxVia = 64
 
 // NewJSONResult describes a result. Its route runs from where the question
 // started to the result itself.
@@ -54,12 +53,9 @@ func NewJSONResult(r graph.Result) JSONResult {
 	if n.Object.Instances != graph.Unknown {
 		out.Instances = &n.Object.Instances
 	}
-	for hop := range r.Back() {
-		if out.Via = append(out.Via, hop.String()); len(out.Via) == maxVia-1 && r.Hops() >= maxVia {
-			out.Via, out.ViaOmitted = append(out.Via, r.Start().String()), r.Hops()+1-maxVia
-			break
-		}
+	for _, hop := range r.Via(MaxVia) {
+		out.Via = append(out.Via, hop.String())
 	}
-	slices.Reverse(out.Via)
+	out.ViaOmitted = r.Hops() + 1 - len(out.Via)
 	return out
 }
