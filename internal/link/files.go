@@ -16,7 +16,21 @@ type fileNodes struct {
 	objects   map[string]*graph.Object
 	nodes     map[fileKey]*graph.Node
 	calls     map[fileUse][]fileRead
+	named     map[fileNaming]*graph.Node
 	templates map[string]bool // whose own reads are linked
+}
+
+func newFileNodes() fileNodes {
+	return fileNodes{
+		objects: map[string]*graph.Object{}, nodes: map[fileKey]*graph.Node{}, calls: map[fileUse][]fileRead{},
+		named: map[fileNaming]*graph.Node{}, templates: map[string]bool{},
+	}
+}
+
+// A fileNaming is all that decides which node a name gives. The calls of a module repeat them.
+type fileNaming struct {
+	name                  trace.FileName
+	namesOnly, isTemplate bool
 }
 
 type fileKey struct {
@@ -39,12 +53,15 @@ func (l *Linker) readFiles(e graph.Edge, tree *config.Tree, call *trace.FileCall
 	reads, ok := l.files.calls[fileUse{tree, call}]
 	if !ok {
 		for _, name := range l.Namer.Names(call, tree) {
-			if n := l.namedFile(name, call, e.Range); n != nil {
+			naming := fileNaming{name, call.NamesOnly(), call.IsTemplate()}
+			n, ok := l.files.named[naming]
+			if !ok {
+				n = l.namedFile(name, call, e.Range)
+				l.files.named[naming] = n
+			}
+			if n != nil {
 				reads = append(reads, fileRead{n, name.Guess})
 			}
-		}
-		if l.files.calls == nil {
-			l.files.calls = map[fileUse][]fileRead{}
 		}
 		l.files.calls[fileUse{tree, call}] = reads
 	}
@@ -122,9 +139,6 @@ func (l *Linker) linkTemplate(name string) {
 // Its range is the first call that reads it.
 func (l *Linker) fileNode(key fileKey, at *graph.Range) *graph.Node {
 	f, name := &l.files, key.name
-	if f.nodes == nil {
-		f.objects, f.nodes, f.templates = map[string]*graph.Object{}, map[fileKey]*graph.Node{}, map[string]bool{}
-	}
 	if f.objects[name] == nil {
 		f.objects[name] = &graph.Object{Addr: addrs.Object{Kind: addrs.File, Name: name}, Range: at, Instances: graph.Unknown}
 	}

@@ -84,6 +84,7 @@ func New(options Options) *Linker {
 		Places:    NewPlaces(options.Config.Root.Module.Dir),
 		converted: map[*trace.Node]*converted{},
 		crossings: map[crossing]*trace.Node{},
+		files:     newFileNodes(),
 		providers: map[providerUse]providerBlock{},
 		imports:   map[string][]*config.Object{},
 	}

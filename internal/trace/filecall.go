@@ -40,13 +40,14 @@ func (f *FileCall) Range() hcl.Range { return f.call.Range() }
 type Namer struct {
 	variable func(*config.Object) cty.Value
 	known    map[namedValue][]text
+	names    map[text]FileName
 	depth    int
 }
 
 // NewNamer returns a namer for which a root variable may hold anything, and in
 // particular the value that variable gives for it.
 func NewNamer(variable func(*config.Object) cty.Value) *Namer {
-	return &Namer{variable: variable, known: map[namedValue][]text{}}
+	return &Namer{variable: variable, known: map[namedValue][]text{}, names: map[text]FileName{}}
 }
 
 // Names returns every name that a call can read in one module of the tree,
@@ -62,7 +63,7 @@ func (n *Namer) Names(f *FileCall, in *config.Tree) []FileName {
 	}
 	var names []FileName
 	for _, t := range texts {
-		names = append(names, t.fileName())
+		names = append(names, n.fileName(t))
 	}
 	return names
 }
@@ -77,4 +78,13 @@ func TemplateCalls(template config.Expr) (calls []*FileCall) {
 		return false
 	})
 	return calls
+}
+
+func (n *Namer) fileName(t text) FileName {
+	name, ok := n.names[t]
+	if !ok {
+		name = t.fileName()
+		n.names[t] = name
+	}
+	return name
 }
