@@ -14,6 +14,7 @@ import (
 
 var (
 	consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```$")
+	goBlock      = regexp.MustCompile("(?ms)^```go\n(.*?)^```$")
 	commandLine  = regexp.MustCompile(`(?m)^\$ (.*)$`)
 )
 
@@ -52,5 +53,25 @@ func TestDocsExamples(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestDocsProgram(t *testing.T) {
+	t.Parallel()
+	text, err := os.ReadFile(testenv.Path("docs/library.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	program := filepath.Join(t.TempDir(), "main.go")
+	if err := os.WriteFile(program, goBlock.FindSubmatch(text)[1], 0o644); err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(t.Context(), testenv.Program(t, "go"), "run", program)
+	cmd.Dir = testenv.Path(".")
+	output, err := cmd.CombinedOutput()
+	for _, want := range []string{"direct module.app.aws_lb_target_group.web.port modules/app/main.tf:", "\nflowchart "} {
+		if err != nil || !strings.Contains(string(output), want) {
+			t.Errorf("the program gives %v, and lacks %q:\n%s", err, want, output)
+		}
 	}
 }
