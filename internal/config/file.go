@@ -46,6 +46,8 @@ func Text(data []byte) []byte {
 	return data
 }
 
+var spacedHeredoc = regexp.MustCompile(`^<<-?[\w-]+[ \t]+\r?\n`)
+
 // parseFile reads either syntax; top says how JSON properties are to be taken.
 func parseFile(data []byte, name string, top *jsonContext) *file {
 	f, src := &file{name: name}, Text(data)
@@ -70,6 +72,9 @@ func parseFile(data []byte, name string, top *jsonContext) *file {
 		} else if bytes.Count(src, []byte("\n")) == 1 && bytes.Contains(src, []byte("\r")) {
 			f.diagnostics = []Diagnostic{Errorf("encoding", StartOf(name), "Lines end in a lone carriage return").
 				Because("Save the file with LF or CRLF line ends.").Unread()}
+		} else if at := f.diagnostics[0].Range; spacedHeredoc.Match(src[min(at.Start.Byte, len(src)):]) {
+			f.diagnostics = []Diagnostic{Errorf("syntax", at, "Space after a heredoc's opening marker").
+				Because("The line must end right after the marker.").Unread()}
 		}
 	}
 	return f
