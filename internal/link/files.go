@@ -53,13 +53,7 @@ func (l *Linker) readFiles(e graph.Edge, tree *config.Tree, call *trace.FileCall
 	reads, ok := l.files.calls[fileUse{tree, call}]
 	if !ok {
 		for _, name := range l.Namer.Names(call, tree) {
-			naming := fileNaming{name, call.NamesOnly(), call.IsTemplate()}
-			n, ok := l.files.named[naming]
-			if !ok {
-				n = l.namedFile(name, call, e.Range)
-				l.files.named[naming] = n
-			}
-			if n != nil {
+			if n := l.namedFile(name, call, e.Range); n != nil {
 				reads = append(reads, fileRead{n, name.Guess})
 			}
 		}
@@ -76,6 +70,16 @@ func (l *Linker) readFiles(e graph.Edge, tree *config.Tree, call *trace.FileCall
 
 // namedFile returns the node for a name or a pattern, or nil if that would show a value.
 func (l *Linker) namedFile(name trace.FileName, call *trace.FileCall, at *graph.Range) *graph.Node {
+	naming := fileNaming{name, call.NamesOnly(), call.IsTemplate()}
+	n, ok := l.files.named[naming]
+	if !ok {
+		n = l.linkName(name, call, at)
+		l.files.named[naming] = n
+	}
+	return n
+}
+
+func (l *Linker) linkName(name trace.FileName, call *trace.FileCall, at *graph.Range) *graph.Node {
 	clean := l.Files.Clean(name.Path)
 	if name.Glob && !files.Tame(clean) {
 		clean, name = "**", trace.FileName{Glob: true, Guess: true}
