@@ -67,10 +67,7 @@ func allRoots(cmd *cobra.Command, dir string) (listed []review.Listed, diagnosti
 	for _, root := range roots {
 		listed = append(listed, review.Listed{Dir: config.Rel(revision.Dir, root.Dir), Reasons: root.Reasons})
 	}
-	places := link.NewPlaces(revision.Dir)
-	for _, d := range unread {
-		diagnostics = append(diagnostics, places.Diagnostic(d))
-	}
+	diagnostics = link.NewPlaces(revision.Dir).Diagnostics(unread)
 	report.Diagnostics(cmd.ErrOrStderr(), diagnostics, report.NewQuoter(revision.Source, revision.Dir))
 	return listed, diagnostics, nil
 }

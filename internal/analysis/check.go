@@ -52,19 +52,20 @@ func Check(names []string, options Options, unusedOutputs bool) (Checked, error)
 		checked.Base = dirs[0]
 	}
 	_, base, err := config.Disk(checked.Base)
+	places := link.NewPlaces(base)
 	var configs []*config.Config
 	var failures []error
 	for i, r := range results {
 		if failures = append(failures, r.err); r.err == nil {
 			checked.Dirs, configs = append(checked.Dirs, dirs[i]), append(configs, r.config)
-			checked.Diagnostics = append(checked.Diagnostics, rebased(r.diagnostics, r.config.Root.Module.Dir, base)...)
+			for _, d := range r.diagnostics {
+				d.Range = places.Rebased(r.config.Root.Module.Dir, d.Range)
+				checked.Diagnostics = append(checked.Diagnostics, d)
+			}
 		}
 	}
 	if unusedOutputs {
-		places := link.NewPlaces(base)
-		for _, d := range check.UnreadOutputs(configs...) {
-			checked.Diagnostics = append(checked.Diagnostics, places.Diagnostic(d))
-		}
+		checked.Diagnostics = append(checked.Diagnostics, places.Diagnostics(check.UnreadOutputs(configs...))...)
 	}
 	checked.Diagnostics = Sorted(checked.Diagnostics)
 	if failed := errors.Join(failures...); failed != nil {
@@ -103,16 +104,4 @@ func checkDir(cache *config.Cache, dir string, options Options) checkedDir {
 		return checkedDir{err: fmt.Errorf("%s: %w", dir, err)}
 	}
 	return checkedDir{config: root.Config, diagnostics: slices.Concat(g.Diagnostics(), root.Diagnostics(check.Unused(root.Config)))}
-}
-
-// rebased names the files of diagnostics from another directory.
-func rebased(diagnostics graph.Diagnostics, from, to string) graph.Diagnostics {
-	for i, d := range diagnostics {
-		if d.Range != nil {
-			moved := *d.Range
-			moved.File = config.Rel(to, filepath.ToSlash(filepath.Join(from, moved.File)))
-			diagnostics[i].Range = &moved
-		}
-	}
-	return diagnostics
 }

@@ -173,12 +173,7 @@ func (r *Root) expand() (*graph.Graph, error) {
 
 // Diagnostics names the files of diagnostics from the root module's directory.
 func (r *Root) Diagnostics(found []config.Diagnostic) graph.Diagnostics {
-	places := link.NewPlaces(r.Dir())
-	converted := make(graph.Diagnostics, len(found))
-	for i, d := range found {
-		converted[i] = places.Diagnostic(d)
-	}
-	return converted
+	return link.NewPlaces(r.Dir()).Diagnostics(found)
 }
 
 // Sorted orders diagnostics by place, and drops repeats. It reuses its argument.

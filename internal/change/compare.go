@@ -91,19 +91,12 @@ func (c *comparison) run(analyse func(*rootPair) error) *Report {
 
 	report := &Report{Total: len(dirs), Roots: slices.DeleteFunc(roots, func(r *Root) bool { return len(r.Reasons) == 0 })}
 	slices.SortFunc(report.Roots, func(a, b *Root) int { return cmp.Compare(a.Dir, b.Dir) })
-	report.Diagnostics = convert(link.NewPlaces(c.Head.Dir), unread)
+	report.Diagnostics = link.NewPlaces(c.Head.Dir).Diagnostics(unread)
 	for _, root := range report.Roots {
 		report.Diagnostics = slices.Concat(report.Diagnostics, root.Unread, root.Brought, root.gaps)
 	}
 	report.Diagnostics = analysis.Sorted(report.Diagnostics)
 	return report
-}
-
-func convert(places *link.Places, diagnostics []config.Diagnostic) (converted graph.Diagnostics) {
-	for _, d := range diagnostics {
-		converted = append(converted, places.Diagnostic(d))
-	}
-	return converted
 }
 
 // inputsFor returns the variables and var files of one root, those from the

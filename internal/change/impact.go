@@ -24,7 +24,7 @@ func (p *rootPair) analyse() error {
 		nodes := len(g.AllNodes())
 		search{p, s, g, results, make([]*Result, nodes), make([]string, nodes)}.run()
 		for _, d := range g.Diagnostics() {
-			d.Range = p.rebased(s, d.Range)
+			d.Range = p.places.Rebased(s.dir, d.Range)
 			faults[i] = append(faults[i], d)
 		}
 	}
@@ -142,7 +142,7 @@ func (se search) record(n *graph.Node, certainty graph.Certainty, route *graph.R
 		}
 		if r = se.byID[id]; r == nil {
 			r = &Result{Ref: ref, Certainty: graph.OrderOnly + 1, Instances: n.Object.Instances, Opaque: n.Object.Opaque}
-			r.Location = Location{se.rebased(se.side, n.Range), se.side.inBase}
+			r.Location = Location{se.places.Rebased(se.side.dir, n.Range), se.side.inBase}
 			se.byID[id] = r
 		}
 		se.byNode[n.ID()] = r

@@ -94,7 +94,7 @@ func (p *rootPair) load(revision *repo.Revision, dir string) *side {
 }
 
 func (p *rootPair) parseErrors(diagnostics []config.Diagnostic) graph.Diagnostics {
-	return convert(p.places, slices.DeleteFunc(slices.Clone(diagnostics), func(d config.Diagnostic) bool { return !repo.IsUnparsed(d) }))
+	return p.places.Diagnostics(slices.DeleteFunc(slices.Clone(diagnostics), func(d config.Diagnostic) bool { return !repo.IsUnparsed(d) }))
 }
 
 func (p *rootPair) failure(dir string, err error) graph.Diagnostic {
@@ -127,7 +127,7 @@ func (p *rootPair) findChanges() {
 		for _, m := range p.head.Config.Modules {
 			gaps = append(gaps, m.Diagnostics...)
 		}
-		p.out.gaps = convert(p.places, slices.DeleteFunc(gaps, func(d config.Diagnostic) bool { return !d.Incomplete }))
+		p.out.gaps = p.places.Diagnostics(slices.DeleteFunc(gaps, func(d config.Diagnostic) bool { return !d.Incomplete }))
 	}
 	p.out.Changes = merged(p.out.Changes)
 }
@@ -182,14 +182,4 @@ func (p *rootPair) because(kind, inRepository string) {
 
 func (p *rootPair) at(r hcl.Range, inBase bool) Location {
 	return Location{new(p.places.Range(r)), inBase}
-}
-
-// rebased renames the file of a range from one side's graph.
-func (p *rootPair) rebased(s *side, r *graph.Range) *graph.Range {
-	if r == nil {
-		return nil
-	}
-	moved := *r
-	moved.File = p.places.Range(hcl.Range{Filename: path.Join(s.dir, r.File)}).File
-	return &moved
 }

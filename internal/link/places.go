@@ -1,6 +1,8 @@
 package link
 
 import (
+	"path"
+
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/refgraph/refgraph/graph"
@@ -37,4 +39,22 @@ func (p *Places) Diagnostic(d config.Diagnostic) graph.Diagnostic {
 		out.Range = new(p.Range(d.Range))
 	}
 	return out
+}
+
+// Diagnostics converts a list of diagnostics.
+func (p *Places) Diagnostics(found []config.Diagnostic) (converted graph.Diagnostics) {
+	for _, d := range found {
+		converted = append(converted, p.Diagnostic(d))
+	}
+	return converted
+}
+
+// Rebased converts a range, which may be nil, whose file is named from another directory.
+func (p *Places) Rebased(from string, r *graph.Range) *graph.Range {
+	if r == nil {
+		return nil
+	}
+	moved := *r
+	moved.File = p.Range(hcl.Range{Filename: path.Join(from, r.File)}).File
+	return &moved
 }
