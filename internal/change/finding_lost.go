@@ -71,7 +71,7 @@ func (p *rootPair) removals() map[string]*config.Block {
 	blocks := map[string]*config.Block{}
 	for t := range trees(p.head.tree()) {
 		for _, removal := range t.Module.Removed {
-			blocks[under(t.Addr, removal.From).Unkeyed().String()] = blockOf(removal, p.Head.Loose(t.Module))
+			blocks[under(t.Addr, removal.From).Unkeyed().String()] = blockOf(removal, t.Module.Loose())
 		}
 	}
 	return blocks

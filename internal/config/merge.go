@@ -24,7 +24,7 @@ type merger struct {
 }
 
 func newModule(dir string, files []*file) *Module {
-	m := &merger{Module: &Module{Dir: dir, byName: map[Name]*Object{}}}
+	m := &merger{Module: &Module{Dir: dir, files: files, byName: map[Name]*Object{}}}
 	for _, override := range []bool{false, true} {
 		for _, f := range files {
 			if isOverride(f.name) == override {
