@@ -70,6 +70,17 @@ func IsNull(e Expr) bool {
 	return ok && v.IsNull()
 }
 
+// IsEmpty reports whether e is [] or {}.
+func IsEmpty(e Expr) bool {
+	switch e := e.(type) {
+	case *hclsyntax.TupleConsExpr:
+		return len(e.Exprs) == 0
+	case *hclsyntax.ObjectConsExpr:
+		return len(e.Items) == 0
+	}
+	return false
+}
+
 // Keyword returns the word that e is, bare or quoted, or "".
 func Keyword(e Expr) string {
 	if t, ok := e.(*hclsyntax.ScopeTraversalExpr); ok && len(t.Traversal) == 1 {

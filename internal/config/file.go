@@ -2,7 +2,6 @@ package config
 
 import (
 	"bytes"
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,7 +45,7 @@ func Text(data []byte) []byte {
 	return data
 }
 
-var spacedHeredoc = regexp.MustCompile(`^<<-?[\w-]+[ \t]+\r?\n`)
+var spacedHeredoc = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<<-?[\w-]+[ \t]+\r?\n`) })
 
 // parseFile reads either syntax; top says how JSON properties are to be taken.
 func parseFile(data []byte, name string, top *jsonContext) *file {
@@ -72,7 +71,7 @@ func parseFile(data []byte, name string, top *jsonContext) *file {
 		} else if bytes.Count(src, []byte("\n")) == 1 && bytes.Contains(src, []byte("\r")) {
 			f.diagnostics = []Diagnostic{Errorf("encoding", StartOf(name), "Lines end in a lone carriage return").
 				Because("Save the file with LF or CRLF line ends.").Unread()}
-		} else if at := f.diagnostics[0].Range; spacedHeredoc.Match(src[min(at.Start.Byte, len(src)):]) {
+		} else if at := f.diagnostics[0].Range; spacedHeredoc().Match(src[min(at.Start.Byte, len(src)):]) {
 			f.diagnostics = []Diagnostic{Errorf("syntax", at, "Space after a heredoc's opening marker").
 				Because("The line must end right after the marker.").Unread()}
 		}
@@ -131,16 +130,18 @@ func ParseValues(data []byte, name string) (Body, []Diagnostic, error) {
 
 // ParseNative reads a file in native syntax that is not a module's.
 func ParseNative(data []byte, name string) (*hclsyntax.Body, hcl.Diagnostics) {
+	unreadable := func(why string) (*hclsyntax.Body, hcl.Diagnostics) {
+		return &hclsyntax.Body{}, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Unreadable file", Detail: why, Subject: StartOf(name).Ptr()}}
+	}
 	src := Text(data)
-	err := checkNesting(src, name, hcl.InitialPos, hclsyntax.LexConfig)
 	if d, ok := notText(src, name); ok {
-		err = errors.New(d.Detail)
+		return unreadable(d.Detail)
 	}
+	body, diags, err := parsePiece(src, name, hcl.InitialPos)
 	if err != nil {
-		return &hclsyntax.Body{}, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Unreadable file", Detail: err.Error(), Subject: StartOf(name).Ptr()}}
+		return unreadable(err.Error())
 	}
-	parsed, diags := hclsyntax.ParseConfig(src, name, hcl.InitialPos)
-	return parsed.Body.(*hclsyntax.Body), diags
+	return body, diags
 }
 
 // ParseExpr reads one expression. The error is a *LimitError or hcl.Diagnostics.

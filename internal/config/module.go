@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -24,7 +23,7 @@ type Module struct {
 	files   []*file
 	broken  []*file // those that could not be read whole
 	byName  map[Name]*Object
-	derived sync.Map
+	derived memo[any, any]
 }
 
 // A Name identifies an object within its module.
@@ -102,11 +101,7 @@ func (m *Module) HasBackend() bool {
 // Derive computes something from a module once, however many calls, roots and
 // revisions share the module. Keys work as a context's do.
 func Derive[T any](m *Module, key any, compute func() T) T {
-	once, ok := m.derived.Load(key)
-	if !ok {
-		once, _ = m.derived.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	return once.(func() T)()
+	return m.derived.get(key, func() any { return compute() }).(T)
 }
 
 // splitProvider takes "aws.east" apart.

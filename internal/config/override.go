@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/refgraph/refgraph/addrs"
 )
@@ -16,7 +15,7 @@ func (m *merger) override(base, with *Object) {
 		return
 	}
 	body := with.Written.Without("depends_on", "lifecycle")
-	if a := with.Written.Attr("depends_on"); a != nil && !isEmpty(a.Expr) {
+	if a := with.Written.Attr("depends_on"); a != nil && !IsEmpty(a.Expr) {
 		m.cannotOverride("depends_on", a.Range)
 	}
 	switch base.Kind {
@@ -25,7 +24,7 @@ func (m *merger) override(base, with *Object) {
 	case addrs.Provider:
 		body = body.Without("for_each")
 	case addrs.ModuleCall:
-		if isEmpty(body.Expr("providers")) {
+		if IsEmpty(body.Expr("providers")) {
 			body = body.Without("providers")
 		}
 	}
@@ -44,7 +43,7 @@ func (m *merger) override(base, with *Object) {
 
 func (m *merger) overrideLifecycle(body Body, with *Block) Body {
 	changes := m.withoutConditions(with.Body).Without("replace_triggered_by", "enabled")
-	if isEmpty(changes.Expr("ignore_changes")) {
+	if IsEmpty(changes.Expr("ignore_changes")) {
 		changes = changes.Without("ignore_changes")
 	}
 	merged := *with
@@ -93,14 +92,4 @@ func escapedArgs(b Body) (escaped Body) {
 		escaped = escaped.join(block.Body)
 	}
 	return escaped
-}
-
-func isEmpty(e Expr) bool {
-	switch e := e.(type) {
-	case *hclsyntax.TupleConsExpr:
-		return len(e.Exprs) == 0
-	case *hclsyntax.ObjectConsExpr:
-		return len(e.Items) == 0
-	}
-	return false
 }

@@ -60,8 +60,7 @@ func LoadSettings(fsys fs.FS, dir string, kinds []string) (Settings, hcl.Diagnos
 	}
 	src, err := readSettings(fsys, name)
 	if err != nil {
-		start := hcl.Range{Filename: name, Start: hcl.InitialPos, End: hcl.InitialPos}
-		return Settings{}, hcl.Diagnostics{settingError(start, "Unreadable file", "%v.", err)}
+		return Settings{}, hcl.Diagnostics{settingError(config.StartOf(name), "Unreadable file", "%v.", err)}
 	}
 	body, diags := config.ParseNative(src, name)
 	if diags.HasErrors() {

@@ -160,15 +160,7 @@ func (w *walker) operator(e *hclsyntax.BinaryOpExpr, want addrs.Path, env *env) 
 }
 
 // hasNoContent reports whether e is null, [] or {}.
-func hasNoContent(e config.Expr) bool {
-	switch e := config.Unwrap(e).(type) {
-	case *hclsyntax.TupleConsExpr:
-		return len(e.Exprs) == 0
-	case *hclsyntax.ObjectConsExpr:
-		return len(e.Items) == 0
-	}
-	return config.IsNull(e)
-}
+func hasNoContent(e config.Expr) bool { return config.IsEmpty(config.Unwrap(e)) || config.IsNull(e) }
 
 func isShape(want addrs.Path) bool { return len(want) > 0 && want[0] == addrs.Shape{} }
 
