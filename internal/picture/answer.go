@@ -6,6 +6,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/plural"
 )
 
 // An Answer is what impact or deps found.
@@ -72,7 +73,7 @@ func (a Answer) summary(tree *moduleTree) string {
 			others++
 		}
 	}
-	switch summary, more := counted(direct, "direct result"), strconv.Itoa(others)+" possible or ordering"; {
+	switch summary, more := plural.Count(direct, "direct result"), strconv.Itoa(others)+" possible or ordering"; {
 	case others == 0:
 		return summary
 	case a.All:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/plural"
 )
 
 // readable is the number of nodes past which modules are folded.
@@ -64,7 +65,7 @@ func (s *scene) node(it *item, palette Palette, folded bool) *Node {
 	case o.Addr.Kind != addrs.ModuleCall:
 		return n
 	case folded || !s.view.isFine():
-		n.Shape, n.Heading, n.Name = Module, callLabel(o), counted(it.resources, "resource")
+		n.Shape, n.Heading, n.Name = Module, callLabel(o), plural.Count(it.resources, "resource")
 		if o.Opaque {
 			n.Name = "not installed"
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/plural"
 )
 
 // nouns says what is counted at each level.
@@ -20,7 +21,7 @@ func (s *scene) summarise() string {
 		return s.summary
 	}
 	if s.view.Level != graph.ResourceLevel {
-		return counted(len(s.items), nouns[s.view.Level])
+		return plural.Count(len(s.items), nouns[s.view.Level])
 	}
 	var instances, unknown, opaque int
 	blocks := map[string]bool{}
@@ -35,15 +36,15 @@ func (s *scene) summarise() string {
 			blocks[o.Addr.Unkeyed().String()], instances = true, instances+o.Instances
 		}
 	}
-	summary := counted(len(blocks), "resource")
+	summary := plural.Count(len(blocks), "resource")
 	switch {
 	case unknown > 0:
 		summary += ", of which " + strconv.Itoa(unknown) + " may exist"
 	case instances != len(blocks):
-		summary += ", " + counted(instances, "instance")
+		summary += ", " + plural.Count(instances, "instance")
 	}
 	if opaque > 0 {
-		summary += "; " + counted(opaque, "module") + " not installed"
+		summary += "; " + plural.Count(opaque, "module") + " not installed"
 	}
 	return summary
 }
@@ -89,21 +90,21 @@ func (s *scene) footer(o omissions) []string {
 		}
 	}
 	if s.bare {
-		note("Not shown: ", ".", counted(o.trimmed, "more node"))
+		note("Not shown: ", ".", plural.Count(o.trimmed, "more node"))
 		return notes
 	}
 	note("Hidden: ", ". Show them with --all.",
-		counted(s.hidden[disabled], "disabled "+noun), counted(s.hidden[dataSource], "data source"), counted(o.implied, "implied edge"))
+		plural.Count(s.hidden[disabled], "disabled "+noun), plural.Count(s.hidden[dataSource], "data source"), plural.Count(o.implied, "implied edge"))
 	note("Left out: ", ".",
-		counted(s.hidden[unfocused], noun)+" outside the focus", counted(s.hidden[excluded], noun)+" excluded",
-		counted(s.hidden[inRoot], "resource")+" of the root module")
-	note("Left out to fit: ", ". Narrow the picture with --focus.", counted(o.trimmed, "node"))
+		plural.Count(s.hidden[unfocused], noun)+" outside the focus", plural.Count(s.hidden[excluded], noun)+" excluded",
+		plural.Count(s.hidden[inRoot], "resource")+" of the root module")
+	note("Left out to fit: ", ". Narrow the picture with --focus.", plural.Count(o.trimmed, "node"))
 	if len(o.folded) > 0 {
 		how := "--open"
 		if o.strict {
 			how = "--focus"
 		}
-		notes = append(notes, "Folded: "+counted(len(o.folded), "module")+". Look inside one with "+how+" "+shorten(o.folded[0].String())+".")
+		notes = append(notes, "Folded: "+plural.Count(len(o.folded), "module")+". Look inside one with "+how+" "+shorten(o.folded[0].String())+".")
 	}
 	if !s.complete {
 		notes = append(notes, "Incomplete: some modules or files could not be read.")

@@ -57,14 +57,6 @@ func times(instances int) string {
 	return " ×" + strconv.Itoa(instances)
 }
 
-// counted returns "1 resource" or "2 resources".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
 // some lists the first few of names, and counts the rest.
 func some(names []string, few int) string {
 	if len(names) <= few {

@@ -9,6 +9,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/plural"
 )
 
 // An Answer is what impact or deps found.
@@ -155,11 +156,11 @@ func tally(results, ends []graph.Result, endNoun string, surer []graph.Result) s
 	counts := count(results)
 	for _, kind := range nounOrder {
 		if counts[kind] > 0 {
-			parts = append(parts, Count(counts[kind], nouns[kind]))
+			parts = append(parts, plural.Count(counts[kind], nouns[kind]))
 		}
 	}
 	for _, n := range count(ends) {
-		parts = append(parts, Count(n, endNoun))
+		parts = append(parts, plural.Count(n, endNoun))
 	}
 	if last := len(parts) - 1; last > 0 {
 		return strings.Join(parts[:last], ", ") + " and " + parts[last]
@@ -179,11 +180,11 @@ func (t *text) rest(s sections, all bool, ends string) {
 	var hidden []string
 	for certainty := graph.Possible; certainty <= graph.OrderOnly; certainty++ {
 		if n := len(s.byCertainty[certainty]) + len(s.ends[certainty]); n > 0 {
-			hidden = append(hidden, Count(n, certainty.String()+" result"))
+			hidden = append(hidden, plural.Count(n, certainty.String()+" result"))
 		}
 	}
 	if len(s.carriers) > 0 {
-		hidden = append(hidden, Count(len(s.carriers), "value")+" on the way")
+		hidden = append(hidden, plural.Count(len(s.carriers), "value")+" on the way")
 	}
 	if len(hidden) > 0 {
 		t.printf("\n%s\n", t.style.Faint("Not listed: "+strings.Join(hidden, ", ")+". List them with --all."))

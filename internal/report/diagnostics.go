@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/plural"
 	"github.com/refgraph/refgraph/internal/terminal"
 )
 
@@ -66,7 +67,7 @@ func Checked(w io.Writer, dirs int, diagnostics graph.Diagnostics) error {
 			errors++
 		}
 	}
-	_, err := fmt.Fprintf(w, "%s and %s in %s.\n%s", Count(errors, "error"), Count(len(diagnostics)-errors, "warning"),
-		Count(dirs, "root module"), incomplete(diagnostics, terminal.StyleFor(w)))
+	_, err := fmt.Fprintf(w, "%s and %s in %s.\n%s", plural.Count(errors, "error"), plural.Count(len(diagnostics)-errors, "warning"),
+		plural.Count(dirs, "root module"), incomplete(diagnostics, terminal.StyleFor(w)))
 	return err
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/plural"
 	"github.com/refgraph/refgraph/internal/terminal"
 )
 
@@ -59,7 +60,7 @@ func (r Route) Text(w io.Writer, quoter *Quoter) error {
 	t := newText(w)
 	summary := "Neither " + r.Reader.String() + " nor " + r.Read.String() + " reads the other."
 	if len(r.Hops) > 0 {
-		summary = r.Reader.String() + " depends on " + r.Read.String() + ": " + r.certainty().String() + ", in " + Count(len(r.Hops), "hop") + "."
+		summary = r.Reader.String() + " depends on " + r.Read.String() + ": " + r.certainty().String() + ", in " + plural.Count(len(r.Hops), "hop") + "."
 	}
 	t.printf("%s\n%s", t.style.Bold(summary), incomplete(r.Diagnostics, t.style))
 	for i, e := range r.Hops {

@@ -7,7 +7,7 @@ import (
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/config"
-	"github.com/refgraph/refgraph/internal/report"
+	"github.com/refgraph/refgraph/internal/plural"
 )
 
 // A budget is how much of each list a comment shows.
@@ -118,7 +118,7 @@ func (m *markdown) writeFindings() {
 	shown := m.findings[:min(len(m.findings), m.budget.findings)]
 	for i, s := range shown {
 		if i == 2*openFindings {
-			m.fold(true, report.Count(len(shown)-i, "more finding"), func() {
+			m.fold(true, plural.Count(len(shown)-i, "more finding"), func() {
 				for _, s := range shown[i:] {
 					m.writeFinding(s)
 				}
@@ -128,7 +128,7 @@ func (m *markdown) writeFindings() {
 		m.writeFinding(s)
 	}
 	if left := len(m.findings) - len(shown); left > 0 {
-		m.printf("\nLeft out: %s.\n", report.Count(left, "more finding"))
+		m.printf("\nLeft out: %s.\n", plural.Count(left, "more finding"))
 	}
 }
 

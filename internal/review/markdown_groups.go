@@ -7,7 +7,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/change/differ"
-	"github.com/refgraph/refgraph/internal/report"
+	"github.com/refgraph/refgraph/internal/plural"
 )
 
 // maxDirs is how many roots a group names.
@@ -20,12 +20,12 @@ func (m *markdown) writeGroups() {
 	m.printf("\n### Changes\n")
 	shown, room, pictures := m.groups[:min(len(m.groups), m.budget.groups)], openRows, m.budget.pictures
 	for _, g := range shown {
-		m.printf("\n**%s**%s: %s\n", report.Count(len(g.roots), "root"), g.fate(), some(g.dirs(), maxDirs, code, ", "))
+		m.printf("\n**%s**%s: %s\n", plural.Count(len(g.roots), "root"), g.fate(), some(g.dirs(), maxDirs, code, ", "))
 		folded := len(g.rows) > room
 		if !folded {
 			room -= max(len(g.rows), openRows/3)
 		}
-		m.fold(folded, report.Count(len(g.rows), "change")+"; "+m.reach(g.roots), func() {
+		m.fold(folded, plural.Count(len(g.rows), "change")+"; "+m.reach(g.roots), func() {
 			m.writeTable(g)
 			if i := slices.IndexFunc(g.roots, func(r *change.Root) bool { return r.Picture != "" }); i >= 0 && pictures > 0 {
 				m.writePicture(g.roots[i], !folded && pictures < m.budget.pictures)
@@ -38,7 +38,7 @@ func (m *markdown) writeGroups() {
 		left = append(left, g.dirs()...)
 	}
 	if len(left) > 0 {
-		m.printf("\nLeft out: the changes in %s: %s.\n", report.Count(len(left), "more root"), some(left, 10*m.budget.items, code, ", "))
+		m.printf("\nLeft out: the changes in %s: %s.\n", plural.Count(len(left), "more root"), some(left, 10*m.budget.items, code, ", "))
 	}
 }
 
@@ -61,7 +61,7 @@ func (m *markdown) writeTable(g *group) {
 		m.printf("| %s | %s |\n", m.changeCell(r), reach)
 	}
 	if left := len(g.rows) - len(rows); left > 0 {
-		m.printf("\nLeft out: %s.\n", report.Count(left, "more change"))
+		m.printf("\nLeft out: %s.\n", plural.Count(left, "more change"))
 	}
 }
 

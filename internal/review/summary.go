@@ -8,7 +8,7 @@ import (
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/change/differ"
-	"github.com/refgraph/refgraph/internal/report"
+	"github.com/refgraph/refgraph/internal/plural"
 )
 
 // A summary is a comparison with its repeats taken together.
@@ -70,19 +70,19 @@ func (s *summary) verdict() (attention, reach string) {
 		noun, after string
 	}{{len(s.findings), "finding", ""}, {len(s.errors), "new error", ""}, {len(s.unread), "root", " not analysed"}} {
 		if count.n > 0 {
-			needs = append(needs, report.Count(count.n, count.noun)+count.after)
+			needs = append(needs, plural.Count(count.n, count.noun)+count.after)
 		}
 	}
 	affected := len(s.Roots) - len(s.unread)
 	switch {
 	case len(s.Roots) == 0:
-		return "Nothing is affected.", "Compared " + report.Count(s.Total, "root") + "."
+		return "Nothing is affected.", "Compared " + plural.Count(s.Total, "root") + "."
 	case affected == 0:
 		return strings.Join(needs, ", ") + ".", "No other root is affected."
 	case len(needs) == 0:
 		needs = []string{"No findings"}
 	}
-	return strings.Join(needs, ", ") + ".", fmt.Sprintf("%d of %s affected: %s.", affected, report.Count(s.Total, "root"), s.reach(s.Roots))
+	return strings.Join(needs, ", ") + ".", fmt.Sprintf("%d of %s affected: %s.", affected, plural.Count(s.Total, "root"), s.reach(s.Roots))
 }
 
 // reach says how many resources may change in some roots.
@@ -97,14 +97,14 @@ func (s *summary) reach(roots []*change.Root) string {
 	var parts []string
 	switch {
 	case direct > 0 && all > direct:
-		parts = append(parts, fmt.Sprintf("%s may change directly and %d more indirectly", report.Count(direct, "resource"), all-direct))
+		parts = append(parts, fmt.Sprintf("%s may change directly and %d more indirectly", plural.Count(direct, "resource"), all-direct))
 	case direct > 0:
-		parts = append(parts, report.Count(direct, "resource")+" may change")
+		parts = append(parts, plural.Count(direct, "resource")+" may change")
 	case all > 0:
-		parts = append(parts, report.Count(all, "resource")+" may change indirectly")
+		parts = append(parts, plural.Count(all, "resource")+" may change indirectly")
 	}
 	if unseen > 0 {
-		parts = append(parts, "anything may change in "+report.Count(unseen, "module")+" that refgraph cannot see inside")
+		parts = append(parts, "anything may change in "+plural.Count(unseen, "module")+" that refgraph cannot see inside")
 	}
 	if len(parts) == 0 {
 		return "no resource argument is reached"
@@ -124,7 +124,7 @@ func (g *group) furtherNote(r *row) string {
 	if r.further == 0 {
 		return ""
 	}
-	note := report.Count(r.further, "more resource")
+	note := plural.Count(r.further, "more resource")
 	if len(g.roots) > 1 {
 		note = "up to " + note
 	}
