@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -177,11 +176,7 @@ output "o" { value = module.app.o[1] }
 		t.Fatal(err)
 	}
 	for _, args := range []string{"init", "add .", "commit -m modules", "tag v1"} {
-		git := exec.CommandContext(t.Context(), testenv.Program(t, "git"), strings.Fields("-c user.name=test -c user.email=test@example.invalid "+args)...)
-		git.Dir = repository
-		if output, err := git.CombinedOutput(); err != nil {
-			t.Fatalf("git %s: %v\n%s", args, err, output)
-		}
+		testenv.Git(t, repository, strings.Fields(args)...)
 	}
 	installed := testenv.Dir(t, fmt.Sprintf(root, url+"app?ref=v1"))
 	testenv.Tofu(t, installed, "get")

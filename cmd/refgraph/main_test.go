@@ -22,11 +22,7 @@ func TestScripts(t *testing.T) {
 		UpdateScripts:       *testenv.Update,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
-			for _, role := range []string{"AUTHOR", "COMMITTER"} {
-				env.Setenv("GIT_"+role+"_NAME", "test")
-				env.Setenv("GIT_"+role+"_EMAIL", "test@example.invalid")
-			}
-			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+			env.Vars = append(env.Vars, testenv.GitEnvironment...)
 			env.Setenv(cachedir.Variable, cachedir.Dir)
 			return nil
 		},

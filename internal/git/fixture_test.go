@@ -3,7 +3,6 @@ package git
 import (
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,7 +20,6 @@ type fixture struct {
 // newFixture makes a repository whose one commit holds a txtar archive.
 func newFixture(t *testing.T, archive string) fixture {
 	t.Helper()
-	testenv.Program(t, "git")
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	dir, err := filepath.EvalSymlinks(testenv.Dir(t, archive))
@@ -34,14 +32,7 @@ func newFixture(t *testing.T, archive string) fixture {
 
 func (f fixture) git(args ...string) string {
 	f.t.Helper()
-	options := []string{"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always"}
-	cmd := exec.Command("git", append(options, args...)...)
-	cmd.Dir = f.dir
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		f.t.Fatalf("git %q: %v\n%s", args, err, out)
-	}
-	return strings.TrimSpace(string(out))
+	return testenv.Git(f.t, f.dir, args...)
 }
 
 func (f fixture) head() Commit { return Commit(f.git("rev-parse", "HEAD")) }

@@ -3,7 +3,6 @@ package gittest
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -60,12 +59,5 @@ func (r Repo) Commit() {
 // Git runs git, unaffected by the user's configuration, and returns its output.
 func (r Repo) Git(args ...string) string {
 	r.t.Helper()
-	cmd := exec.CommandContext(r.t.Context(), testenv.Program(r.t, "git"),
-		append([]string{"-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "protocol.file.allow=always"}, args...)...)
-	cmd.Dir, cmd.Env = r.Dir, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull}
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		r.t.Fatalf("git %s: %v\n%s", strings.Join(args, " "), err, out)
-	}
-	return strings.TrimSpace(string(out))
+	return testenv.Git(r.t, r.Dir, args...)
 }
