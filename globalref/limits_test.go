@@ -89,3 +89,19 @@ func TestLongChainsAreFollowedToTheEnd(t *testing.T) {
 		}
 	}
 }
+
+func TestLargeOpenedDirectoryIsOnlyItsPattern(t *testing.T) {
+	for files, wantNodes := range map[int]int{1000: 1001, 1001: 1} {
+		var archive strings.Builder
+		archive.WriteString("-- main.tf --\nresource \"t\" \"r\" { source_dir = \"src\" }\n")
+		for i := range files {
+			fmt.Fprintf(&archive, "-- src/%d.js --\n", i)
+		}
+		a := load(t, archive.String())
+		nodes := slices.DeleteFunc(slices.Clone(a.Graph().AllNodes()), func(n *graph.Node) bool { return n.Object.Addr.Kind != addrs.File })
+		if len(nodes) != wantNodes {
+			t.Errorf("%d files give %d file nodes, want %d", files, len(nodes), wantNodes)
+		}
+		wantWords(t, "possible", reached(impact(t, a, `file["src/7.js"]`), graph.Possible, addrs.Resource), "t.r.source_dir")
+	}
+}

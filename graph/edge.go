@@ -34,7 +34,7 @@ const (
 	Dynamic                   // a dynamic block's for_each and labels
 	Replace                   // replace_triggered_by
 	Computed                  // an attribute that the provider sets
-	Opaque                    // a module that is not on disk, or a file that could be any
+	Opaque                    // a module that is not on disk, a file that could be any, or one that a provider may open
 	Provider                  // a resource's provider configuration
 	Condition                 // validations, pre- and postconditions, assertions
 	Ordering                  // depends_on

@@ -17,13 +17,14 @@ type fileNodes struct {
 	nodes     map[fileKey]*graph.Node
 	calls     map[fileUse][]fileRead
 	named     map[fileNaming]*graph.Node
-	templates map[string]bool // whose own reads are linked
+	listed    map[*graph.Node]bool // whose matches are linked
+	templates map[string]bool      // whose own reads are linked
 }
 
 func newFileNodes() fileNodes {
 	return fileNodes{
 		objects: map[string]*graph.Object{}, nodes: map[fileKey]*graph.Node{}, calls: map[fileUse][]fileRead{},
-		named: map[fileNaming]*graph.Node{}, templates: map[string]bool{},
+		named: map[fileNaming]*graph.Node{}, listed: map[*graph.Node]bool{}, templates: map[string]bool{},
 	}
 }
 
@@ -31,6 +32,7 @@ func newFileNodes() fileNodes {
 type fileNaming struct {
 	name                  trace.FileName
 	namesOnly, isTemplate bool
+	openedIn              *config.Module // nil for a call
 }
 
 type fileKey struct {
@@ -53,8 +55,8 @@ func (l *Linker) readFiles(e graph.Edge, tree *config.Tree, call *trace.FileCall
 	reads, ok := l.files.calls[fileUse{tree, call}]
 	if !ok {
 		for _, name := range l.Namer.Names(call, tree) {
-			if n := l.namedFile(name, call, e.Range); n != nil {
-				reads = append(reads, fileRead{n, name.Guess})
+			if n := l.namedFile(name, tree.Module, call, e.Range); n != nil {
+				reads = append(reads, fileRead{n, name.Guess || call.IsArgument()})
 			}
 		}
 		l.files.calls[fileUse{tree, call}] = reads
@@ -68,14 +70,23 @@ func (l *Linker) readFiles(e graph.Edge, tree *config.Tree, call *trace.FileCall
 	}
 }
 
-// namedFile returns the node for a name or a pattern, or nil if that would show a value.
-func (l *Linker) namedFile(name trace.FileName, call *trace.FileCall, at *graph.Range) *graph.Node {
-	naming := fileNaming{name, call.NamesOnly(), call.IsTemplate()}
-	n, ok := l.files.named[naming]
-	if !ok {
-		n = l.linkName(name, call, at)
-		l.files.named[naming] = n
+// namedFile returns the node for a name or a pattern, or nil if that would
+// show a value, or a provider would find nothing there.
+func (l *Linker) namedFile(name trace.FileName, in *config.Module, call *trace.FileCall, at *graph.Range) *graph.Node {
+	naming := fileNaming{name: name, namesOnly: call.NamesOnly(), isTemplate: call.IsTemplate()}
+	if call.IsArgument() {
+		naming.openedIn = in
 	}
+	n, ok := l.files.named[naming]
+	if ok {
+		return n
+	}
+	if call.IsArgument() {
+		n = l.linkOpened(name, in, call, at)
+	} else {
+		n = l.linkName(name, call, at)
+	}
+	l.files.named[naming] = n
 	return n
 }
 
@@ -95,14 +106,18 @@ func (l *Linker) linkName(name trace.FileName, call *trace.FileCall, at *graph.R
 	if name.Private && len(matches) == 0 || clean == "." {
 		return nil
 	}
-	isNew := l.files.nodes[fileKey{clean, call.NamesOnly()}] == nil
 	n := l.fileNode(fileKey{clean, call.NamesOnly()}, at)
 	n.Object.Glob = n.Object.Glob || name.Glob
+	if name.Guess {
+		return n
+	}
+	isNew := !l.files.listed[n]
+	l.files.listed[n] = true
 	for _, match := range matches {
-		if isNew && !name.Guess {
+		if isNew {
 			l.linkFile(n, match, at)
 		}
-		if call.IsTemplate() && !name.Guess {
+		if call.IsTemplate() {
 			l.linkTemplate(match)
 		}
 	}

@@ -11,7 +11,7 @@ func (l *Linker) WantFiles() {
 		}
 		for _, call := range trace.For(tree.Module, l.Schemas).FileCalls() {
 			for _, name := range l.Namer.Names(call, tree) {
-				l.namedFile(name, call, l.at(call.Range()))
+				l.namedFile(name, tree.Module, call, l.at(call.Range()))
 			}
 		}
 	}

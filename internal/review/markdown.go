@@ -68,7 +68,7 @@ func (m *markdown) write() {
 	}
 	if len(m.groups) > 0 {
 		m.printf("\n<sub>Read from the source alone: only a plan can say what will change. " +
-			"Indirect means through an attribute that a provider computes, or a file that a variable names. An address ending in `.#` is a set of instances, keys or blocks.</sub>\n")
+			"Indirect means through an attribute that a provider computes, or a file that a variable names or a provider opens. An address ending in `.#` is a set of instances, keys or blocks.</sub>\n")
 	}
 }
 

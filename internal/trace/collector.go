@@ -24,17 +24,18 @@ type collector struct {
 }
 
 type readKey struct {
-	node *Node
-	key  addrs.InstanceKey
-	file config.Expr
-	kind graph.EdgeKind
-	same bool
+	node  *Node
+	key   addrs.InstanceKey
+	file  config.Expr
+	opens bool
+	kind  graph.EdgeKind
+	same  bool
 }
 
 func (c *collector) add(r Read) {
 	key := readKey{node: r.Node, key: r.Key, kind: r.Kind, same: r.SameInstance}
 	if r.File != nil {
-		key.file = r.File.call
+		key.file, key.opens = r.File.expr, r.File.IsArgument()
 	}
 	if c.seen == nil {
 		c.seen, c.touched = map[readKey]bool{}, map[*config.Object]bool{}
@@ -85,7 +86,7 @@ func (c *collector) made(e config.Expr, _ addrs.Path, env *env) {
 		return
 	}
 	if readsFile(call) {
-		c.add(Read{File: &FileCall{call: call, object: c.object, env: env}, Kind: c.kind, Range: call.Range()})
+		c.add(Read{File: &FileCall{expr: call, object: c.object, env: env}, Kind: c.kind, Range: call.Range()})
 	}
 	// provider::NAME::f or provider::NAME::ALIAS::f
 	if words := strings.Split(call.Name, "::"); len(words) > 2 && words[0] == "provider" && c.object.Kind != addrs.Provider {

@@ -4,12 +4,15 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 )
 
-// A FileCall is a call of a function that reads files.
+// A FileCall is a call of a function that reads files, or an argument that a
+// provider may open as one.
 type FileCall struct {
-	call   *callExpr
+	expr   config.Expr
+	paths  []addrs.Path // where an argument holds them; nil for a call
 	object *config.Object
 	env    *env
 }
@@ -23,17 +26,21 @@ func readsFile(call *callExpr) bool {
 	return false
 }
 
-// NamesOnly reports whether the call sees which files exist, and not their content.
-func (f *FileCall) NamesOnly() bool {
-	name := config.FunctionName(f.call)
-	return name == "fileexists" || name == "fileset"
+// IsArgument reports whether it is a provider that may open the file.
+func (f *FileCall) IsArgument() bool { return f.paths != nil }
+
+func (f *FileCall) calls(function string) bool {
+	return !f.IsArgument() && config.FunctionName(f.expr.(*callExpr)) == function
 }
 
+// NamesOnly reports whether the call sees which files exist, and not their content.
+func (f *FileCall) NamesOnly() bool { return f.calls("fileexists") || f.calls("fileset") }
+
 // IsTemplate reports whether the file is a template, which may read others.
-func (f *FileCall) IsTemplate() bool { return config.FunctionName(f.call) == "templatefile" }
+func (f *FileCall) IsTemplate() bool { return f.calls("templatefile") }
 
 // Range returns where the call is.
-func (f *FileCall) Range() hcl.Range { return f.call.Range() }
+func (f *FileCall) Range() hcl.Range { return f.expr.Range() }
 
 // A Namer finds the names of the files that calls read, in one tree of modules.
 // It is not safe for concurrent use.
@@ -54,18 +61,29 @@ func NewNamer(variable func(*config.Object) cty.Value) *Namer {
 // whichever branches are taken.
 func (n *Namer) Names(f *FileCall, in *config.Tree) []FileName {
 	s := nameSearch{Namer: n, fuel: new(nameFuel), tree: in, object: f.object}
-	texts := s.texts(f.call.Args[0], nil, f.env)
-	if config.FunctionName(f.call) == "fileset" && len(f.call.Args) > 1 {
-		texts = concatenate(concatenate(texts, []text{{raw: "/"}}), s.patterns(f.call.Args[1], f.env))
-	}
-	if f.call.ExpandFinal {
-		texts = anyText
-	}
 	var names []FileName
-	for _, t := range texts {
+	for _, t := range f.texts(s) {
 		names = append(names, n.fileName(t))
 	}
 	return names
+}
+
+func (f *FileCall) texts(s nameSearch) (texts []text) {
+	if f.IsArgument() {
+		for _, path := range f.paths {
+			texts = append(texts, s.texts(f.expr, path, f.env)...)
+		}
+		return texts
+	}
+	call := f.expr.(*callExpr)
+	if call.ExpandFinal {
+		return anyText
+	}
+	texts = s.texts(call.Args[0], nil, f.env)
+	if f.calls("fileset") && len(call.Args) > 1 {
+		texts = concatenate(concatenate(texts, []text{{raw: "/"}}), s.patterns(call.Args[1], f.env))
+	}
+	return texts
 }
 
 // TemplateCalls returns the calls in a template file that read other files.
@@ -73,7 +91,7 @@ func (n *Namer) Names(f *FileCall, in *config.Tree) []FileName {
 func TemplateCalls(template config.Expr) (calls []*FileCall) {
 	config.Contains(template, func(e config.Expr) bool {
 		if call, ok := e.(*callExpr); ok && readsFile(call) {
-			calls = append(calls, &FileCall{call: call, object: &config.Object{}})
+			calls = append(calls, &FileCall{expr: call, object: &config.Object{}})
 		}
 		return false
 	})

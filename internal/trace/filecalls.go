@@ -7,12 +7,13 @@ import (
 )
 
 // FileCalls returns the calls through which anything in the module reads a
-// file. It traces only the objects that hold one.
+// file. It traces only the objects that hold one, and arguments named as paths.
 func (t *Tracer) FileCalls() []*FileCall {
 	type key struct{ *Tracer }
 	return config.Derive(t.module, key{t}, func() (calls []*FileCall) {
 		for _, o := range t.module.Objects {
-			if !callsFileFunction(o.Value) && !holdsFileCall(o.Written) && !slices.ContainsFunc(o.Meta, func(m config.Meta) bool { return holdsFileCall(m.Body) }) {
+			hasCall := hasFileCall(o)
+			if !hasCall && (!takesPaths(o) || !holdsPathArgument(o.Args)) {
 				continue
 			}
 			nodes := slices.Clone(t.Parts(o))
@@ -22,6 +23,9 @@ func (t *Tracer) FileCalls() []*FileCall {
 				}
 			}
 			for _, n := range nodes {
+				if !hasCall && (len(n.Path) == 0 || !mayOpen(o.Args, n.Path[0])) {
+					continue
+				}
 				for _, read := range n.Reads(nil) {
 					if read.File != nil {
 						calls = append(calls, read.File)
@@ -31,6 +35,11 @@ func (t *Tracer) FileCalls() []*FileCall {
 		}
 		return calls
 	})
+}
+
+func hasFileCall(o *config.Object) bool {
+	return callsFileFunction(o.Value) || holdsFileCall(o.Written) ||
+		slices.ContainsFunc(o.Meta, func(m config.Meta) bool { return holdsFileCall(m.Body) })
 }
 
 func holdsFileCall(body config.Body) bool {

@@ -206,6 +206,8 @@ func (s *nameSink) ofCollection(call *callExpr, want addrs.Path, env *env) {
 		s.add(s.patterns(call.Args[len(call.Args)-1], env)...)
 	case name == "keys" && len(want) > 0:
 		s.key(call.Args[0], env)
+	case name == "jsonencode": // as data.external's query passes a list of paths
+		s.add(s.texts(call.Args[0], want, env)...)
 	case name == "merge", len(want) > 0 && (own == set || name == "sort" || name == "distinct" || name == "compact"):
 		for _, arg := range call.Args {
 			s.add(search.texts(arg, moved(want), env)...)

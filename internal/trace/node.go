@@ -19,6 +19,7 @@ func (n *Node) trace(instance addrs.InstanceKey) ([]Read, bool) {
 	case n.Side == Inputs:
 		if e := o.Args.Expr(string(n.Path[0].(addrs.Name))); e != nil {
 			c.follow(source{expr: e}, n.Path[1:])
+			c.opens(n.Path[0], source{expr: e}, n.Path[1:])
 		}
 	case n.Side == Outputs:
 	case IsValue(o.Kind):
@@ -89,6 +90,9 @@ func (c *collector) argument() {
 	s, rest := c.layout.body.find(path)
 	for _, source := range s.sources {
 		c.follow(source, rest)
+		if len(rest) == 0 {
+			c.opens(path[len(path)-1], source, nil)
+		}
 	}
 	if c.node.Declared || len(s.sources) > 0 && len(s.children) == 0 {
 		return
