@@ -3,6 +3,7 @@ package trace
 import (
 	"slices"
 
+	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 )
 
@@ -12,8 +13,12 @@ func (t *Tracer) FileCalls() []*FileCall {
 	type key struct{ *Tracer }
 	return config.Derive(t.module, key{t}, func() (calls []*FileCall) {
 		for _, o := range t.module.Objects {
+			var fields []addrs.Step
+			if takesPaths(o) {
+				fields = pathFields(o.Args)
+			}
 			hasCall := hasFileCall(o)
-			if !hasCall && (!takesPaths(o) || !holdsPathArgument(o.Args)) {
+			if !hasCall && len(fields) == 0 {
 				continue
 			}
 			nodes := slices.Clone(t.Parts(o))
@@ -23,7 +28,7 @@ func (t *Tracer) FileCalls() []*FileCall {
 				}
 			}
 			for _, n := range nodes {
-				if !hasCall && (len(n.Path) == 0 || !mayOpen(o.Args, n.Path[0])) {
+				if !hasCall && (len(n.Path) == 0 || !slices.Contains(fields, n.Path[0])) {
 					continue
 				}
 				for _, read := range n.Reads(nil) {

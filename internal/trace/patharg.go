@@ -60,18 +60,19 @@ func takesPaths(o *config.Object) bool {
 	return !config.IsLocal(source)
 }
 
-func holdsPathArgument(body config.Body) bool {
-	return slices.ContainsFunc(body.Attrs, func(a *config.Attr) bool { return len(pathsIn(a.Name, a.Expr)) > 0 }) ||
-		slices.ContainsFunc(body.Blocks, func(b *config.Block) bool { return holdsPathArgument(b.Body) })
-}
-
-// mayOpen reports whether a body's argument, or its blocks of one type, may hold a path.
-func mayOpen(body config.Body, field addrs.Step) bool {
-	name, _ := field.(addrs.Name)
-	if a := body.Attr(string(name)); a != nil {
-		return len(pathsIn(a.Name, a.Expr)) > 0
+// pathFields returns a body's arguments, and types of block, that may hold a path.
+func pathFields(body config.Body) (fields []addrs.Step) {
+	for _, a := range body.Attrs {
+		if len(pathsIn(a.Name, a.Expr)) > 0 {
+			fields = append(fields, addrs.Name(a.Name))
+		}
 	}
-	return slices.ContainsFunc(body.Blocks, func(b *config.Block) bool { return b.Type == string(name) && holdsPathArgument(b.Body) })
+	for _, b := range body.Blocks {
+		if len(pathFields(b.Body)) > 0 {
+			fields = append(fields, addrs.Name(b.Type))
+		}
+	}
+	return fields
 }
 
 // opens reads the files that the wanted part of an argument may name.
