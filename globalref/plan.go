@@ -7,6 +7,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/plan/providers"
 )
 
 // A Plan is what applying a configuration does, where another was applied before.
@@ -36,10 +37,11 @@ type Change struct {
 // Plan returns what changes in going from base to a. With a nil base,
 // everything is created. Whatever a real plan would change is listed.
 func (a *Analyzer) Plan(base *Analyzer) *Plan {
+	library := providers.Embedded()
 	var before plan.Input
-	after := plan.Input{Tree: a.root.Config.Root, Values: a.root.Values}
+	after := plan.Input{Tree: a.root.Config.Root, Values: a.root.Values, Facts: library.For(a.root.Config)}
 	if base != nil {
-		before = plan.Input{Tree: base.root.Config.Root, Values: base.root.Values}
+		before = plan.Input{Tree: base.root.Config.Root, Values: base.root.Values, Facts: library.For(base.root.Config)}
 		after.Values.EditedFiles = a.filesEditedSince(base)
 	}
 	inner := plan.New(before, after)

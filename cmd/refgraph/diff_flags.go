@@ -57,6 +57,7 @@ func (f *compareFlags) compare(cmd *cobra.Command, dir string, options change.Op
 		return nil, nil, err
 	}
 	options.Progress, options.Environment, options.ShowValues = &change.Progress{}, f.environment, f.showValues
+	options.Providers = providerLibrary()
 	stop := f.progress(cmd, options.Progress.String)
 	defer stop()
 	request := f.request(dir)

@@ -71,7 +71,8 @@ func (f *compareFlags) plan(cmd *cobra.Command, dir string) (p *plan.Plan, diagn
 	}
 	root, invalid := cmp.Or(head, base), make(chan graph.Diagnostics, 1)
 	go func() { invalid <- root.Errors() }()
-	p = plan.New(base.PlanInput(), head.PlanInput())
+	library := providerLibrary()
+	p = plan.New(base.PlanInput(library), head.PlanInput(library))
 	diagnostics = analysis.Sorted(slices.Concat(<-invalid, root.Diagnostics(p.Diagnostics)))
 	stop()
 	query.Diagnostics(cmd.ErrOrStderr(), diagnostics, query.NewQuoter(root.Config.Source, root.Dir()))

@@ -8,6 +8,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/plan/providers"
 )
 
 // load reads the root module at the top of a file system.
@@ -17,5 +18,5 @@ func load(t testing.TB, files fs.FS, inputs ...eval.Input) plan.Input {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return plan.Input{Tree: root.Config.Root, Values: root.Values}
+	return plan.Input{Tree: root.Config.Root, Values: root.Values, Facts: providers.Embedded().For(root.Config)}
 }

@@ -18,6 +18,8 @@ import (
 type Input struct {
 	Tree   *config.Tree
 	Values eval.Options
+	// Facts say how the root's providers plan, at the versions that it runs.
+	Facts *providers.Facts
 	// Moves holds moved blocks to try, by directory, as if the head's modules had them too.
 	Moves map[string][]config.Move
 	// Only, in the head, picks the objects that can change. The plan leaves out
@@ -181,7 +183,8 @@ func evaluator(input Input, planner eval.Planner) *eval.Evaluator {
 	if input.Tree == nil {
 		return nil
 	}
-	input.Values.Facts, input.Values.Planner = providers.Resource, planner
+	input.Values.Facts = input.Facts.Resource
+	input.Values.Planner = planner
 	return eval.New(input.Tree, input.Values)
 }
 

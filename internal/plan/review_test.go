@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/plan/providers"
 	"github.com/refgraph/refgraph/internal/repo"
 	"github.com/refgraph/refgraph/internal/review/change"
 	"github.com/refgraph/refgraph/internal/testutil/gittest"
@@ -30,7 +31,7 @@ func TestReviewsLeaveNothingOut(t *testing.T) {
 	}
 	defer pair.Close()
 	reviewed := map[string][]string{}
-	for _, root := range change.Compare(pair, change.Options{}).Roots {
+	for _, root := range change.Compare(pair, change.Options{Providers: providers.Embedded()}).Roots {
 		for _, c := range root.Plans[0].Changes {
 			reviewed[root.Dir] = append(reviewed[root.Dir], fmt.Sprint(c.Action, c.Address, c.Certain))
 		}
@@ -46,7 +47,7 @@ func TestReviewsLeaveNothingOut(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			sides[j] = root.PlanInput()
+			sides[j] = root.PlanInput(providers.Embedded())
 		}
 		var want []string
 		for _, c := range plan.New(sides[0], sides[1]).Changes {

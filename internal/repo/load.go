@@ -13,6 +13,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/plan/providers"
 	"github.com/refgraph/refgraph/internal/repo/terragrunt"
 )
 
@@ -52,11 +53,11 @@ type Loaded struct {
 }
 
 // PlanInput returns the root as one side of a plan. A nil root is no such root.
-func (r *Loaded) PlanInput() plan.Input {
+func (r *Loaded) PlanInput(library *providers.Library) plan.Input {
 	if r == nil {
 		return plan.Input{}
 	}
-	return plan.Input{Tree: r.Config.Root, Values: r.Values}
+	return plan.Input{Tree: r.Config.Root, Values: r.Values, Facts: library.For(r.Config)}
 }
 
 // Load reads a root in an environment. It fails as [analysis.Load] does, or with an [*EnvironmentError].

@@ -13,6 +13,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/diagram/architecture"
 	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/plan/providers"
 	"github.com/refgraph/refgraph/internal/testutil"
 )
 
@@ -27,7 +28,7 @@ func planOf(t *testing.T, fsys fs.FS) *plan.Plan {
 		if err != nil {
 			t.Fatal(err)
 		}
-		return plan.Input{Tree: root.Config.Root, Values: root.Values}
+		return plan.Input{Tree: root.Config.Root, Values: root.Values, Facts: providers.Embedded().For(root.Config)}
 	}
 	return plan.New(input("base"), input("."))
 }

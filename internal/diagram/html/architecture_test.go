@@ -12,6 +12,7 @@ import (
 	"github.com/refgraph/refgraph/internal/diagram/html"
 	"github.com/refgraph/refgraph/internal/diagram/svg"
 	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/plan/providers"
 	"github.com/refgraph/refgraph/internal/testutil"
 	"github.com/refgraph/refgraph/internal/testutil/browser"
 )
@@ -42,7 +43,7 @@ func planInput(t *testing.T, archive string) plan.Input {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return plan.Input{Tree: root.Config.Root, Values: root.Values}
+	return plan.Input{Tree: root.Config.Root, Values: root.Values, Facts: providers.Embedded().For(root.Config)}
 }
 
 func architectureOf(t *testing.T, archive string) *architecture.Diagram {

@@ -10,6 +10,7 @@ import (
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/plan/providers"
 	"github.com/refgraph/refgraph/internal/testutil"
 )
 
@@ -35,7 +36,7 @@ resource "terraform_data" "node" {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return plan.Input{Tree: root.Config.Root, Values: root.Values}
+	return plan.Input{Tree: root.Config.Root, Values: root.Values, Facts: providers.Embedded().For(root.Config)}
 }
 
 func TestJSONDecodesAsARealPlan(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"github.com/refgraph/refgraph/internal/output/review"
+	"github.com/refgraph/refgraph/internal/plan/providers"
 	"github.com/refgraph/refgraph/internal/repo"
 	"github.com/refgraph/refgraph/internal/review/change"
 	"github.com/refgraph/refgraph/internal/testutil"
@@ -26,7 +27,7 @@ func compare(t *testing.T, base, head string) *change.Report {
 		t.Fatal(err)
 	}
 	defer pair.Close()
-	return change.Compare(pair, change.Options{Draw: review.Draw, ShowValues: true})
+	return change.Compare(pair, change.Options{Providers: providers.Embedded(), Draw: review.Draw, ShowValues: true})
 }
 
 // live returns all of a comment that a renderer does not take as code, and its links.

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/schema"
 )
 
@@ -28,32 +29,61 @@ var aliases = map[string]string{
 	"integrations/github":   "hashicorp/github",
 }
 
-var cache = struct {
-	sync.Mutex
+// A Library holds the facts of many providers. It reads a type when that is first
+// asked for, and is safe for concurrent use. A nil Library knows only terraform_data.
+type Library struct {
+	mu     sync.Mutex
 	tables map[string]*zip.Reader
 	blocks map[[2]string]*schema.Block
-}{tables: map[string]*zip.Reader{}, blocks: map[[2]string]*schema.Block{}}
+}
+
+// Embedded returns a library of the tables that are part of the program.
+func Embedded() *Library {
+	return &Library{tables: map[string]*zip.Reader{}, blocks: map[[2]string]*schema.Block{}}
+}
+
+// Facts are those that hold for one root in one revision. They are safe for
+// concurrent use. Nil Facts know only terraform_data.
+type Facts struct{ library *Library }
+
+// For returns the facts of a root's providers.
+func (l *Library) For(*config.Config) *Facts {
+	if l == nil {
+		return nil
+	}
+	return &Facts{l}
+}
 
 // Resource returns the schema of a resource type with its facts, or nil where
-// no table has the type. The source is as config.Module.ProviderSource gives
-// it. It is safe for concurrent use.
-func Resource(source, typ string) *schema.Block {
-	cache.Lock()
-	defer cache.Unlock()
+// there are none. The source is as config.Module.ProviderSource gives it.
+func (f *Facts) Resource(source, typ string) *schema.Block {
+	if f == nil {
+		return builtin(source, typ)
+	}
+	return f.library.resource(source, typ)
+}
+
+func builtin(source, typ string) *schema.Block {
+	var none *schema.Set
+	return none.Block(source, schema.Resource, typ)
+}
+
+func (l *Library) resource(source, typ string) *schema.Block {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	key := [2]string{source, typ}
-	b, ok := cache.blocks[key]
+	b, ok := l.blocks[key]
 	if !ok {
-		b = read(source, typ)
-		cache.blocks[key] = b
+		b = l.read(source, typ)
+		l.blocks[key] = b
 	}
 	return b
 }
 
-func read(source, typ string) *schema.Block {
-	t := table(source)
+func (l *Library) read(source, typ string) *schema.Block {
+	t := l.table(source)
 	if t == nil {
-		var builtin *schema.Set
-		return builtin.Block(source, schema.Resource, typ)
+		return builtin(source, typ)
 	}
 	for _, entry := range t.File {
 		if entry.Name == typ {
@@ -63,8 +93,8 @@ func read(source, typ string) *schema.Block {
 	return nil
 }
 
-// table returns the table of a provider, or nil. The cache must be locked.
-func table(source string) *zip.Reader {
+// table returns the table of a provider, or nil. The library must be locked.
+func (l *Library) table(source string) *zip.Reader {
 	if alias, ok := aliases[source]; ok {
 		source = alias
 	}
@@ -75,14 +105,14 @@ func table(source string) *zip.Reader {
 	if !ok {
 		return nil
 	}
-	if cache.tables[name] == nil {
+	if l.tables[name] == nil {
 		file, err := tables.Open("tables/" + name + ".zip")
 		if err != nil {
 			return nil
 		}
-		cache.tables[name] = must(zip.NewReader(file.(io.ReaderAt), must(file.Stat()).Size()))
+		l.tables[name] = must(zip.NewReader(file.(io.ReaderAt), must(file.Stat()).Size()))
 	}
-	return cache.tables[name]
+	return l.tables[name]
 }
 
 // must is for reading the embedded tables, all of which a test decodes.

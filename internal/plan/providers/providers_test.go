@@ -18,7 +18,7 @@ func field(t *testing.T, address string) *schema.Field {
 	t.Helper()
 	names := strings.Split(address, ".")
 	provider, _, _ := strings.Cut(address, "_")
-	f := &schema.Field{Block: Resource("hashicorp/"+provider, names[0])}
+	f := &schema.Field{Block: Embedded().resource("hashicorp/"+provider, names[0])}
 	for _, name := range names[1:] {
 		f = f.Block.Field(name)
 		if f == nil {
@@ -62,7 +62,7 @@ func TestSources(t *testing.T) {
 		{"example.com/hashicorp/aws", "aws_vpc", false},
 		{"hashicorp/vault", "vault_mount", false},
 	} {
-		if got := Resource(c.source, c.typ) != nil; got != c.want {
+		if got := Embedded().resource(c.source, c.typ) != nil; got != c.want {
 			t.Errorf("Resource(%q, %q) found: %v, want %v", c.source, c.typ, got, c.want)
 		}
 	}
@@ -146,8 +146,6 @@ func TestTableKeepsEveryFact(t *testing.T) {
 // BenchmarkFirstType is all that a run pays before it has a type of the largest table.
 func BenchmarkFirstType(b *testing.B) {
 	for b.Loop() {
-		clear(cache.tables)
-		clear(cache.blocks)
-		Resource("hashicorp/aws", "aws_vpc")
+		Embedded().resource("hashicorp/aws", "aws_vpc")
 	}
 }

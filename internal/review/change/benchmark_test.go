@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/refgraph/refgraph/internal/plan/providers"
 	"github.com/refgraph/refgraph/internal/review/change"
 	"github.com/refgraph/refgraph/internal/testutil/gittest"
 )
@@ -37,7 +38,7 @@ func BenchmarkEnvironments(b *testing.B) {
 			for b.Loop() {
 				for i, dir := range dirs {
 					start := time.Now()
-					if report := change.Compare(open(b, dir, "HEAD^", "HEAD"), change.Options{}); report.Roots[0].Plans[0].Empty() {
+					if report := change.Compare(open(b, dir, "HEAD^", "HEAD"), change.Options{Providers: providers.Embedded()}); report.Roots[0].Plans[0].Empty() {
 						b.Fatal("nothing is planned")
 					}
 					spent[i] += time.Since(start)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/refgraph/refgraph/internal/plan/providers"
 	"github.com/refgraph/refgraph/internal/repo"
 	"github.com/refgraph/refgraph/internal/review/change"
 	"github.com/refgraph/refgraph/internal/testutil"
@@ -150,10 +151,10 @@ func TestVariants(t *testing.T) {
 			t.Parallel()
 			r := gittest.New(t, v.base)
 			r.Write(v.head)
-			uncommitted := outline(change.Compare(open(t, r.Dir, "HEAD", ""), change.Options{}))
+			uncommitted := outline(change.Compare(open(t, r.Dir, "HEAD", ""), change.Options{Providers: providers.Embedded()}))
 			r.Commit()
 			pair := open(t, r.Dir, "HEAD^", "HEAD")
-			report := change.Compare(pair, change.Options{RouteLength: 64})
+			report := change.Compare(pair, change.Options{Providers: providers.Embedded(), RouteLength: 64})
 			if got := outline(report); got != v.want && *testutil.Update {
 				v.update(t, got)
 			} else if got != v.want {
@@ -161,7 +162,7 @@ func TestVariants(t *testing.T) {
 			} else if uncommitted != got {
 				t.Errorf("the working tree gives\n%sand its commit\n%s", uncommitted, got)
 			}
-			if listed := reasons(change.Affected(pair, change.Options{})); !slices.Equal(listed, reasons(report)) {
+			if listed := reasons(change.Affected(pair, change.Options{Providers: providers.Embedded()})); !slices.Equal(listed, reasons(report)) {
 				t.Errorf("Affected lists %v, and Compare %v", listed, reasons(report))
 			}
 		})
@@ -178,7 +179,7 @@ func TestSubmodule(t *testing.T) {
 	const seen = "app (module: lib)\n  changed module.m.t.r.a -> module.m.t.r.a\n"
 	expect := func(base, head, want string) {
 		t.Helper()
-		if got := outline(change.Compare(open(t, r.Dir, base, head), change.Options{})); got != want {
+		if got := outline(change.Compare(open(t, r.Dir, base, head), change.Options{Providers: providers.Embedded()})); got != want {
 			t.Errorf("%s..%s: got\n%swant\n%s", base, head, got, want)
 		}
 	}

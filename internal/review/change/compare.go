@@ -15,6 +15,7 @@ import (
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/analysis/link"
 	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/plan/providers"
 	"github.com/refgraph/refgraph/internal/repo"
 )
 
@@ -23,6 +24,8 @@ type Options struct {
 	// Options holds what every root is given. Each takes only the variables that
 	// it declares, and the var files that exist; these may have absolute names.
 	analysis.Options
+	// Providers holds the facts from which each root takes those of its providers.
+	Providers *providers.Library
 	// Environment, if set, leaves out all others.
 	Environment string
 	// ShowValues asks for the values of planned arguments.

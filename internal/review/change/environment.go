@@ -13,6 +13,7 @@ import (
 	"github.com/refgraph/refgraph/internal/analysis/link"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/plan/providers"
 	"github.com/refgraph/refgraph/internal/repo"
 	"github.com/refgraph/refgraph/internal/repo/git"
 	"github.com/refgraph/refgraph/internal/review/syntaxdiff"
@@ -34,6 +35,7 @@ type environment struct {
 type side struct {
 	*analysis.Root // nil where the root or the environment does not exist, or cannot be loaded
 	loaded         *repo.Loaded
+	facts          *providers.Facts
 	revision       *repo.Revision
 	dir            string
 	inBase         bool
@@ -97,6 +99,7 @@ func (p *rootPair) loadSide(e *environment, revision *repo.Revision, dir string,
 	}
 	loaded.Values.Name = p.out.Dir + "@" + e.Name
 	s.Root, s.loaded, s.invalid = loaded.Root, loaded, p.parseErrors(loaded.InputDiagnostics)
+	s.facts = p.Providers.For(s.Config)
 	for _, m := range s.Config.Modules {
 		s.unread = append(s.unread, p.parseErrors(m.Diagnostics)...)
 	}

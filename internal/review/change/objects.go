@@ -56,7 +56,7 @@ func (p *rootPair) edited(before, after declared, e syntaxdiff.Edit) *Change {
 		old, new = append(old, refAt(before, place)), append(new, refAt(after, place))
 	}
 	c.starts = startsAt(old, new)
-	if shown := min(shownSteps(before, e), shownSteps(after, e)); shown < len(e.Path) {
+	if shown := min(shownSteps(before, e, p.base.facts), shownSteps(after, e, p.head.facts)); shown < len(e.Path) {
 		c.Ref.Path, c.Action = e.Path[:shown], syntaxdiff.Changed
 	}
 	switch {
@@ -71,7 +71,7 @@ func (p *rootPair) edited(before, after declared, e syntaxdiff.Edit) *Change {
 }
 
 // shownSteps returns how much of an edit's path may be printed: the keys of a sensitive map may not.
-func shownSteps(d declared, e syntaxdiff.Edit) int {
+func shownSteps(d declared, e syntaxdiff.Edit, facts *providers.Facts) int {
 	switch {
 	case d.Sensitive:
 		return 0
@@ -80,7 +80,7 @@ func shownSteps(d declared, e syntaxdiff.Edit) int {
 			return 0
 		}
 	case d.Kind == addrs.Resource:
-		block := providers.Resource(d.tree.Module.ProviderSource(d.Provider), d.Type)
+		block := facts.Resource(d.tree.Module.ProviderSource(d.Provider), d.Type)
 		for i, step := range e.Path {
 			name, isName := step.(addrs.Name)
 			if !isName || block == nil {

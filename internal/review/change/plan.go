@@ -173,7 +173,7 @@ func (p *rootPair) inputErrors(s *side) graph.Diagnostics {
 
 // planInputs returns the two sides of a loaded environment.
 func (p *rootPair) planInputs(e *environment) (base, head plan.Input) {
-	base, head = e.base.loaded.PlanInput(), e.head.loaded.PlanInput()
+	base, head = e.base.loaded.PlanInput(p.Providers), e.head.loaded.PlanInput(p.Providers)
 	head.Values.EditedFiles = p.out.filesRead
 	return base, head
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/plan/providers"
 	"github.com/refgraph/refgraph/internal/review/change"
 	"github.com/refgraph/refgraph/internal/testutil"
 	"github.com/refgraph/refgraph/internal/testutil/gittest"
@@ -25,7 +26,7 @@ func TestPlanAgrees(t *testing.T) {
 			testutil.Tofu(t, r.Dir, "init")
 			testutil.Tofu(t, r.Dir, "apply", "-auto-approve")
 			r.Write(v.head)
-			findings := change.Compare(open(t, r.Dir, "HEAD", ""), change.Options{}).Roots[0].Findings
+			findings := change.Compare(open(t, r.Dir, "HEAD", ""), change.Options{Providers: providers.Embedded()}).Roots[0].Findings
 			destroyed := destroyedIn(t, r.Dir)
 			for _, instance := range destroyed {
 				if !slices.ContainsFunc(findings, func(f change.Finding) bool { return warnsOf(f, instance) }) {
@@ -47,7 +48,7 @@ func TestPlanAgrees(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			left := change.Compare(open(t, r.Dir, "HEAD", ""), change.Options{}).Roots[0].Findings
+			left := change.Compare(open(t, r.Dir, "HEAD", ""), change.Options{Providers: providers.Embedded()}).Roots[0].Findings
 			if destroyed := destroyedIn(t, r.Dir); len(destroyed)+len(left) > 0 {
 				t.Errorf("with the fixes, the plan destroys %v and %d findings are left", destroyed, len(left))
 			}

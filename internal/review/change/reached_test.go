@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/plan/providers"
 	"github.com/refgraph/refgraph/internal/repo"
 	"github.com/refgraph/refgraph/internal/review/change"
 	"github.com/refgraph/refgraph/internal/testutil/gittest"
@@ -57,14 +58,14 @@ resource "terraform_data" "waits" { input = data.x_y.d.z }
 			t.Parallel()
 			pair := open(t, gittest.New(t, c.source, strings.Replace(c.source, c.old, c.new, 1)).Dir, "HEAD^", "HEAD")
 			var got, want []string
-			for _, c := range change.Compare(pair, change.Options{}).Roots[0].Plans[0].Changes {
+			for _, c := range change.Compare(pair, change.Options{Providers: providers.Embedded()}).Roots[0].Plans[0].Changes {
 				got = append(got, fmt.Sprint(c.Action, c.Address, c.Certain))
 			}
 			base, head, err := pair.LoadOne("", repo.Options{})
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, c := range plan.New(base.PlanInput(), head.PlanInput()).Changes {
+			for _, c := range plan.New(base.PlanInput(providers.Embedded()), head.PlanInput(providers.Embedded())).Changes {
 				want = append(want, fmt.Sprint(c.Action, c.Address, c.Certain))
 			}
 			if !slices.Equal(got, want) || len(got) != c.changes {
@@ -82,7 +83,7 @@ func TestManyEditsOfOneMap(t *testing.T) {
 	} {
 		t.Run(reader, func(t *testing.T) {
 			files := func(text string) string { return "-- main.tf --\n" + string(synthetic.Map(reader, text, 300)) }
-			root := change.Compare(open(t, gittest.New(t, files("a"), files("b")).Dir, "HEAD^", "HEAD"), change.Options{}).Roots[0]
+			root := change.Compare(open(t, gittest.New(t, files("a"), files("b")).Dir, "HEAD^", "HEAD"), change.Options{Providers: providers.Embedded()}).Roots[0]
 			planned := root.Plans[0].Changes
 			c := planned[slices.IndexFunc(planned, func(c *change.Planned) bool { return c.Address.Name == "r7" })]
 			got := fmt.Sprintf("%d edits, %d updates; r7: %s, certain %t, from %s", len(root.Changes), len(planned), c.Arguments[0].Name(), c.Certain, c.Causes[0].Ref)

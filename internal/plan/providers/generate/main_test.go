@@ -93,7 +93,7 @@ func TestConditionalFieldsAreInTheTables(t *testing.T) {
 	for typ, paths := range conditional {
 		provider, _, _ := strings.Cut(typ, "_")
 		for _, path := range paths {
-			f := &schema.Field{Block: providers.Resource("hashicorp/"+provider, typ)}
+			f := &schema.Field{Block: providers.Embedded().For(nil).Resource("hashicorp/"+provider, typ)}
 			for name := range strings.SplitSeq(path, ".") {
 				if f != nil {
 					f = f.Block.Field(name)
