@@ -5,7 +5,6 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
 
@@ -14,9 +13,21 @@ var Update = flag.Bool("update", false, "rewrite golden files")
 
 // Path returns the absolute path of a slash-separated name in the repository.
 func Path(name string) string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", filepath.FromSlash(name))
+	return filepath.Join(top, filepath.FromSlash(name))
 }
+
+// top is the module's directory. It is found from the package's, where a test
+// starts, since -trimpath hides the paths of source files.
+var top = func() string {
+	dir, _ := os.Getwd()
+	for dir != filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}()
 
 // Golden compares got with the file of that name under golden/.
 func Golden(t testing.TB, name string, got []byte) {
