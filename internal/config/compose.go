@@ -32,7 +32,7 @@ func (l *Loader) Values(name string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	return l.cache.files.get([2]string{"\x01" + name, string(data)}, func() *file {
+	return l.cache.files.Get([2]string{"\x01" + name, string(data)}, func() *file {
 		f := &file{name: name}
 		f.body, f.diagnostics, f.err = ParseValues(data, name)
 		return f

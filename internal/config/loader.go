@@ -11,44 +11,24 @@ import (
 	"sync"
 
 	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/memo"
 )
 
 // A Cache lets loaders share what they parse: a file with the same path and
 // content is parsed once, and a directory of the same files is the same *Module.
 // The zero value is ready, and it is safe for concurrent use.
 type Cache struct {
-	files   memo[[2]string, *file]
-	modules memo[string, *Module]
-}
-
-// memo computes each key's value once; other callers wait for it.
-type memo[K comparable, V any] struct{ entries sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	once, ok := m.entries.Load(key)
-	if !ok {
-		once, _ = m.entries.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	return once.(func() V)()
+	files   memo.Map[[2]string, *file]
+	modules memo.Map[string, *Module]
 }
 
 // A Loader reads the modules of one source. It is safe for concurrent use.
 type Loader struct {
 	Source
 	cache *Cache
-	dirs  memo[string, loaded]
-	links memo[string, resolved]
+	dirs  memo.Map[string, *Module]
+	links memo.Map[string, string]
 	ahead sync.Map // directories that are being read ahead
-}
-
-type loaded struct {
-	module *Module
-	err    error
-}
-
-type resolved struct {
-	dir string
-	err error
 }
 
 // ErrNoConfiguration reports a directory without configuration files.
@@ -70,11 +50,7 @@ func (l *Loader) Over(source Source) *Loader { return NewLoader(source, l.cache)
 
 // Module reads one directory, given without symbolic links.
 func (l *Loader) Module(dir string) (*Module, error) {
-	result := l.dirs.get(dir, func() loaded {
-		module, err := l.read(dir)
-		return loaded{module, err}
-	})
-	return result.module, result.err
+	return l.dirs.Try(dir, func() (*Module, error) { return l.read(dir) })
 }
 
 func (l *Loader) read(dir string) (*Module, error) {
@@ -99,7 +75,7 @@ func (l *Loader) read(dir string) (*Module, error) {
 		}
 		fmt.Fprintf(&identity, "%p", f)
 	}
-	return l.cache.modules.get(identity.String(), func() *Module { return newModule(dir, files) }), nil
+	return l.cache.modules.Get(identity.String(), func() *Module { return newModule(dir, files) }), nil
 }
 
 // fileNames lists a module's files in name order.
@@ -139,7 +115,7 @@ func (l *Loader) file(name string) *file {
 		return &file{name: name, err: err}
 	}
 	if err != nil {
-		return l.cache.files.get([2]string{"\x00" + name, err.Error()}, func() *file {
+		return l.cache.files.Get([2]string{"\x00" + name, err.Error()}, func() *file {
 			return &file{name: name, diagnostics: []Diagnostic{Unreadable(name, err)}}
 		})
 	}
@@ -147,7 +123,7 @@ func (l *Loader) file(name string) *file {
 }
 
 func (l *Loader) parse(data []byte, name string) *file {
-	return l.cache.files.get([2]string{name, string(data)}, func() *file { return parseFile(data, name, jsonTop) })
+	return l.cache.files.Get([2]string{name, string(data)}, func() *file { return parseFile(data, name, jsonTop) })
 }
 
 // Unreadable reports a file that could not be read.
@@ -171,11 +147,10 @@ func (l *Loader) directory(from, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	result := l.links.get(dir, func() resolved {
+	return l.links.Try(dir, func() (string, error) {
 		dir, err := l.Resolve(dir)
-		return resolved{dir, Cause(err)}
+		return dir, Cause(err)
 	})
-	return result.dir, result.err
 }
 
 // readAhead starts reading the local modules that m calls, at any depth.

@@ -5,11 +5,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/memo"
 )
 
 // A Module is the configuration in one directory.
@@ -26,7 +26,7 @@ type Module struct {
 	files   []*file
 	broken  []*file // those that could not be read whole
 	byName  map[Name]*Object
-	derived memo[any, any]
+	derived memo.Map[any, any]
 }
 
 // A Name identifies an object within its module.
@@ -118,7 +118,14 @@ func (m *Module) HasBackend() bool {
 // Derive computes something from a module once, however many calls, roots and
 // revisions share the module. Keys work as a context's do.
 func Derive[T any](m *Module, key any, compute func() T) T {
-	return m.derived.get(key, func() any { return compute() }).(T)
+	return m.derived.Get(key, func() any { return compute() }).(T)
+}
+
+// TryDerive is [Derive] for what can fail.
+func TryDerive[T any](m *Module, key any, compute func() (T, error)) (T, error) {
+	derived, err := m.derived.Try(key, func() (any, error) { return compute() })
+	v, _ := derived.(T) // a nil interface, beside an error
+	return v, err
 }
 
 // Template is [ParseTemplate], once for each template that a module renders. The module may be nil.
@@ -130,9 +137,7 @@ func (m *Module) Template(text, file string, start hcl.Pos) (Expr, error) {
 		text, file string
 		start      hcl.Pos
 	}
-	return Derive(m, key{text, file, start}, func() func() (Expr, error) {
-		return sync.OnceValues(func() (Expr, error) { return ParseTemplate(text, file, start) })
-	})()
+	return TryDerive(m, key{text, file, start}, func() (Expr, error) { return ParseTemplate(text, file, start) })
 }
 
 // splitProvider takes "aws.east" apart.

@@ -11,11 +11,11 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/memo"
 )
 
 // A Reader reads files for one root module. It is safe for concurrent use.
@@ -27,7 +27,7 @@ type Reader struct {
 	// those of Root, as if by links, and addresses name files from it.
 	Over string
 
-	globs sync.Map
+	globs memo.Map[string, []string]
 }
 
 // inside returns the path that a name has in the file system, as it is written.
@@ -98,8 +98,7 @@ const maxAlternatives = 8
 // Glob returns the clean names of the files that match a pattern, sorted. It
 // does not follow symbolic links to directories below the pattern's fixed start.
 func (r *Reader) Glob(pattern string) ([]string, error) {
-	once, _ := r.globs.LoadOrStore(pattern, sync.OnceValues(func() ([]string, error) { return r.glob(pattern) }))
-	names, err := once.(func() ([]string, error))()
+	names, err := r.globs.Try(pattern, func() ([]string, error) { return r.glob(pattern) })
 	if err != nil || r.Over == "" {
 		return names, err
 	}

@@ -16,15 +16,7 @@ func CallIn(m *config.Module, name string, args []cty.Value) (cty.Value, error) 
 		return Call(name, args)
 	}
 	type decoding struct{ function, text string }
-	type result struct {
-		value cty.Value
-		err   error
-	}
-	r := config.Derive(m, decoding{name, args[0].AsString()}, func() (r result) {
-		r.value, r.err = Call(name, args)
-		return r
-	})
-	return r.value, r.err
+	return config.TryDerive(m, decoding{name, args[0].AsString()}, func() (cty.Value, error) { return Call(name, args) })
 }
 
 func guardCSV(args []cty.Value) error {

@@ -254,17 +254,15 @@ func (w *walker) members(e *hclsyntax.ObjectConsExpr, want addrs.Path, env *Env)
 // keysOf returns the step to each item of an object constructor, which is a
 // wildcard where the key is computed. Each of a thousand paths may ask.
 func (t *Tracer) keysOf(e *hclsyntax.ObjectConsExpr) addrs.Path {
-	if keys, ok := t.keys.Load(e); ok {
-		return keys.(addrs.Path)
-	}
-	keys := slices.Repeat(anyElement, len(e.Items))
-	for i, item := range e.Items {
-		if key, ok := config.Literal(item.KeyExpr); ok {
-			keys[i] = config.StepOf(key)
+	return t.keys.Get(e, func() addrs.Path {
+		keys := slices.Repeat(anyElement, len(e.Items))
+		for i, item := range e.Items {
+			if key, ok := config.Literal(item.KeyExpr); ok {
+				keys[i] = config.StepOf(key)
+			}
 		}
-	}
-	t.keys.Store(e, keys)
-	return keys
+		return keys
+	})
 }
 
 // keyText returns the key that a step is in an object, where 1 is "1" and not "01".

@@ -5,11 +5,13 @@ import (
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/schema"
+	"github.com/refgraph/refgraph/internal/memo"
 )
 
 // A Tracer answers for one module. It is safe for concurrent use.
@@ -17,7 +19,7 @@ type Tracer struct {
 	module  *config.Module
 	schemas *schema.Set
 	objects []objectState
-	keys    sync.Map // of object constructors
+	keys    memo.Map[*hclsyntax.ObjectConsExpr, addrs.Path]
 }
 
 type objectState struct {
