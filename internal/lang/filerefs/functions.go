@@ -11,6 +11,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/partial"
 	"github.com/refgraph/refgraph/internal/lang/trace"
 )
 
@@ -19,7 +20,7 @@ func (s *sink) ofFunction(call *hclsyntax.FunctionCallExpr, want addrs.Path, env
 	switch name := config.FunctionName(call); {
 	case name == "one": // the walk goes on to its element
 	case name == "length" || name == "can":
-		s.add(text{raw: variant})
+		s.add(text{raw: partial.Variant})
 	case (len(want) > 0 || s.asks == keys) && s.ofCollection(call, want, env):
 	case name == "file" && len(call.Args) == 1:
 		s.ofContents(s.asking(names).texts(call.Args[0], nil, env), want)
@@ -70,7 +71,7 @@ func (s *sink) ofCollection(call *hclsyntax.FunctionCallExpr, want addrs.Path, e
 // ofContents finds what is in the files of some names.
 func (s *sink) ofContents(names []text, want addrs.Path) {
 	for _, t := range names {
-		if !t.isLiteral() && strings.ContainsAny(t.raw[:1], holes) {
+		if !t.isLiteral() && strings.ContainsAny(t.raw[:1], partial.Holes) {
 			s.add(holeFrom(t))
 			continue
 		}
@@ -79,13 +80,13 @@ func (s *sink) ofContents(names []text, want addrs.Path) {
 			matches = append(matches, s.match(name)...)
 		}
 		if len(matches) == 0 && t.isLiteral() && !t.private || len(matches) > maxTexts {
-			s.add(text{raw: computed}) // it may be made before Terraform runs
+			s.add(text{raw: partial.Hole}) // it may be made before Terraform runs
 			continue
 		}
 		for _, match := range matches {
 			switch content := s.content(match); {
 			case content == nil:
-				s.add(text{raw: computed})
+				s.add(text{raw: partial.Hole})
 			case (s.asks == arguments || s.asks == templates) && len(want) == 0:
 				s.add(text{value: content, private: true})
 			default:
@@ -120,7 +121,7 @@ func (s *sink) eachChoice(exprs []config.Expr, env *trace.Env, visit func([]text
 		options, count = append(options, texts), min(count*len(texts), maxChoices+1)
 	}
 	if count > maxChoices {
-		s.add(text{raw: computed})
+		s.add(text{raw: partial.Hole})
 		return
 	}
 	for i := range count {
@@ -175,7 +176,7 @@ func (s *sink) apply(call *hclsyntax.FunctionCallExpr, args []text, want addrs.P
 	case (name == "abspath" || name == "pathexpand") && len(args) == 1:
 		s.ofValue(args[0].argument(), want, all.private)
 	case (name == "dirname" || name == "trimsuffix") && len(args) > 0 && !args[0].isLiteral() && !args[0].isBare():
-		s.add(widen(args[0], text{raw: args[0].raw[:strings.IndexAny(args[0].raw, holes+patternStart)]}))
+		s.add(widen(args[0], text{raw: args[0].raw[:strings.IndexAny(args[0].raw, partial.Holes+patternStart)]}))
 	case !all.isLiteral() && !slices.Contains(keepsHoles, name):
 		s.add(holeFrom(args...))
 	default:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/datafiles"
+	"github.com/refgraph/refgraph/internal/lang/partial"
 )
 
 // A FileName is a path as a file function would get it, or a pattern of them.
@@ -30,7 +31,7 @@ func (n *Namer) relative(raw string) string {
 		raw = strings.TrimPrefix(raw, "/")
 	}
 	for _, part := range datafiles.MachineParts {
-		raw = strings.ReplaceAll(raw, string(part), computed)
+		raw = strings.ReplaceAll(raw, string(part), partial.Hole)
 	}
 	return raw
 }
@@ -48,11 +49,11 @@ func (n *Namer) spell(t text) []FileName {
 	if t.isLiteral() {
 		return []FileName{{Path: t.raw, Private: t.private}}
 	}
-	start := t.raw[:len(t.raw)-len(strings.TrimLeft(t.raw, holes))]
+	start := t.raw[:len(t.raw)-len(strings.TrimLeft(t.raw, partial.Holes))]
 	name := FileName{Glob: true, Private: t.private}
-	name.Anywhere = strings.Contains(start, computed) || strings.Contains(start, unset) && !t.isBare()
+	name.Anywhere = strings.Contains(start, partial.Hole) || strings.Contains(start, partial.Unset) && !t.isBare()
 	segments := strings.Split(escape(t.raw), "/")
-	name.Guess = name.Anywhere || segments[0] == computed || t.private && slices.Contains(segments, computed)
+	name.Guess = name.Anywhere || segments[0] == partial.Hole || t.private && slices.Contains(segments, partial.Hole)
 	name.Path = glob(segments)
 	names := []FileName{name}
 	// A hole inside a segment seldom spans directories, so that pattern counts only where it matches.
@@ -76,9 +77,9 @@ func escape(raw string) string {
 		switch c := string(r); {
 		case c == patternStart || c == patternEnd:
 			inPattern = c == patternStart
-		case strings.Contains(holes, c):
-			if !strings.HasSuffix(escaped.String(), computed) {
-				escaped.WriteString(computed)
+		case strings.Contains(partial.Holes, c):
+			if !strings.HasSuffix(escaped.String(), partial.Hole) {
+				escaped.WriteString(partial.Hole)
 			}
 		case inPattern:
 			escaped.WriteString(c)
@@ -94,11 +95,11 @@ func glob(segments []string) string {
 	var parts []string
 	for _, segment := range segments {
 		afterAny := len(parts) > 0 && parts[len(parts)-1] == "**"
-		if !afterAny && strings.HasPrefix(segment, computed) {
+		if !afterAny && strings.HasPrefix(segment, partial.Hole) {
 			parts = append(parts, "**")
 		}
-		if segment != computed && (!afterAny || segment != "**" && segment != "..") {
-			parts = append(parts, strings.ReplaceAll(segment, computed, "*"))
+		if segment != partial.Hole && (!afterAny || segment != "**" && segment != "..") {
+			parts = append(parts, strings.ReplaceAll(segment, partial.Hole, "*"))
 		}
 	}
 	return strings.Join(parts, "/")
@@ -109,7 +110,7 @@ func spanning(segments []string) string {
 	spread := slices.Clone(segments)
 	for i, segment := range segments {
 		if len(segment) > 1 {
-			spread[i] = segment[:1] + strings.Replace(segment[1:], computed, computed+"/"+computed, 1)
+			spread[i] = segment[:1] + strings.Replace(segment[1:], partial.Hole, partial.Hole+"/"+partial.Hole, 1)
 		}
 	}
 	return strings.Join(spread, "/")

@@ -19,6 +19,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/datafiles"
+	"github.com/refgraph/refgraph/internal/lang/partial"
 	"github.com/refgraph/refgraph/internal/lang/trace"
 )
 
@@ -115,7 +116,7 @@ func (s search) ofCall(f *trace.FileCall) (texts []text) {
 	}
 	call := f.Expr.(*hclsyntax.FunctionCallExpr)
 	if call.ExpandFinal {
-		return []text{{raw: computed}}
+		return []text{{raw: partial.Hole}}
 	}
 	texts = s.texts(call.Args[0], nil, f.Env)
 	if f.Function() == "fileset" && len(call.Args) > 1 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/partial"
 	"github.com/refgraph/refgraph/internal/lang/trace"
 )
 
@@ -102,9 +103,9 @@ func (s *sink) Reference(ref config.Reference, path addrs.Path, _ int, _ hcl.Ran
 	case ref.Root == config.Each && s.object.ForEach != nil:
 		s.Key(s.object.ForEach, nil)
 	case ref.Root == config.Count || ref.Root == config.Terraform:
-		s.add(text{raw: variant})
+		s.add(text{raw: partial.Variant})
 	case o == nil || s.depth > nameDepth || len(s.known) > maxNamed:
-		s.add(text{raw: computed})
+		s.add(text{raw: partial.Hole})
 	default:
 		s.add(s.ofObject(o, path)...)
 	}
@@ -115,7 +116,7 @@ func (s search) ofObject(o *config.Object, path addrs.Path) []text {
 	if texts, ok := s.known[value]; ok {
 		return texts
 	}
-	s.known[value] = []text{{raw: computed}} // for a cycle
+	s.known[value] = []text{{raw: partial.Hole}} // for a cycle
 	s.fuel, s.private = new(nameFuel), false
 	found := &sink{search: s.in(s.tree, o)}
 	s.depth++
@@ -158,13 +159,13 @@ func (s *sink) ofInstance(o *config.Object, path addrs.Path) {
 			return
 		}
 	}
-	s.add(text{raw: computed})
+	s.add(text{raw: partial.Hole})
 }
 
 func (s *sink) Made(e config.Expr, want addrs.Path, env *trace.Env) {
 	switch call, isCall := e.(*hclsyntax.FunctionCallExpr); {
 	case e == nil || isUnknown(e):
-		s.add(text{raw: computed})
+		s.add(text{raw: partial.Hole})
 	case isCall:
 		s.ofFunction(call, want, env)
 	case len(want) > 0:
@@ -206,9 +207,9 @@ func (s *sink) ofConstructor(e config.Expr, env *trace.Env) {
 			s.add(holeFrom(s.texts(e, anyElement, env)...))
 		}
 	case *hclsyntax.BinaryOpExpr, *hclsyntax.UnaryOpExpr:
-		s.add(text{raw: variant})
+		s.add(text{raw: partial.Variant})
 	default:
-		s.add(text{raw: computed})
+		s.add(text{raw: partial.Hole})
 	}
 }
 
@@ -222,6 +223,6 @@ func (s *sink) ofKeys(e config.Expr, env *trace.Env) {
 	} else if loop, ok := e.(*hclsyntax.ForExpr); ok && loop.KeyExpr != nil {
 		s.add(values.texts(loop.KeyExpr, nil, env.InLoop(loop))...)
 	} else if !config.IsEmpty(e) && !config.IsNull(e) {
-		s.add(text{raw: variant}) // an index
+		s.add(text{raw: partial.Variant}) // an index
 	}
 }

@@ -5,14 +5,13 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
-	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/partial"
 )
 
-// A text is a string that an expression can give. Control characters, which no
-// file name needs, mark the stretches that are not literal. A text that is just
-// a hole stands for a value of any type.
+// A text is a partial text that an expression can give. The kinds of hole differ
+// in where a name that starts with one may lead. A text that is just a hole
+// stands for a value of any type.
 type text struct {
 	raw string
 	// value replaces raw for what only a function's argument can be: a
@@ -20,16 +19,6 @@ type text struct {
 	value   *cty.Value
 	private bool // it comes from a variable or a data file
 }
-
-// A hole is a stretch that is not known. The kinds differ in where a name that
-// starts with one may lead.
-const (
-	computed = "\x00" // by what cannot be worked out
-	unset    = "\x01" // a root variable that has no value
-	// variant is a workspace, a number, or another value for a variable that has one.
-	variant = "\x02"
-	holes   = computed + unset + variant
-)
 
 const (
 	patternStart = "\x03" // what lies between these two is a fileset's pattern
@@ -40,38 +29,34 @@ const (
 	maxLength = 4096
 )
 
-func (t text) isLiteral() bool { return !strings.ContainsAny(t.raw, holes+patternStart) }
+func (t text) isLiteral() bool { return !strings.ContainsAny(t.raw, partial.Holes+patternStart) }
 
 // isBare reports whether the text is holes, with at most a fileset's pattern after them.
 func (t text) isBare() bool {
 	start, _, _ := strings.Cut(t.raw, patternStart)
-	return strings.ContainsAny(start, holes) && strings.Trim(start, holes+"/") == "" &&
+	return strings.ContainsAny(start, partial.Holes) && strings.Trim(start, partial.Holes+"/") == "" &&
 		(start == t.raw || strings.HasSuffix(t.raw, patternEnd))
 }
 
 // textOf returns a value as text, or as a hole if it is none.
 func textOf(v cty.Value, private bool) text {
-	if v.IsKnown() && !v.IsNull() && !v.IsMarked() && !config.HugeNumber(v) {
-		if v, err := convert.Convert(v, cty.String); err == nil {
-			return text{raw: v.AsString(), private: private}
-		}
-	}
-	return text{raw: computed}
+	raw := partial.Of(v)
+	return text{raw: raw, private: private && raw != partial.Hole}
 }
 
 // holeFrom returns the hole for something that is made from some texts. It is
 // a variable's only if no known part of a name is lost in it.
 func holeFrom(texts ...text) text {
-	hole := computed
+	hole := partial.Hole
 	for _, t := range texts {
 		switch {
 		case t.isLiteral():
-		case strings.Contains(t.raw, computed), !t.isBare() && (strings.Contains(t.raw, unset) || !strings.Contains(t.raw, variant)):
-			return text{raw: computed}
-		case strings.Contains(t.raw, unset):
-			hole = unset
-		case hole != unset:
-			hole = variant
+		case strings.Contains(t.raw, partial.Hole), !t.isBare() && (strings.Contains(t.raw, partial.Unset) || !strings.Contains(t.raw, partial.Variant)):
+			return text{raw: partial.Hole}
+		case strings.Contains(t.raw, partial.Unset):
+			hole = partial.Unset
+		case hole != partial.Unset:
+			hole = partial.Variant
 		}
 	}
 	return text{raw: hole}
@@ -86,7 +71,7 @@ func widen(a, b text) text {
 	}
 	dir := a.raw[:strings.LastIndexByte(a.raw[:same], '/')+1]
 	if len(dir) > maxLength || strings.Contains(a.raw[len(dir):]+"/"+b.raw[len(dir):], "..") {
-		return text{raw: computed}
+		return text{raw: partial.Hole}
 	}
 	return text{raw: dir + holeFrom(a, b).raw, private: dir != "" && (a.private || b.private)}
 }
@@ -94,7 +79,7 @@ func widen(a, b text) text {
 func addText(texts []text, t text) []text {
 	switch {
 	case len(t.raw) > maxLength:
-		return addText(texts, text{raw: computed})
+		return addText(texts, text{raw: partial.Hole})
 	case slices.Contains(texts, t):
 		return texts
 	case len(texts) == maxTexts:

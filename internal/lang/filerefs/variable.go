@@ -9,6 +9,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/partial"
 	"github.com/refgraph/refgraph/internal/lang/trace"
 )
 
@@ -53,9 +54,9 @@ func (s *sink) ofRootVariable(o *config.Object, path addrs.Path) {
 	}
 	texts := slices.DeleteFunc(given.found, func(t text) bool { return !t.isLiteral() })
 	if slices.ContainsFunc(texts, func(t text) bool { return !t.argument().IsNull() }) {
-		s.add(text{raw: variant})
+		s.add(text{raw: partial.Variant})
 	} else {
-		s.add(text{raw: unset})
+		s.add(text{raw: partial.Unset})
 	}
 	s.add(texts...)
 }
@@ -81,7 +82,7 @@ func (s *sink) ofDefaults(d *typeexpr.Defaults, path addrs.Path) {
 func (s *sink) ofValue(v cty.Value, path addrs.Path, private bool) {
 	switch {
 	case v.IsMarked() || !v.IsKnown():
-		s.add(text{raw: computed})
+		s.add(text{raw: partial.Hole})
 	case v.IsNull():
 		if s.asks == arguments {
 			s.add(null)
@@ -112,7 +113,7 @@ func collectionOf(v cty.Value, private bool) text {
 	t := text{value: &v, private: private}
 	for _, part := range cty.DeepValues(v) {
 		if part.IsMarked() || !part.IsKnown() {
-			return text{raw: computed}
+			return text{raw: partial.Hole}
 		}
 		if part.Type() == cty.String && !part.IsNull() && !textOf(part, private).isLiteral() {
 			t.raw += part.AsString()
