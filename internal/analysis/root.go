@@ -119,6 +119,7 @@ func Load(loader *config.Loader, dir string, options Options) (*Root, error) {
 	}
 	r.Values.Files.Source = r.Config.Source
 	r.namer = filerefs.NewNamer(r.Values.Files, r.Evaluator().Variable)
+	r.Values.MayRead = r.namer.MayRead
 	r.whole, r.expanded = sync.OnceValues(r.build), sync.OnceValues(r.expand)
 	return r, nil
 }

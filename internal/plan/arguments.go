@@ -35,7 +35,7 @@ func (p *planner) compareInstances(old, in *eval.Instance, after map[string]cty.
 	if in.Object.Call != nil && p.dependsOnChange(declaration{in.Tree, in.Object}) {
 		c.perhaps("depends_on", map[string]cty.Value{"depends_on": eval.Unknown("data sources that are read at apply time")}, 0)
 	}
-	for _, name := range in.Opens() {
+	for _, name := range p.opens(in) {
 		if !p.ignoredBy(in.Object).covers(name) {
 			c.perhaps(name, after, schema.Never)
 		}

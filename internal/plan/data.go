@@ -15,7 +15,7 @@ import (
 // arguments: it opens an edited file, or is read only at apply time because
 // something that it depends on changes.
 func (p *planner) readLater(in *eval.Instance) bool {
-	return len(in.Opens()) > 0 || in.Object.Kind == addrs.Data && p.waits(declaration{in.Tree, in.Object})
+	return len(p.opens(in)) > 0 || in.Object.Kind == addrs.Data && p.waits(declaration{in.Tree, in.Object})
 }
 
 // waits follows depends_on, a module's too. For a data source, a reference

@@ -112,9 +112,6 @@ func (p *planner) update(old *prior, in *eval.Instance) decision {
 	case c.Action == Update:
 		d.Effect = eval.MaybeUpdated
 	}
-	d.OnlyTags = !slices.ContainsFunc(c.Arguments, func(a Argument) bool {
-		return a.Path[0] != addrs.Name("tags") && a.Path[0] != addrs.Name("labels")
-	})
 	c.Certain = c.Certain && in.Certain
 	c.Protected = c.Action == Replace && (in.Object.PreventDestroy || old.Object.PreventDestroy)
 	return d

@@ -170,6 +170,26 @@ func TestTypesWithNoFacts(t *testing.T) {
 	})
 }
 
+func TestUnevaluatedFileFunctions(t *testing.T) {
+	for _, c := range []struct{ call, edited, want string }{
+		{`file(var.e ? "x.md" : "y.md")`, "x.md", "~?r"},
+		{`file(var.e ? "x.md" : "y.md")`, "z.md", ""},
+		{`file("a/${var.e ? "../x.md" : "y.md"}")`, "x.md", "~?r"},
+		{`file(var.e)`, "a/z.md", "~?r"},
+		{`fileset(var.e, "*.md")`, "a/z.md", "~?r"},
+		{`fileset(var.e, "{*.md,a/b}")`, "z.md", "~?r"},
+		{`templatefile("t.tpl", var.e)`, "t.tpl", "~?r"},
+		{`templatefile("t.tpl", var.e)`, "inner.md", "~?r"},
+		{`templatefile("t.tpl", { e = var.e })`, "inner.md", "~?r"},
+		{`jsondecode(file("t.tpl"))`, "t.tpl", "~?r evaluation-failed"},
+	} {
+		source := `variable "e" {}; DATA "r" { input = ` + c.call + ` }; -- t.tpl --; ${file(e ? "inner.md" : "y.md")}`
+		if got := summary(planOf(t, source, c.edited)); got != c.want {
+			t.Errorf("%s with %s edited: got %q, want %q", c.call, c.edited, got, c.want)
+		}
+	}
+}
+
 func TestEditedFiles(t *testing.T) {
 	const source = `variable "e" {}; DATA "yaml" { input = file("${var.e}.yaml") }; DATA "json" { input = file("${var.e}.json") }; ` +
 		`data "archive_file" "a" { source_dir = "src" }; DATA "zip" { input = data.archive_file.a.output_md5 }`

@@ -51,7 +51,7 @@ type boxKey struct {
 // from a variable, a data source, another root or an unresolved module, or one
 // written out. It returns nil where the value does not say where it is from.
 func (b *builder) boxElsewhere(it *item, l leaf, role tables.Role) *item {
-	reads := eval.Links(l.value)
+	reads := readsOf(l.value)
 	if l.value.IsKnown() && (it.isModule() || identity(l.value) == nil) ||
 		slices.ContainsFunc(reads, func(r eval.Read) bool {
 			return r.Instance.Addr.Kind == addrs.Resource && !helperType.MatchString(r.Instance.Addr.Type)

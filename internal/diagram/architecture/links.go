@@ -91,7 +91,7 @@ func (b *builder) targets(it *item, l leaf) []end {
 
 // byReads returns the items whose attributes are in an unknown value.
 func (b *builder) byReads(l leaf) (ends []end) {
-	reads, uncertain := eval.Links(l.value), map[*eval.Instance]bool{}
+	reads, uncertain := readsOf(l.value), map[*eval.Instance]bool{}
 	for _, read := range reads {
 		if !read.Certain && !helperType.MatchString(read.Instance.Addr.Type) {
 			uncertain[read.Instance] = true

@@ -135,7 +135,7 @@ func (b *builder) holds(it *item, block int, argument, pattern string) (fits, ce
 			return true, true
 		}
 		// An attribute of a resource is there, whatever it is.
-		if !ok && pattern == "*" && slices.ContainsFunc(eval.Links(v), func(r eval.Read) bool { return r.Certain }) {
+		if !ok && pattern == "*" && slices.ContainsFunc(readsOf(v), func(r eval.Read) bool { return r.Certain }) {
 			return true, true
 		}
 		certain = certain && ok

@@ -95,11 +95,13 @@ func (all *blocks) read(field *schema.Field) cty.Value {
 
 // value returns a tuple, or an object where the blocks have labels or the schema allows only one.
 func (all *blocks) value(field *schema.Field, each func(*body) cty.Value) cty.Value {
-	var values, operands []cty.Value
+	var values []cty.Value
+	var iterations []iteration
 	labelled, known := map[string]cty.Value{}, true
 	for _, r := range all.rounds {
 		v := each(r.body)
-		values, operands = append(values, v), append(operands, r.domain, r.label, v)
+		values = append(values, v)
+		iterations = append(iterations, iteration{condition: r.domain, key: r.label, value: v})
 		known = known && r.domain.IsNull() && r.label.IsKnown()
 		if known && r.label.Type() == cty.String && !r.label.IsNull() {
 			labelled[r.label.AsString()] = v
@@ -108,7 +110,7 @@ func (all *blocks) value(field *schema.Field, each func(*body) cty.Value) cty.Va
 	v := cty.TupleVal(values)
 	switch {
 	case !known:
-		v = all.ev.unknown(cty.DynamicPseudoType, Term{op: opFor, name: "blocks", operands: append([]cty.Value{none}, operands...)})
+		v = all.ev.loopTerm(nestedBlocks, none, iterations...)
 	case len(labelled) > 0:
 		v = cty.ObjectVal(labelled)
 	case field != nil && field.Nesting == schema.Single && len(values) == 1:

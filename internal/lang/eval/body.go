@@ -8,6 +8,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/config/convention"
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
 )
@@ -40,7 +41,7 @@ func (b *body) attr(name string) (cty.Value, error) {
 		return cty.NilVal, errMember
 	}
 	v := memoIn(&b.attributes, name).get(ev, b.frame.object.Range, nil, func() (cty.Value, error) { return b.attribute(name, field), nil })
-	if t := TermOf(v); t != nil && t.op == opAttribute && t.field == nil && !isIdentity(t.path) {
+	if a := TermOf(v).Attribute(); a.Instance != nil && a.Field == nil && !convention.IsIdentity(a.Path) {
 		ev.blocked++ // it may not exist
 	}
 	return sensitiveBy(field, v), nil
@@ -85,18 +86,23 @@ func (b *body) attribute(name string, field *schema.Field) cty.Value {
 // supplied returns an attribute of an instance whose value is not its configuration's.
 func (b *body) supplied(name string) (cty.Value, bool) {
 	ev, in := b.frame.scope.ev, b.instance
-	switch {
-	case len(b.path) > 0:
-	case in.Object.Kind == addrs.Data && ev.Read != nil:
-		return ev.Read(in, name)
-	case in.Object.Kind == addrs.Resource && in.Object.Type == terraformData && name == "output":
-		input, _ := b.attr("input")
-		if effect := in.outcome().Effect; effect == Unchanged || input.IsNull() && effect == Created {
-			return input, true
-		}
-		return b.computed(name, b.schema.Field(name)).WithMarks(marksOf(input)), true
+	if len(b.path) > 0 {
+		return cty.NilVal, false
 	}
-	return cty.NilVal, false
+	if in.Object.Kind == addrs.Data && ev.Read != nil {
+		return ev.Read(in, name)
+	}
+	argument, echoes := convention.Echoed(in.Addr, addrs.Name(name))
+	if !echoes {
+		return cty.NilVal, false
+	}
+	v, _ := b.attr(argument)
+	effect := in.outcome().Effect
+	createdWithout := effect == Created && v.IsNull()
+	if effect == Unchanged || createdWithout {
+		return v, true
+	}
+	return b.computed(name, b.schema.Field(name)).WithMarks(marksOf(v)), true
 }
 
 func (b *body) kept(name string) (cty.Value, bool) {
@@ -112,8 +118,8 @@ func (b *body) computed(name string, field *schema.Field) cty.Value {
 	if field != nil && (b.exact || field.Block == nil) {
 		ty = field.Type
 	}
-	v := b.frame.scope.ev.unknown(ty, Term{op: opAttribute, instance: b.instance, path: path, field: field})
-	if isIdentity(path) && b.instance.Object.Kind == addrs.Resource && ty == cty.String {
+	v := b.frame.scope.ev.unknown(ty, Term{op: opAttribute, attribute: Attribute{b.instance, path, field}})
+	if convention.IsIdentity(path) && b.instance.Object.Kind == addrs.Resource && ty == cty.String {
 		return cty.UnknownVal(cty.String).RefineNotNull().WithSameMarks(v)
 	}
 	return v
@@ -184,7 +190,7 @@ func (b *body) all() cty.Value {
 	if b.schema == nil {
 		ev := b.frame.scope.ev
 		if b.whole == cty.NilVal {
-			b.whole = cty.DynamicVal.Mark(&Term{ev: ev, op: opAttribute, instance: b.instance, path: b.path, later: func() []cty.Value {
+			b.whole = cty.DynamicVal.Mark(&Term{ev: ev, op: opAttribute, attribute: Attribute{Instance: b.instance, Path: b.path}, later: func() []cty.Value {
 				return []cty.Value{cty.ObjectVal(b.arguments())}
 			}})
 		}

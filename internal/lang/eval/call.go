@@ -39,7 +39,7 @@ func (f *frame) call(e *hclsyntax.FunctionCallExpr) (cty.Value, error) {
 		if err != nil {
 			return cty.NilVal, err
 		}
-		return f.apply(name, args)
+		return f.apply(e, args)
 	}
 	last, marks := len(e.Args)-1, cty.ValueMarks{}
 	args, err := f.evalAll(e.Args[:last]...)
@@ -56,7 +56,7 @@ func (f *frame) call(e *hclsyntax.FunctionCallExpr) (cty.Value, error) {
 	for _, v := range spread.AsValueSlice() {
 		args = append(args, v.WithMarks(marks))
 	}
-	return f.apply(name, args)
+	return f.apply(e, args)
 }
 
 func (f *frame) try(args []config.Expr) (cty.Value, error) {
@@ -109,8 +109,9 @@ var rearranging = map[string]bool{
 	"one": true, "reverse": true, "slice": true, "values": true, "zipmap": true, "coalescelist": true,
 }
 
-func (f *frame) apply(name string, args []cty.Value) (_ cty.Value, err error) {
+func (f *frame) apply(call *hclsyntax.FunctionCallExpr, args []cty.Value) (_ cty.Value, err error) {
 	ev := f.scope.ev
+	name := config.FunctionName(call)
 	if name == "lookup" && len(args) > 1 && args[0].Type() == lazyType && args[1].IsKnown() {
 		v, err := ev.member(args[0], hcl.TraverseIndex{Key: args[1]})
 		if errors.Is(err, errFailed) && len(args) == 3 {
@@ -132,7 +133,7 @@ func (f *frame) apply(name string, args []cty.Value) (_ cty.Value, err error) {
 	}
 	switch {
 	case name == "templatestring" || readsFiles(name):
-		return f.fileFunction(name, args)
+		return f.fileFunction(call, args)
 	case (name == "abspath" || name == "pathexpand") && len(args) == 1:
 		return ev.localPath(name, args[0])
 	}

@@ -180,11 +180,16 @@ func (e *encoder) term(t *Term) {
 	case opConversion:
 		e.constraint(t.constraint.Type, t.constraint.Defaults)
 	case opAttribute:
-		e.text('.', t.path.String())
-		e.value(t.instance.identity(t.path, t.field))
+		e.text('.', t.attribute.Path.String())
+		e.value(t.attribute.identity())
 	}
 	for _, operand := range t.operands {
 		e.value(operand)
+	}
+	for _, i := range t.iterations {
+		e.value(i.condition)
+		e.value(i.key)
+		e.value(i.value)
 	}
 	if t.later != nil {
 		for _, operand := range t.later() {

@@ -19,9 +19,12 @@ type Options struct {
 	Name  string
 	Files *datafiles.Reader
 	// EditedFiles holds, in the head of a change, the paths of the changed files
-	// that the root may read. What reads one by an unknown name is not the
-	// [Same] as in the base.
+	// that the root may read. A call that may read one, and cannot be evaluated,
+	// is not the [Same] as in the base.
 	EditedFiles []string
+	// MayRead reports whether a call in a module can read any of some files,
+	// whatever the unknowns are. If it is nil, any call can.
+	MayRead func(in *config.Tree, call config.Expr, files []string) bool
 
 	Workspace        string
 	UnknownWorkspace bool

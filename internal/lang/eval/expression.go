@@ -137,7 +137,7 @@ func (f *frame) constructObject(e *hclsyntax.ObjectConsExpr) (cty.Value, error) 
 		if err != nil {
 			return value, err
 		}
-		g.add(cty.True, key, value)
+		g.add(iteration{cty.True, key, value})
 	}
 	v, _ := g.result(f.scope.ev, false)
 	return v.WithMarks(marks), nil

@@ -101,7 +101,7 @@ func (f *frame) inputs(e config.Expr) (values []cty.Value) {
 		case *hclsyntax.FunctionCallExpr:
 			fmt.Fprint(&syntax, e.Name, e.ExpandFinal)
 			if readsFiles(config.FunctionName(e)) {
-				values = append(values, cty.BoolVal(len(f.scope.ev.EditedFiles) > 0))
+				values = append(values, f.mayReadEdited(e))
 			}
 		}
 		for operand := range config.Operands(e) {

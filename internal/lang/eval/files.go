@@ -14,8 +14,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/datafiles"
 )
 
@@ -30,7 +32,8 @@ func readsFiles(function string) bool {
 }
 
 // fileFunction evaluates the functions that read files or render templates.
-func (f *frame) fileFunction(name string, args []cty.Value) (cty.Value, error) {
+func (f *frame) fileFunction(call *hclsyntax.FunctionCallExpr, args []cty.Value) (cty.Value, error) {
+	name := config.FunctionName(call)
 	want := 1
 	if name == "fileset" || strings.HasPrefix(name, "template") {
 		want = 2
@@ -64,13 +67,21 @@ func (f *frame) fileFunction(name string, args []cty.Value) (cty.Value, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return v, rejection("there is no such file")
 	case err != nil: // Terraform may read what we cannot, or must not
-		edited := cty.BoolVal(f.scope.ev.mayBeEdited(name, first))
-		v = f.scope.ev.blockedCall(cty.DynamicPseudoType, name, append(args, edited)...).WithMarks(marksOf(args...))
+		v = f.scope.ev.blockedCall(cty.DynamicPseudoType, name, append(args, f.mayReadEdited(call))...).WithMarks(marksOf(args...))
 	}
 	if name != "templatestring" {
 		delete(marks, machine) // a file's content is the same wherever it lies
 	}
 	return v.WithMarks(marks), nil
+}
+
+// mayReadEdited returns the operand that tells a call which was not evaluated from the base's.
+func (f *frame) mayReadEdited(call config.Expr) cty.Value {
+	ev := f.scope.ev
+	if len(ev.EditedFiles) == 0 {
+		return cty.False
+	}
+	return cty.BoolVal(ev.MayRead == nil || ev.MayRead(f.scope.tree, call, ev.EditedFiles))
 }
 
 var digests = map[string]func() hash.Hash{"md5": md5.New, "sha1": sha1.New, "sha256": sha256.New, "sha512": sha512.New}

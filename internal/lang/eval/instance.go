@@ -7,6 +7,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/config/convention"
 	"github.com/refgraph/refgraph/internal/config/schema"
 )
 
@@ -24,13 +25,18 @@ type Instance struct {
 	configured cty.Value
 }
 
+// An Attribute is a part of an instance that its provider, or an unresolved module, sets.
+type Attribute struct {
+	Instance *Instance
+	Path     addrs.Path
+	Field    *schema.Field // may be nil
+}
+
 // An Outcome is what a plan does to an instance, as far as its readers can tell.
 type Outcome struct {
 	// Prior is its address in the state, which a move changes.
 	Prior  addrs.Object
 	Effect Effect
-	// OnlyTags says that no argument differs but tags or labels.
-	OnlyTags bool
 }
 
 // An Effect says which of the attributes that a provider sets stay as they are.
@@ -49,6 +55,10 @@ const (
 // about an instance when something depends on the answer, and may evaluate.
 type Planner interface {
 	Outcome(*Instance) Outcome
+	// Stays reports whether an attribute keeps the value that it has in the state.
+	Stays(Attribute) bool
+	// KnownAfterApply reports whether a real plan is sure not to know an attribute.
+	KnownAfterApply(Attribute) bool
 	// Kept returns an argument as ignore_changes leaves it, if that is not as it is configured.
 	Kept(in *Instance, argument string) (cty.Value, bool)
 }
@@ -65,7 +75,7 @@ func (s *Scope) instance(o *config.Object, key addrs.InstanceKey) *Instance {
 			args = o.Written.Without("count", "for_each", "providers", "depends_on", "lifecycle")
 		} else if o.Kind == addrs.Resource && s.ev.Facts != nil {
 			if table := s.ev.Facts(s.tree.Module.ProviderSource(o.Provider), o.Type); table != nil {
-				facts, exact = table, o.Type == terraformData
+				facts, exact = table, convention.IsBuiltIn(o.Type)
 			}
 		}
 		in.body = newBody(&frame{scope: s, object: o, key: key}, in, nil, args, facts, exact)
@@ -73,8 +83,6 @@ func (s *Scope) instance(o *config.Object, key addrs.InstanceKey) *Instance {
 	}
 	return in
 }
-
-const terraformData = "terraform_data"
 
 // Schema returns what is known of the instance's arguments, or nil.
 func (in *Instance) Schema() *schema.Block { return in.body.schema }
@@ -162,14 +170,13 @@ func (in *Instance) outcome() Outcome {
 }
 
 // identity returns what decides an attribute that the configuration does not set.
-func (in *Instance) identity(path addrs.Path, field *schema.Field) cty.Value {
-	ev, outcome := in.body.frame.scope.ev, in.outcome()
-	if outcome.Effect <= Updated && (survivesUpdate(path, field) || outcome.OnlyTags && namesPart(path, field)) {
-		outcome.Effect = Unchanged
-	}
-	parts := []cty.Value{cty.StringVal(ev.Name), cty.BoolVal(outcome.Effect == Unchanged)}
+func (a Attribute) identity() cty.Value {
+	in := a.Instance
+	ev := in.Scope().ev
+	stays := ev.Planner == nil || ev.Planner.Stays(a)
+	parts := []cty.Value{cty.StringVal(ev.Name), cty.BoolVal(stays)}
 	if in.Object.Kind == addrs.Resource || in.Object.Call != nil {
-		parts = append(parts, cty.StringVal(outcome.Prior.String()))
+		parts = append(parts, cty.StringVal(in.outcome().Prior.String()))
 	} else {
 		parts = append(parts, cty.StringVal(string(in.Object.Kind)+"."+in.Object.Type), in.Provider())
 	}
@@ -187,27 +194,4 @@ func (in *Instance) argumentsTerm() cty.Value {
 		in.configured = cty.DynamicVal.Mark(&Term{ev: in.Scope().ev, op: opCall, name: "arguments", later: arguments})
 	}
 	return in.configured
-}
-
-// isIdentity reports whether an attribute names its resource: it is never null
-// or empty, and is new only when the resource is.
-func isIdentity(path addrs.Path) bool {
-	return len(path) == 1 && (path[0] == addrs.Name("id") || path[0] == addrs.Name("arn") || path[0] == addrs.Name("self_link"))
-}
-
-// survivesUpdate reports whether an update in place leaves an attribute as it is.
-func survivesUpdate(path addrs.Path, field *schema.Field) bool {
-	if field == nil {
-		return isIdentity(path)
-	}
-	return !field.Computed || isIdentity(path) && field.Stable || field.Replaces == schema.Always && field.Block == nil
-}
-
-// namesPart reports whether an attribute identifies something that comes with
-// the resource, such as a VPC's default_route_table_id, and no update was seen to change it.
-func namesPart(path addrs.Path, field *schema.Field) bool {
-	if field == nil || !field.Stable || len(path) != 1 {
-		return false
-	}
-	return strings.HasSuffix(path.String(), "_id") || strings.HasSuffix(path.String(), "_arn")
 }

@@ -77,45 +77,55 @@ func (ev *Evaluator) domainOf(collection cty.Value) cty.Value {
 
 // The names of the terms that loops leave.
 const (
-	sequence = "sequence"
-	mapping  = "mapping"
-	grouping = "grouping"
+	sequence     = "sequence"
+	mapping      = "mapping"
+	grouping     = "grouping"
+	nestedBlocks = "blocks"
 )
+
+// An iteration is what a loop makes of one element. Its key is null in a sequence.
+type iteration struct{ condition, key, value cty.Value }
+
+// loopTerm returns the unknown result of a loop. The domain is null where the collection is known.
+func (ev *Evaluator) loopTerm(kind string, domain cty.Value, iterations ...iteration) cty.Value {
+	return ev.unknown(cty.DynamicPseudoType, Term{op: opFor, name: kind, operands: []cty.Value{domain}, iterations: iterations})
+}
 
 // A gathering is the result of a loop or an object's constructor, as it grows.
 type gathering struct {
-	kind     string
-	operands []cty.Value // of an opFor
-	blocked  bool
+	kind       string
+	domain     cty.Value
+	iterations []iteration
+	blocked    bool
 }
 
 func gather(kind string, domain cty.Value) *gathering {
-	return &gathering{kind: kind, operands: []cty.Value{domain}, blocked: !domain.IsNull()}
+	return &gathering{kind: kind, domain: domain, blocked: !domain.IsNull()}
 }
 
-func (g *gathering) add(keep, key, value cty.Value) {
-	g.operands = append(g.operands, keep, key, value)
-	g.blocked = g.blocked || !keep.IsKnown() || !key.IsKnown()
+func (g *gathering) add(i iteration) {
+	g.iterations = append(g.iterations, i)
+	g.blocked = g.blocked || !i.condition.IsKnown() || !i.key.IsKnown()
 }
 
 // result lets the last of equal keys win, unless they must be distinct.
 func (g *gathering) result(ev *Evaluator, distinct bool) (cty.Value, error) {
 	if g.blocked {
-		return ev.unknown(cty.DynamicPseudoType, Term{op: opFor, name: g.kind, operands: g.operands}), nil
+		return ev.loopTerm(g.kind, g.domain, g.iterations...), nil
 	}
 	var tuple []cty.Value
 	object, groups := map[string]cty.Value{}, map[string][]cty.Value{}
-	for i := 1; i < len(g.operands); i += 3 {
-		switch key, value := g.operands[i+1], g.operands[i+2]; g.kind {
+	for _, i := range g.iterations {
+		switch g.kind {
 		case sequence:
-			tuple = append(tuple, value)
+			tuple = append(tuple, i.value)
 		case grouping:
-			groups[key.AsString()] = append(groups[key.AsString()], value)
+			groups[i.key.AsString()] = append(groups[i.key.AsString()], i.value)
 		default:
-			if _, repeated := object[key.AsString()]; repeated && distinct {
+			if _, repeated := object[i.key.AsString()]; repeated && distinct {
 				return cty.NilVal, rejection("two elements have the same key")
 			}
-			object[key.AsString()] = value
+			object[i.key.AsString()] = i.value
 		}
 	}
 	if g.kind == sequence {
@@ -141,15 +151,15 @@ func (f *frame) loop(e *hclsyntax.ForExpr) (cty.Value, error) {
 	}
 	g := gather(kind, ev.domainOf(collection))
 	for inner, element := range f.elements(collection) {
-		keep, key, value, err := inner.binding(e.KeyVar, element.key).binding(e.ValVar, element.value).round(e, marks)
-		if errors.Is(err, errFailed) && (!collection.IsKnown() || !keep.IsKnown()) {
-			key, value, err = failedOperand, failedOperand, nil // the round may never run
-		}
-		if err != nil {
+		i, err := inner.binding(e.KeyVar, element.key).binding(e.ValVar, element.value).iterate(e, marks)
+		mayNeverRun := !collection.IsKnown() || !i.condition.IsKnown()
+		if errors.Is(err, errFailed) && mayNeverRun {
+			i = iteration{i.condition, failedOperand, failedOperand}
+		} else if err != nil {
 			return cty.NilVal, err
 		}
-		if !keep.RawEquals(cty.False) {
-			g.add(keep, key, value)
+		if !i.condition.RawEquals(cty.False) {
+			g.add(i)
 		}
 	}
 	v, err := g.result(ev, true)
@@ -159,23 +169,25 @@ func (f *frame) loop(e *hclsyntax.ForExpr) (cty.Value, error) {
 	return v.WithMarks(marks), nil
 }
 
-func (f *frame) round(e *hclsyntax.ForExpr, marks cty.ValueMarks) (keep, key, value cty.Value, err error) {
-	keep, key = cty.True, none
+func (f *frame) iterate(e *hclsyntax.ForExpr, marks cty.ValueMarks) (i iteration, err error) {
+	i = iteration{cty.True, none, none}
 	if e.CondExpr != nil {
-		if keep, err = f.evalAs(e.CondExpr, cty.Bool, marks); err != nil {
-			return cty.True, key, none, err
+		condition, err := f.evalAs(e.CondExpr, cty.Bool, marks)
+		if err != nil {
+			return i, err
 		}
+		i.condition = condition
 	}
-	if keep.RawEquals(cty.False) {
-		return keep, key, none, nil
+	if i.condition.RawEquals(cty.False) {
+		return i, nil
 	}
 	if e.KeyExpr != nil {
-		key, err = f.evalAs(e.KeyExpr, cty.String, marks)
+		i.key, err = f.evalAs(e.KeyExpr, cty.String, marks)
 	}
 	if err == nil {
-		value, err = f.eval(e.ValExpr)
+		i.value, err = f.eval(e.ValExpr)
 	}
-	return keep, key, value, err
+	return i, err
 }
 
 func (f *frame) splat(e *hclsyntax.SplatExpr) (cty.Value, error) {
@@ -231,7 +243,7 @@ func (f *frame) splatUnknown(e *hclsyntax.SplatExpr, source cty.Value, marks cty
 		if err != nil {
 			return item, err
 		}
-		g.add(cty.True, none, item)
+		g.add(iteration{cty.True, none, item})
 	}
 	v, _ := g.result(ev, false)
 	return v.WithMarks(marks), nil

@@ -116,16 +116,14 @@ func (ev *Evaluator) selectWithin(t *Term, s selector) (cty.Value, bool) {
 	if t.op == opConversion {
 		return ev.selectConverted(t, s)
 	}
-	if key := s.step; t.op == opFor && s.depth == 0 && key != nil && s != shape {
-		// As an index, it lets further steps reach the loop's values.
-		return ev.unknown(cty.DynamicPseudoType, Term{op: opIndex, operands: []cty.Value{cty.DynamicVal.Mark(t), keyOf(key)}}), true
+	if t.op == opFor {
+		return ev.selectWithinLoop(t, s)
 	}
 	operands, moved := slices.Clone(t.operands), false
 	for i, operand := range operands {
 		if into, ok := t.passes(i, s); ok {
-			operands[i], moved = ev.selection(operand, into), true
-		} else if t.op == opFor && s == shape && isRoundValue(i) {
-			operands[i], moved = none, true
+			operands[i] = ev.selection(operand, into)
+			moved = true
 		}
 	}
 	if !moved {
@@ -134,7 +132,26 @@ func (ev *Evaluator) selectWithin(t *Term, s selector) (cty.Value, bool) {
 	return ev.unknown(cty.DynamicPseudoType, Term{op: t.op, name: t.name, operands: operands}), true
 }
 
-func isRoundValue(operand int) bool { return operand > 0 && operand%3 == 0 }
+func (ev *Evaluator) selectWithinLoop(t *Term, s selector) (cty.Value, bool) {
+	if s.depth == 0 && s != isNull && s != shape {
+		// As an index, it lets further steps reach the loop's values.
+		return ev.unknown(cty.DynamicPseudoType, Term{op: opIndex, operands: []cty.Value{cty.DynamicVal.Mark(t), keyOf(s.step)}}), true
+	}
+	entersValues := s.depth > 0 && t.name != grouping
+	narrows := entersValues || s == shape
+	if !narrows || len(t.iterations) == 0 {
+		return cty.NilVal, false
+	}
+	iterations := slices.Clone(t.iterations)
+	for i := range iterations {
+		if entersValues {
+			iterations[i].value = ev.selection(iterations[i].value, s.deeper(-1))
+		} else {
+			iterations[i].value = none
+		}
+	}
+	return ev.loopTerm(t.name, t.operands[0], iterations...), true
+}
 
 // passes returns what a selection from t wants of one operand, where the rest
 // of that operand cannot matter.
@@ -144,8 +161,6 @@ func (t *Term) passes(operand int, s selector) (selector, bool) {
 		return s, operand > 0
 	case t.op == opIndex:
 		return s.deeper(1), operand == 0
-	case t.op == opFor:
-		return s.deeper(-1), s.depth > 0 && isRoundValue(operand) && t.name != grouping
 	case t.op != opCall:
 		return s, false
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/config/convention"
 )
 
 var conversions = map[string]cty.Type{
@@ -64,7 +65,10 @@ func isNamed(v cty.Value) bool {
 	if t == nil {
 		return v.IsKnown() && !isBlank(unmark(v, cty.ValueMarks{}))
 	}
-	return t.op == opAttribute && isIdentity(t.path) || t.op == opTemplate && slices.ContainsFunc(t.operands, isNamed)
+	if t.op == opTemplate {
+		return slices.ContainsFunc(t.operands, isNamed)
+	}
+	return convention.IsIdentity(t.attribute.Path)
 }
 
 // firstOf returns the first argument that is not passed over, if it is sure to be taken.

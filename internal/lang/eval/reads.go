@@ -6,7 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/addrs"
-	"github.com/refgraph/refgraph/internal/config/schema"
+	"github.com/refgraph/refgraph/internal/config/convention"
 )
 
 // A Read is an attribute that a provider or an unresolved module gives an instance.
@@ -18,12 +18,13 @@ type Read struct {
 }
 
 // Reads returns the attributes that v is made of. It leaves out those that only choose.
-func Reads(v cty.Value) []Read { return readsOf(v, false) }
+func Reads(v cty.Value) []Read { return ReadsAssuming(v, nil) }
 
-func readsOf(v cty.Value, links bool) (reads []Read) {
-	s := search{results: true, links: links, found: func(t *Term, path addrs.Path, certain bool) {
+// ReadsAssuming is [Reads] for a caller that knows, of some terms, which operand they give.
+func ReadsAssuming(v cty.Value, chosen func(*Term) (operand cty.Value, ok bool)) (reads []Read) {
+	s := search{results: true, chosen: chosen, found: func(t *Term, path addrs.Path, certain bool) {
 		if t.op == opAttribute {
-			reads = append(reads, Read{t.instance, t.path.Join(path...), certain})
+			reads = append(reads, Read{t.attribute.Instance, t.attribute.Path.Join(path...), certain})
 		}
 	}}
 	s.value(v, true)
@@ -33,9 +34,9 @@ func readsOf(v cty.Value, links bool) (reads []Read) {
 // AttributeOf returns the instance of which v is, as a whole, an argument that
 // its provider fills in. The instance is nil for any other value.
 func AttributeOf(v cty.Value) (in *Instance, name string) {
-	if t := TermOf(v); t != nil && t.op == opAttribute && len(t.path) == 1 && t.field != nil && t.field.Argument {
-		step, _ := t.path[0].(addrs.Name)
-		return t.instance, string(step)
+	if a := TermOf(v).Attribute(); len(a.Path) == 1 && a.Field != nil && a.Field.Argument {
+		step, _ := a.Path[0].(addrs.Name)
+		return a.Instance, string(step)
 	}
 	return nil, ""
 }
@@ -50,7 +51,7 @@ func Origins(v cty.Value) (origins []string) {
 		case t.failure != nil:
 			origins = append(origins, "an error")
 		case t.op == opAttribute:
-			origins = append(origins, t.instance.Addr.String()+t.path.Join(path...).String())
+			origins = append(origins, t.attribute.Instance.Addr.String()+t.attribute.Path.Join(path...).String())
 		case t.op != opBound && t.name != "":
 			origins = append(origins, t.name+path.String())
 		}
@@ -73,9 +74,9 @@ func Failures(v cty.Value) (failures []*Failure) {
 
 // A search visits the terms that have no operands, each with the path taken from it.
 type search struct {
-	results bool // only operands that can be part of the result
-	links   bool // as [Links] assumes
-	shown   bool // only what may be printed
+	results bool                          // only operands that can be part of the result
+	shown   bool                          // only what may be printed
+	chosen  func(*Term) (cty.Value, bool) // may be nil
 	found   func(t *Term, path addrs.Path, certain bool)
 	seen    map[*Term]bool // whether it was reached for certain
 }
@@ -86,7 +87,7 @@ func (s *search) value(v cty.Value, certain bool) {
 	}
 	if l, _, ok := asLazy(v); ok {
 		if b, isBody := l.(*body); isBody {
-			s.found(&Term{op: opAttribute, instance: b.instance, path: b.path}, nil, certain)
+			s.found(&Term{op: opAttribute, attribute: Attribute{Instance: b.instance, Path: b.path}}, nil, certain)
 			return
 		}
 	}
@@ -118,14 +119,25 @@ func (s *search) term(t *Term, certain bool) {
 		s.found(t, path, certain)
 		return
 	}
-	if operand, ok := t.chosen(); ok && s.links {
-		s.value(operand, certain)
-		return
+	if s.chosen != nil {
+		if operand, ok := s.chosen(t); ok {
+			s.value(operand, certain)
+			return
+		}
 	}
-	for i, operand := range t.operands {
-		if isResult, always := t.role(i); (isResult || !s.results) && !t.ev.IsLargeAndKnown(operand) {
+	visit := func(operand cty.Value, isResult, always bool) {
+		if (isResult || !s.results) && !t.ev.IsLargeAndKnown(operand) {
 			s.value(operand, certain && always)
 		}
+	}
+	for i, operand := range t.operands {
+		isResult, always := t.role(i)
+		visit(operand, isResult, always)
+	}
+	for _, i := range t.iterations {
+		visit(i.condition, false, false)
+		visit(i.key, false, false)
+		visit(i.value, true, t.name == nestedBlocks || i.condition.IsKnown())
 	}
 }
 
@@ -138,7 +150,7 @@ func (t *Term) role(operand int) (isResult, always bool) {
 		collection := TermOf(narrowed(t.operands[0]))
 		return operand == 0, collection != nil && collection.op != opSet
 	case opFor:
-		return isRoundValue(operand), isRoundValue(operand) && (t.name == "blocks" || t.operands[operand-2].IsKnown())
+		return false, false
 	case opCall:
 		switch t.name {
 		case "length", "==":
@@ -182,12 +194,7 @@ func (ev *Evaluator) pending(v cty.Value, seen map[*Term]bool) bool {
 	seen[t] = true
 	switch t.op {
 	case opAttribute:
-		in := t.instance
-		if in.Object.Kind != addrs.Resource || !t.knownAfterApply() {
-			return false
-		}
-		effect := in.outcome().Effect
-		return effect == Created || effect == Updated && in.Object.Type == terraformData && !isIdentity(t.path)
+		return ev.Planner != nil && ev.Planner.KnownAfterApply(t.attribute)
 	case opTemplate, opSet:
 		return some(t.operands)
 	case opSelection, opConversion:
@@ -204,16 +211,6 @@ func (t *Term) isPartOfAttribute() bool {
 		t = TermOf(t.operands[0])
 	}
 	return t != nil && t.op == opAttribute
-}
-
-// knownAfterApply reports whether a plan to create an instance cannot know this attribute.
-func (t *Term) knownAfterApply() bool {
-	if t.field == nil {
-		return slices.Equal(t.path, addrs.Path{addrs.Name("id")})
-	}
-	// Of an argument that is left out, only the generator's plans tell.
-	wasTried := len(t.path) == 1 && t.field.Type == cty.String && (t.field.Replaces == schema.Always || t.field.Replaces == schema.Never)
-	return t.field.Computed && !t.field.KnownAtPlan && (!t.field.Argument || isIdentity(t.path) || wasTried)
 }
 
 // Parts returns the known and unknown parts of a string that a template made, and else v alone.
@@ -233,8 +230,10 @@ func Detach(v cty.Value) cty.Value {
 	marks := cty.ValueMarks{}
 	ty := v.Type()
 	v = unmark(narrowed(unmark(v, marks)), marks)
-	if t := TermOf(v); t != nil && t.op == opAttribute && t.instance.Object.Type == terraformData && !isIdentity(t.path) {
-		return Detach(t.instance.Attribute("input")).WithMarks(marks) // what the output is once applied
+	if a := TermOf(v).Attribute(); len(a.Path) == 1 {
+		if argument, echoes := convention.Echoed(a.Instance.Addr, a.Path[0]); echoes {
+			return Detach(a.Instance.Attribute(argument)).WithMarks(marks)
+		}
 	}
 	if v.IsKnown() && !holdsLazy(v.Type()) {
 		if v.IsWhollyKnown() {

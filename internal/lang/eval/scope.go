@@ -116,7 +116,7 @@ func (s *Scope) unknownCollection(o *config.Object, instances *Instances) cty.Va
 	if o.Count != nil {
 		kind = sequence
 	}
-	return s.ev.unknown(cty.DynamicPseudoType, Term{op: opFor, name: kind, operands: []cty.Value{domain, cty.True, none, one}})
+	return s.ev.loopTerm(kind, domain, iteration{cty.True, none, one})
 }
 
 // reference returns one instance as a value.
@@ -127,7 +127,7 @@ func (s *Scope) reference(o *config.Object, key addrs.InstanceKey) cty.Value {
 	if child := s.Child(o, key); child.tree.Module != nil {
 		return lazyValue(outputs{child})
 	}
-	return s.ev.unknown(cty.DynamicPseudoType, Term{op: opAttribute, instance: s.instance(o, key)})
+	return s.ev.unknown(cty.DynamicPseudoType, Term{op: opAttribute, attribute: Attribute{Instance: s.instance(o, key)}})
 }
 
 // outputs is a module's instance as a value.

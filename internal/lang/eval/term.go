@@ -5,7 +5,6 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
-	"github.com/refgraph/refgraph/internal/config/schema"
 )
 
 // A Term says which unknown a value is. It travels as a cty mark: every unknown
@@ -20,9 +19,8 @@ type Term struct {
 
 	selector   selector          // of a selection
 	constraint config.Constraint // of a conversion
-	instance   *Instance         // of an attribute
-	path       addrs.Path        // of an attribute
-	field      *schema.Field     // of an attribute; may be nil
+	attribute  Attribute
+	iterations []iteration // of a loop
 	failure    *Failure
 	origins    []string // of a term that is detached
 
@@ -44,7 +42,7 @@ const (
 	opTemplate                     // strings joined; no two known ones are adjacent
 	opSet                          // a set of which some member is unknown
 	opConditional                  // the condition and both results
-	opFor                          // a domain, then for each round: whether it is kept, its key, its value
+	opFor                          // the keys of an unknown collection, or null; and iterations
 	opIndex                        // a collection and a key
 	opSelection                    // a fixed part of an unknown
 	opConversion                   // an unknown given a declared type; then perhaps its default
@@ -62,6 +60,39 @@ func TermOf(v cty.Value) (term *Term) {
 		term = t
 	}
 	return term
+}
+
+// The operators that [Term.Operation] gives beside those of the language and the names of functions.
+const (
+	Conditional = "?:"     // of a condition and both results
+	Index       = "[]"     // of a collection and a key
+	Conversion  = "(type)" // of a value, and perhaps its default
+)
+
+// Operation returns what an unknown has blocked, and on which operands. Those
+// of lookup are the element, the shape of the map, and the default. It returns
+// "" for any other term and for nil. The caller must not change the operands.
+func (t *Term) Operation() (operator string, operands []cty.Value) {
+	switch {
+	case t == nil:
+	case t.op == opCall:
+		return t.name, t.operands
+	case t.op == opConditional:
+		return Conditional, t.operands
+	case t.op == opIndex:
+		return Index, t.operands
+	case t.op == opConversion:
+		return Conversion, t.operands
+	}
+	return "", nil
+}
+
+// Attribute returns the attribute that a term is. It is zero for any other term and for nil.
+func (t *Term) Attribute() Attribute {
+	if t == nil {
+		return Attribute{}
+	}
+	return t.attribute
 }
 
 // Unknown returns an unknown that is the same as any other of an equal label

@@ -12,8 +12,12 @@
 package filerefs
 
 import (
+	"path"
+	"slices"
+	"strings"
 	"sync"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -81,6 +85,38 @@ func (n *Namer) Matches(name FileName) []string {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	return n.match(name)
+}
+
+// MayRead reports whether a call in one module of the tree can read any of some
+// paths in the file system, which need not exist. A call that the module does
+// not hold, such as one in a template, can.
+func (n *Namer) MayRead(in *config.Tree, call config.Expr, paths []string) bool {
+	var reads []Read
+	for _, f := range trace.For(in.Module, nil).FileCalls() {
+		if f.Expr == call {
+			reads = append(reads, n.Reads(f, in)...)
+		}
+	}
+	return len(reads) == 0 || slices.ContainsFunc(reads, func(r Read) bool { return n.mayName(r.FileName, paths) })
+}
+
+// mayName compares only the last segments, as links and a unit's directory give
+// a file other ways to it. A file that is itself a link is resolved.
+func (n *Namer) mayName(name FileName, paths []string) bool {
+	last := path.Base(name.Path)
+	if !name.Glob {
+		last = datafiles.Escape(last)
+	}
+	fits := func(file string) bool {
+		matches, err := doublestar.Match(last, path.Base(file))
+		return matches || err != nil
+	}
+	isLinkToOne := func(match string) bool {
+		target, _ := n.files.Resolve(match)
+		return slices.Contains(paths, target)
+	}
+	mayHoldSlash := name.Glob && strings.Contains(last, "}")
+	return mayHoldSlash || slices.ContainsFunc(paths, fits) || slices.ContainsFunc(n.Matches(name), isLinkToOne)
 }
 
 // A reader gathers the reads of one call.

@@ -1,0 +1,21 @@
+// Package convention states what holds of resources whatever their provider's
+// schema and facts say, or where there are none.
+package convention
+
+import "github.com/refgraph/refgraph/addrs"
+
+// IsIdentity reports whether an attribute names its resource: it always exists,
+// is never null or empty, and is new only when the resource is.
+func IsIdentity(path addrs.Path) bool {
+	return len(path) == 1 && (path[0] == addrs.Name("id") || path[0] == addrs.Name("arn") || path[0] == addrs.Name("self_link"))
+}
+
+// IsBuiltIn reports whether a type of resource is the language's own, so that
+// its schema does not vary with a provider's version.
+func IsBuiltIn(typ string) bool { return typ == "terraform_data" }
+
+// Echoed returns the argument whose value an attribute has once it is applied.
+// Until then, any change to the resource leaves the attribute unknown.
+func Echoed(resource addrs.Object, attribute addrs.Step) (argument string, ok bool) {
+	return "input", resource.Kind == addrs.Resource && IsBuiltIn(resource.Type) && attribute == addrs.Name("output")
+}
