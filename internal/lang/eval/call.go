@@ -103,16 +103,11 @@ func (f *frame) attempt(e config.Expr) (v cty.Value, certain bool, err error) {
 	return v, v.IsWhollyKnown(), nil
 }
 
-// rearranging holds the functions that look only at the top of each argument.
-var rearranging = map[string]bool{
-	"concat": true, "element": true, "flatten": true, "keys": true, "length": true, "lookup": true, "merge": true,
-	"one": true, "reverse": true, "slice": true, "values": true, "zipmap": true, "coalescelist": true,
-}
-
 func (f *frame) apply(call *hclsyntax.FunctionCallExpr, args []cty.Value) (_ cty.Value, err error) {
 	ev := f.scope.ev
 	name := config.FunctionName(call)
-	if name == "lookup" && len(args) > 1 && args[0].Type() == lazyType && args[1].IsKnown() {
+	function := funcs.Lookup(name)
+	if function.Flow == funcs.LooksUp && len(args) > 1 && args[0].Type() == lazyType && args[1].IsKnown() {
 		v, err := ev.member(args[0], hcl.TraverseIndex{Key: args[1]})
 		if errors.Is(err, errFailed) && len(args) == 3 {
 			return args[2], nil
@@ -120,7 +115,8 @@ func (f *frame) apply(call *hclsyntax.FunctionCallExpr, args []cty.Value) (_ cty
 		return v, err
 	}
 	for i, arg := range args {
-		if rearranging[name] && !holdsLoneBlock(name, arg) {
+		hidesBlocks := function.Flow == funcs.Flattens && holdsLoneBlock(arg)
+		if function.Shallow && !hidesBlocks {
 			args[i] = open(arg)
 		} else if args[i], err = ev.force(arg); err != nil {
 			return cty.NilVal, err
@@ -132,16 +128,16 @@ func (f *frame) apply(call *hclsyntax.FunctionCallExpr, args []cty.Value) (_ cty
 		}
 	}
 	switch {
-	case name == "templatestring" || readsFiles(name):
+	case function.ReadsFile() || function.Needs == funcs.TemplateText:
 		return f.fileFunction(call, args)
-	case (name == "abspath" || name == "pathexpand") && len(args) == 1:
+	case function.Needs == funcs.Machine && len(args) == 1:
 		return ev.localPath(name, args[0])
 	}
 	v, err := f.builtin(name, args)
-	if err == nil && v.HasMark(machine) {
-		v = withinRepository(name, args, v)
+	if err == nil && function.CutsStart && v.HasMark(machine) {
+		v = withinRepository(args, v)
 	}
-	if err != nil || name == "lookup" || name == "element" {
+	if err != nil || function.Flow == funcs.LooksUp || function.Flow == funcs.Indexes {
 		return v, err
 	}
 	return v, ev.spend(breadth(v))
@@ -150,30 +146,39 @@ func (f *frame) apply(call *hclsyntax.FunctionCallExpr, args []cty.Value) (_ cty
 // builtin calls a function of package funcs, and gives the unknowns in the result their terms.
 func (f *frame) builtin(name string, args []cty.Value) (cty.Value, error) {
 	ev := f.scope.ev
-	// known says that no argument is unknown where the function looks.
-	known := true
-	for i, arg := range args {
-		known = known && (rearranging[name] && (arg.IsKnown() || name == "lookup" && i == 2) || arg.IsWhollyKnown())
-	}
-	if !known || name == "one" || name == "coalescelist" {
+	function := funcs.Lookup(name)
+	known := knownWhereItLooks(function, args)
+	// An unknown that these only pass on must keep its term.
+	passesOneOn := function.Flow == funcs.Unwraps || function.Flow == funcs.FirstPresent
+	if !known || function.Shallow && passesOneOn {
 		if v, ok := ev.partial(name, args); ok {
 			return v, nil
 		}
 	}
 	v, err := outcome(funcs.CallIn(f.module(), name, args))
-	selects := name == "lookup" || name == "element" || name == "one"
 	switch {
-	case err != nil, name == "sensitive", name == "nonsensitive", name == "ephemeralasnull":
+	case err != nil, function.OnlyMarks:
 		return v, err
-	case known && !misplacedTerm(v) && (v.IsKnown() || selects):
+	case known && !misplacedTerm(v) && (v.IsKnown() || function.Flow.Selects()):
 		return v, nil
 	}
 	return ev.resultOf(ev.termOfCall(name, args), v), nil
 }
 
+func knownWhereItLooks(function *funcs.Function, args []cty.Value) bool {
+	for i, arg := range args {
+		isDefault := function.Flow == funcs.LooksUp && i == 2
+		knownAtTop := function.Shallow && arg.IsKnown()
+		if !isDefault && !knownAtTop && !arg.IsWhollyKnown() {
+			return false
+		}
+	}
+	return true
+}
+
 // holdsLoneBlock reports whether flatten could take a list of blocks for a leaf.
-func holdsLoneBlock(function string, arg cty.Value) (found bool) {
-	if function == "flatten" && holdsLazy(arg.Type()) {
+func holdsLoneBlock(arg cty.Value) (found bool) {
+	if holdsLazy(arg.Type()) {
 		for _, v := range cty.DeepValues(arg) {
 			if l, _, ok := asLazy(v); ok {
 				if _, found = l.(loneBlock); found {

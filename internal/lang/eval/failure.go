@@ -100,7 +100,7 @@ func (f *frame) inputs(e config.Expr) (values []cty.Value) {
 			syntax.WriteString(operators[e.Op])
 		case *hclsyntax.FunctionCallExpr:
 			fmt.Fprint(&syntax, e.Name, e.ExpandFinal)
-			if readsFiles(config.FunctionName(e)) {
+			if funcs.Lookup(config.FunctionName(e)).ReadsFile() {
 				values = append(values, f.mayReadEdited(e))
 			}
 		}

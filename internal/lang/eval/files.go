@@ -27,10 +27,6 @@ const maxTemplates = 16
 // errUnread says that a file function's result is unknown, though it may not fail.
 var errUnread = errors.New("not read")
 
-func readsFiles(function string) bool {
-	return function == "templatefile" || strings.HasPrefix(function, "file")
-}
-
 // fileFunction evaluates the functions that read files or render templates.
 func (f *frame) fileFunction(call *hclsyntax.FunctionCallExpr, args []cty.Value) (cty.Value, error) {
 	name := config.FunctionName(call)

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/lang/funcs"
 )
 
 // A selector takes one step into a value or, at a depth above zero, into each
@@ -164,16 +165,17 @@ func (t *Term) passes(operand int, s selector) (selector, bool) {
 	case t.op != opCall:
 		return s, false
 	}
-	switch t.name {
-	case "try":
+	ignoresPositions := s.depth > 0 || s == shape
+	switch funcs.Lookup(t.name).Flow {
+	case funcs.FirstValid:
 		return s, true
-	case "merge", "concat":
-		return s, s.depth > 0 || s == shape
-	case "values", "slice", "reverse":
-		return s, operand == 0 && (s.depth > 0 || s == shape)
-	case "element", "one":
+	case funcs.Merges, funcs.Moves:
+		return s, ignoresPositions
+	case funcs.Slices:
+		return s, operand == 0 && ignoresPositions
+	case funcs.Indexes, funcs.Unwraps:
 		return s.deeper(1), operand == 0
-	case "lookup": // the element, the shape of the map, the default
+	case funcs.LooksUp: // the element, the shape of the map, the default
 		return s, operand != 1
 	}
 	return s, false

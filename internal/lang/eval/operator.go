@@ -90,8 +90,8 @@ func evidentType(e config.Expr) cty.Type {
 	case *hclsyntax.TemplateExpr:
 		return cty.String
 	case *hclsyntax.FunctionCallExpr:
-		if config.FunctionName(e) == "toset" {
-			return cty.Set(cty.DynamicPseudoType)
+		if ty := funcs.Lookup(config.FunctionName(e)).Converts; ty.IsSetType() {
+			return ty
 		}
 	}
 	return cty.DynamicPseudoType

@@ -8,22 +8,18 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/convention"
+	"github.com/refgraph/refgraph/internal/lang/funcs"
 )
-
-var conversions = map[string]cty.Type{
-	"tobool": cty.Bool, "tonumber": cty.Number, "tostring": cty.String,
-	"tolist": cty.List(cty.DynamicPseudoType), "tomap": cty.Map(cty.DynamicPseudoType), "toset": cty.Set(cty.DynamicPseudoType),
-}
 
 // partial answers a call with unknown arguments where there is a better answer
 // than a term for the call: one that another spelling would give too.
 func (ev *Evaluator) partial(name string, args []cty.Value) (v cty.Value, ok bool) {
 	var err error
 	marks := cty.ValueMarks{}
-	switch ty, converts := conversions[name]; {
+	switch function := funcs.Lookup(name); {
 	case len(args) == 0:
-	case converts && len(args) == 1:
-		v, err = ev.convert(args[0], config.Constraint{Type: ty})
+	case function.Converts != cty.NilType && len(args) == 1:
+		v, err = ev.convert(args[0], config.Constraint{Type: function.Converts})
 	case name == "format":
 		if parts := formatParts(args, marks); parts != nil {
 			v, err = ev.join(parts, marks)
@@ -38,7 +34,7 @@ func (ev *Evaluator) partial(name string, args []cty.Value) (v cty.Value, ok boo
 		v = firstOf(args, marks, isBlank, isNamed)
 	case name == "coalescelist":
 		v = firstOf(args, marks, func(v cty.Value) bool { return isKnownList(v) && v.LengthInt() == 0 }, isKnownList)
-	case name == "one" && len(args) == 1 && isKnownList(args[0]) && args[0].LengthInt() == 1:
+	case function.Flow == funcs.Unwraps && len(args) == 1 && isKnownList(args[0]) && args[0].LengthInt() == 1:
 		v = unmark(args[0], marks).AsValueSlice()[0]
 	case name == "compact" && len(args) == 1 && isKnownList(args[0]):
 		kept := slices.DeleteFunc(unmark(args[0], marks).AsValueSlice(), func(v cty.Value) bool { return isBlank(unmark(v, marks)) })
@@ -103,21 +99,19 @@ func formatParts(args []cty.Value, marks cty.ValueMarks) (parts []cty.Value) {
 	return parts
 }
 
-var volatile = []string{"timestamp", "plantimestamp", "uuid", "bcrypt"}
-
 // IsVolatile reports whether a module calls a function that gives another value in every plan.
-func IsVolatile(m *config.Module) bool { return slices.ContainsFunc(volatile, m.Calls) }
+func IsVolatile(m *config.Module) bool { return slices.ContainsFunc(funcs.Volatile(), m.Calls) }
 
 // termOfCall returns the term of a call that unknown arguments block, over as little of them as decides it.
 func (ev *Evaluator) termOfCall(name string, args []cty.Value) cty.Value {
-	switch {
-	case slices.Contains(volatile, name):
+	switch function := funcs.Lookup(name); {
+	case function.Needs == funcs.Moment:
 		return ev.unknown(cty.DynamicPseudoType, Term{op: opVolatile, name: name + "()"})
-	case (name == "length" || name == "keys") && len(args) == 1:
+	case (function.Flow == funcs.Counts || function.Flow == funcs.ListsKeys) && len(args) == 1:
 		args = []cty.Value{ev.selection(args[0], shape)}
-	case name == "lookup" && len(args) == 2:
+	case function.Flow == funcs.LooksUp && len(args) == 2:
 		return ev.index(args[0], args[1])
-	case name == "lookup" && len(args) == 3:
+	case function.Flow == funcs.LooksUp && len(args) == 3:
 		args = []cty.Value{ev.index(args[0], args[1]), ev.selection(args[0], shape), args[2]}
 	}
 	return ev.blockedCall(cty.DynamicPseudoType, name, args...)

@@ -37,9 +37,9 @@ func (ev *Evaluator) abs(name string) cty.Value {
 
 // withinRepository unmarks what a function cut from an absolute path, if it
 // holds nothing of where the repository lies, as with basename(path.cwd).
-func withinRepository(function string, args []cty.Value, result cty.Value) cty.Value {
+func withinRepository(args []cty.Value, result cty.Value) cty.Value {
 	derived := func(arg cty.Value) bool { return arg.HasMark(machine) && isRelativeText(arg) }
-	if !slices.Contains([]string{"basename", "regex", "replace", "trimprefix"}, function) || slices.ContainsFunc(args, derived) || !isRelativeText(result) {
+	if slices.ContainsFunc(args, derived) || !isRelativeText(result) {
 		return result
 	}
 	part, marks := result.Unmark()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config/convention"
+	"github.com/refgraph/refgraph/internal/lang/funcs"
 )
 
 // A Read is an attribute that a provider or an unresolved module gives an instance.
@@ -152,27 +153,20 @@ func (t *Term) role(operand int) (isResult, always bool) {
 	case opFor:
 		return false, false
 	case opCall:
-		switch t.name {
-		case "length", "==":
+		switch flow := funcs.Lookup(t.name).Flow; {
+		case flow == funcs.Counts || t.name == "==":
 			return false, false
-		case "default", "filled":
+		case t.name == "default" || t.name == "filled":
 			return operand == 0, true
-		case "lookup":
+		case flow == funcs.LooksUp:
 			return operand != 1, false
-		case "try", "coalesce", "coalescelist":
+		case flow == funcs.FirstValid || flow == funcs.FirstPresent:
 			return true, operand == 0
-		case "element", "slice":
+		case flow == funcs.Indexes || flow == funcs.Slices:
 			return operand == 0, !t.operands[0].IsKnown()
 		}
 	}
 	return true, true
-}
-
-// propagating holds functions whose result is unknown, or holds an unknown, for any unknown within an argument.
-var propagating = map[string]bool{
-	"base64encode": true, "basename": true, "compact": true, "concat": true, "distinct": true, "flatten": true, "format": true,
-	"join": true, "jsondecode": true, "jsonencode": true, "lower": true, "md5": true, "replace": true, "sha1": true, "sha256": true,
-	"sort": true, "split": true, "substr": true, "trimprefix": true, "trimspace": true, "trimsuffix": true, "upper": true, "yamlencode": true,
 }
 
 // Pending reports whether a real plan would show part of v as "known after
@@ -201,7 +195,11 @@ func (ev *Evaluator) pending(v cty.Value, seen map[*Term]bool) bool {
 		keepsAll := t.op == opConversion && t.constraint.Type.IsCollectionType() && t.constraint.Type.ElementType().IsPrimitiveType()
 		return (keepsAll || t.isPartOfAttribute()) && some(t.operands[:1])
 	case opCall:
-		return propagating[t.name] && some(t.operands) || (t.name == "try" || t.name == "coalesce") && some(t.operands[:1])
+		function := funcs.Lookup(t.name)
+		if function.PropagatesFirst {
+			return some(t.operands[:1])
+		}
+		return function.Propagates && some(t.operands)
 	}
 	return false
 }

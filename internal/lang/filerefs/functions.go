@@ -17,9 +17,10 @@ import (
 
 // ofFunction finds the wanted part of what a function returns.
 func (s *sink) ofFunction(call *hclsyntax.FunctionCallExpr, want addrs.Path, env *trace.Env) {
-	switch name := config.FunctionName(call); {
-	case name == "one": // the walk goes on to its element
-	case name == "length" || name == "can":
+	name := config.FunctionName(call)
+	switch flow := funcs.Lookup(name).Flow; {
+	case flow == funcs.Unwraps: // the walk goes on to its element
+	case flow == funcs.Counts || flow == funcs.Succeeds:
 		s.add(text{raw: partial.Variant})
 	case (len(want) > 0 || s.asks == keys) && s.ofCollection(call, want, env):
 	case name == "file" && len(call.Args) == 1:
@@ -41,20 +42,21 @@ func (s *sink) ofFunction(call *hclsyntax.FunctionCallExpr, want addrs.Path, env
 // are its elements.
 func (s *sink) ofCollection(call *hclsyntax.FunctionCallExpr, want addrs.Path, env *trace.Env) bool {
 	search, name := s.search, config.FunctionName(call)
-	own, _ := trace.KindsOfFunction(name)
-	if len(want) == 0 && own == trace.Set {
+	f := funcs.Lookup(name)
+	keepsMembers := f.KeepsMembers || f.Result == funcs.Set
+	if len(want) == 0 && f.Result == funcs.Set {
 		search, want = s.asking(names), anyElement
 	}
 	switch {
-	case call.ExpandFinal && name != "merge" || len(call.Args) == 0:
+	case len(call.Args) == 0, call.ExpandFinal && f.Flow != funcs.Merges:
 		return false
 	case name == "fileset" && len(want) > 0:
 		s.add(s.patterns(call.Args[len(call.Args)-1], env)...)
-	case name == "keys" && len(want) > 0:
+	case f.Flow == funcs.ListsKeys && len(want) > 0:
 		s.Key(call.Args[0], env)
 	case name == "jsonencode": // as data.external's query passes a list of paths
 		s.add(s.texts(call.Args[0], want, env)...)
-	case name == "merge", len(want) > 0 && (own == trace.Set || name == "sort" || name == "distinct" || name == "compact"):
+	case f.Flow == funcs.Merges, len(want) > 0 && keepsMembers:
 		for i, arg := range call.Args {
 			at := trace.Moved(want)
 			if call.ExpandFinal && i == len(call.Args)-1 {
@@ -160,24 +162,19 @@ func tupleOf(elements []text) (tuple text) {
 	return tuple
 }
 
-// keepsHoles holds the functions that copy the holes in their arguments to their result.
-var keepsHoles = []string{
-	"chomp", "compact", "concat", "distinct", "flatten", "format", "formatlist",
-	"join", "lower", "tolist", "tostring", "trimspace", "upper",
-}
-
 // apply calls a function on one choice of its arguments.
 func (s *sink) apply(call *hclsyntax.FunctionCallExpr, args []text, want addrs.Path) {
 	name, all := config.FunctionName(call), tupleOf(args)
+	f := funcs.Lookup(name)
 	switch {
-	case len(args) > 0 && args[0].argument().IsNull() && name != "merge":
+	case len(args) > 0 && args[0].argument().IsNull() && f.Flow != funcs.Merges:
 	case name == "abspath" && len(args) == 1 && args[0].isLiteral():
 		s.ofValue(cty.StringVal(s.files.Abs(textOf(args[0].argument(), false).raw)), want, all.private)
-	case (name == "abspath" || name == "pathexpand") && len(args) == 1:
+	case f.Needs == funcs.Machine && len(args) == 1:
 		s.ofValue(args[0].argument(), want, all.private)
-	case (name == "dirname" || name == "trimsuffix") && len(args) > 0 && !args[0].isLiteral() && !args[0].isBare():
+	case f.CutsEnd && len(args) > 0 && !args[0].isLiteral() && !args[0].isBare():
 		s.add(widen(args[0], text{raw: args[0].raw[:strings.IndexAny(args[0].raw, partial.Holes+patternStart)]}))
-	case !all.isLiteral() && !slices.Contains(keepsHoles, name):
+	case !all.isLiteral() && !f.KeepsHoles:
 		s.add(holeFrom(args...))
 	default:
 		s.ofResult(s.result(call, args), args, want)

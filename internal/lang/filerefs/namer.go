@@ -23,6 +23,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/datafiles"
+	"github.com/refgraph/refgraph/internal/lang/funcs"
 	"github.com/refgraph/refgraph/internal/lang/partial"
 	"github.com/refgraph/refgraph/internal/lang/trace"
 )
@@ -129,14 +130,15 @@ type reader struct {
 
 func (r *reader) call(f *trace.FileCall, template string) {
 	s := search{Namer: r.Namer, fuel: new(nameFuel), tree: r.tree, object: f.Object}
-	if f.Function() == "templatestring" {
+	needs := funcs.Lookup(f.Function()).Needs
+	if needs == funcs.TemplateText {
 		r.renderString(s, f, template)
 		return
 	}
 	for _, t := range s.ofCall(f) {
 		for _, name := range r.fileNames(t) {
 			r.found = append(r.found, Read{name, f, template})
-			if f.Function() == "templatefile" {
+			if needs == funcs.TemplateFile {
 				r.renderFiles(name, f, template)
 			}
 		}

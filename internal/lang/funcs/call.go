@@ -1,6 +1,6 @@
-// Package funcs implements the pure built-in functions of Terraform and
-// OpenTofu that need only their arguments' values: not try, can, convert, the
-// template functions or those that touch the file system.
+// Package funcs holds the table of the built-in functions of Terraform and
+// OpenTofu. A row says how a function's arguments flow to its result and, if
+// it needs only their values, implements it.
 //
 // It is made for source that nobody has vetted. No call panics, runs away or
 // puts a value in an error.
@@ -15,23 +15,6 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 )
 
-// A builtin is either direct, or fn with an optional shortcut and guard.
-type builtin struct {
-	// direct gets the arguments as given, and itself answers for their
-	// number, types, marks and size.
-	direct func(args []cty.Value) (cty.Value, error)
-
-	fn function.Function
-
-	// shortcut answers common calls without the walks over every argument
-	// that fn makes. Its arguments are unconverted and marked only inside.
-	shortcut func(args []cty.Value) (cty.Value, bool)
-
-	// guard refuses a call that would run away. Its arguments are converted
-	// and unmarked, and may be unknown or null.
-	guard func(args []cty.Value) error
-}
-
 // Call applies the function of that name, with or without "core::", converting
 // args to its parameter types. An impure or unknown function gives
 // cty.DynamicVal and no error.
@@ -42,51 +25,51 @@ type builtin struct {
 // ErrTooLarge if the call was refused, and otherwise means that the language
 // rejects it.
 func Call(name string, args []cty.Value) (cty.Value, error) {
-	b, ok := table()[strings.TrimPrefix(name, "core::")]
-	if !ok {
+	f := Lookup(strings.TrimPrefix(name, "core::"))
+	if f == unknownFunction || f.Needs != Nothing {
 		return unknownFrom(cty.DynamicPseudoType, args...), nil
 	}
-	v, err := b.call(args)
+	v, err := f.call(args)
 	if err != nil {
 		return unknownFrom(cty.DynamicPseudoType, args...), fmt.Errorf("%s: %w", name, redact(err))
 	}
 	return v, nil
 }
 
-func (b *builtin) call(args []cty.Value) (v cty.Value, err error) {
+func (f *Function) call(args []cty.Value) (v cty.Value, err error) {
 	defer func() {
 		if recover() != nil {
 			v, err = cty.NilVal, errInvalid
 		}
 	}()
-	if b.direct != nil {
-		return b.direct(args)
+	if f.direct != nil {
+		return f.direct(args)
 	}
 	args, outer := unmarkEach(args)
-	if b.shortcut != nil {
-		if v, ok := b.shortcut(args); ok {
+	if f.shortcut != nil {
+		if v, ok := f.shortcut(args); ok {
 			return v.WithMarks(outer...), nil
 		}
 	}
-	if v, err = b.callFn(args); err != nil {
+	if v, err = f.callFn(args); err != nil {
 		return cty.NilVal, err
 	}
 	return v.WithMarks(outer...), nil
 }
 
 // callFn converts args in place.
-func (b *builtin) callFn(args []cty.Value) (cty.Value, error) {
+func (f *Function) callFn(args []cty.Value) (cty.Value, error) {
 	given := measure(args...)
 	if given.tooLarge() {
 		return cty.NilVal, ErrTooLarge
 	}
-	if err := b.convertArgs(args); err != nil {
+	if err := f.convertArgs(args); err != nil {
 		return cty.NilVal, err
 	}
-	if err := b.check(args, len(given.marks) > 0); err != nil {
+	if err := f.check(args, len(given.marks) > 0); err != nil {
 		return cty.NilVal, err
 	}
-	v, err := b.fn.Call(args)
+	v, err := f.fn.Call(args)
 	if err == nil && !v.IsKnown() {
 		// cty drops the marks of some arguments when it gives up early.
 		v = v.WithMarks(given.marks)
@@ -94,8 +77,8 @@ func (b *builtin) callFn(args []cty.Value) (cty.Value, error) {
 	return v, err
 }
 
-func (b *builtin) convertArgs(args []cty.Value) error {
-	params, rest := b.fn.Params(), b.fn.VarParam()
+func (f *Function) convertArgs(args []cty.Value) error {
+	params, rest := f.fn.Params(), f.fn.VarParam()
 	if len(args) < len(params) || rest == nil && len(args) > len(params) {
 		return errArity
 	}
@@ -112,8 +95,8 @@ func (b *builtin) convertArgs(args []cty.Value) error {
 	return nil
 }
 
-func (b *builtin) check(args []cty.Value, marked bool) error {
-	if b.guard == nil {
+func (f *Function) check(args []cty.Value, marked bool) error {
+	if f.guard == nil {
 		return nil
 	}
 	plain := make([]cty.Value, len(args))
@@ -123,7 +106,7 @@ func (b *builtin) check(args []cty.Value, marked bool) error {
 		}
 		plain[i] = arg
 	}
-	return b.guard(plain)
+	return f.guard(plain)
 }
 
 // A reason is an error whose text is fixed, and so holds no value.

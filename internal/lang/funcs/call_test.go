@@ -66,7 +66,7 @@ func TestShortcutsAgreeWithTheLibrary(t *testing.T) {
 		}
 		for _, args := range calls {
 			got, _ := b.call(args)
-			if want, err := (&builtin{fn: b.fn}).call(args); err != nil || !got.RawEquals(want) {
+			if want, err := (&Function{fn: b.fn}).call(args); err != nil || !got.RawEquals(want) {
 				t.Errorf("%s(%#v)\n got %#v\nwant %#v, %v", name, args, got, want, err)
 			}
 		}

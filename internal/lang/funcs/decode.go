@@ -12,7 +12,8 @@ import (
 // CallIn is [Call] for a call that is written in a module, which may be nil. It
 // decodes a text once for all the instances, roots and revisions that share the module.
 func CallIn(m *config.Module, name string, args []cty.Value) (cty.Value, error) {
-	if m == nil || name != "jsondecode" && name != "yamldecode" || len(args) != 1 || args[0].Type() != cty.String || !present(args[0]) || args[0].IsMarked() {
+	isPlainText := len(args) == 1 && args[0].Type() == cty.String && present(args[0]) && !args[0].IsMarked()
+	if m == nil || !isPlainText || !Lookup(name).decodes {
 		return Call(name, args)
 	}
 	type decoding struct{ function, text string }

@@ -133,8 +133,8 @@ func TestEveryFunctionHasACase(t *testing.T) {
 			s.called[name] = append(s.called[name], nil)
 		}
 	}
-	for name := range table() {
-		if s.called[name] == nil {
+	for name, f := range table() {
+		if f.Needs == Nothing && s.called[name] == nil {
 			t.Errorf("%s has no case", name)
 		}
 	}

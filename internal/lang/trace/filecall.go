@@ -8,6 +8,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/funcs"
 )
 
 // A FileCall is a call of a function that reads files, or an argument that a
@@ -20,8 +21,8 @@ type FileCall struct {
 }
 
 func readsFile(call *callExpr) bool {
-	name := config.FunctionName(call)
-	return len(call.Args) > 0 && (config.ReadsFile(name) || name == "templatestring")
+	f := functionOf(call)
+	return len(call.Args) > 0 && (f.ReadsFile() || f.Needs == funcs.TemplateText)
 }
 
 // IsArgument reports whether it is a provider that may open the file.
@@ -36,7 +37,7 @@ func (f *FileCall) Function() string {
 }
 
 // NamesOnly reports whether the call sees which files exist, and not their content.
-func (f *FileCall) NamesOnly() bool { return f.Function() == "fileexists" || f.Function() == "fileset" }
+func (f *FileCall) NamesOnly() bool { return funcs.Lookup(f.Function()).Needs == funcs.FileNames }
 
 // CallsIn returns the calls that read files in a template that f renders. Its
 // variables stand for those that f gives it or, unless given, for anything.

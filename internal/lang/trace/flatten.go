@@ -5,6 +5,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/funcs"
 )
 
 // maxFlatten is how deep flatten looks into a value whose making it cannot see.
@@ -35,7 +36,9 @@ func (w *walker) flatten(e config.Expr, want addrs.Path, env *Env) {
 			return
 		}
 	case *callExpr:
-		if name := config.FunctionName(e); name == "concat" || name == "flatten" {
+		f := functionOf(e)
+		concatenates := f.Flow == funcs.Moves && f.Arity == 0
+		if concatenates || f.Flow == funcs.Flattens {
 			for _, arg := range e.Args {
 				w.flatten(arg, want, env)
 			}

@@ -7,59 +7,75 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/funcs"
 )
 
 type callExpr = hclsyntax.FunctionCallExpr
 
 // call follows the functions that pass parts of their arguments on.
 func (w *walker) call(e *callExpr, want addrs.Path, env *Env) {
-	name, args := config.FunctionName(e), e.Args
-	takes := func(n int) bool { return len(args) == n && !e.ExpandFinal }
-	switch {
-	case name == "try" && !e.ExpandFinal:
+	args := e.Args
+	switch flow := flowOf(e); {
+	case flow == funcs.FirstValid && !e.ExpandFinal:
 		w.try(args, want, env)
-	case name == "coalesce" || name == "coalescelist":
+	case flow == funcs.FirstPresent:
 		w.coalesce(e, want, env)
-	case name == "lookup" && (takes(2) || takes(3)):
+	case flow == funcs.LooksUp && !e.ExpandFinal && (len(args) == 2 || len(args) == 3):
 		w.lookup(args, want, env)
-	case name == "element" && takes(2):
+	case flow == funcs.Indexes:
 		w.element(args[0], args[1], want, env)
-	case name == "one" && takes(1):
+	case flow == funcs.Unwraps:
 		w.sink.Made(e, want, env)
 		w.control(args[0], shape, env)
 		w.flow(args[0], anyElement.Join(want...), env)
-	case name == "can" && takes(1):
+	case flow == funcs.Succeeds:
 		w.sink.Made(e, want, env)
 		w.failures(args[0], env)
-	case (name == "length" || name == "keys") && takes(1):
+	case flow == funcs.Counts || flow == funcs.ListsKeys:
 		w.sink.Made(e, want, env)
 		w.control(args[0], shape, env)
-	case (name == "sensitive" || name == "nonsensitive" || name == "tomap") && takes(1):
+	case flow == funcs.Passes:
 		w.flow(args[0], want, env)
 	case len(want) == 0:
 		w.whole(e, want, env)
-	case name == "merge":
+	case flow == funcs.Merges:
 		w.merge(e, want, env)
-	case name == "flatten" && takes(1):
+	case flow == funcs.Flattens:
 		w.flatten(args[0], want, env)
-	case name == "tolist" && takes(1) && w.kindsOf(args[0], nil, env).Only(list):
+	case flow == funcs.Lists && w.areLists(args, env):
 		w.flow(args[0], want, env)
-	case name == "concat", (name == "values" || name == "reverse" || name == "tolist") && takes(1):
+	case flow == funcs.Moves || flow == funcs.Lists:
 		if canIndex(want[0]) {
 			w.eachArgument(e, func(arg config.Expr, at addrs.Path) { w.rearranged(arg, at, want, env) }, env)
 		}
-	case name == "slice" && takes(3):
+	case flow == funcs.Slices:
 		w.control(args[1], nil, env)
 		w.control(args[2], nil, env)
 		w.rearranged(args[0], nil, want, env)
-	case name == "zipmap" && takes(2):
+	case flow == funcs.Zips:
 		w.control(args[0], nil, env)
 		w.rearranged(args[1], nil, want, env)
-	case name == "setproduct" && !e.ExpandFinal && !slices.ContainsFunc(args, func(arg config.Expr) bool { return !w.kindsOf(arg, nil, env).Only(list) }):
+	case flow == funcs.Combines && !e.ExpandFinal && w.areLists(args, env):
 		w.product(args, want, env)
 	default:
 		w.whole(e, want, env)
 	}
+}
+
+func functionOf(e *callExpr) *funcs.Function { return funcs.Lookup(config.FunctionName(e)) }
+
+// flowOf returns a function's flow, if the call has the arguments for it.
+func flowOf(e *callExpr) funcs.Flow {
+	f := functionOf(e)
+	fits := len(e.Args) == f.Arity && !e.ExpandFinal
+	if f.Arity == 0 || fits {
+		return f.Flow
+	}
+	return funcs.Whole
+}
+
+func (w *walker) areLists(args []config.Expr, env *Env) bool {
+	return !slices.ContainsFunc(args, func(arg config.Expr) bool { return !w.kindsOf(arg, nil, env).Only(list) })
 }
 
 // eachArgument visits a call's arguments. Those that "..." spreads are at [*] in the last.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/funcs"
 )
 
 // Kinds is the set of what a value can be, whatever the variables are.
@@ -121,28 +122,27 @@ func kindsMadeBy(e config.Expr) (own, element Kinds) {
 		}
 		return mapping, unknown
 	case *callExpr:
-		return KindsOfFunction(config.FunctionName(e))
+		return kindsOfResult(functionOf(e))
 	}
 	return unknown, unknown
 }
 
-// KindsOfFunction returns the kinds of a function's result, and of its elements.
-func KindsOfFunction(name string) (own, element Kinds) {
-	switch name {
-	case "one":
+func kindsOfResult(f *funcs.Function) (own, element Kinds) {
+	if f.Flow == funcs.Unwraps {
 		return null, 0 // beside its element, which is followed
-	case "merge", "zipmap", "transpose":
+	}
+	switch f.Result {
+	case funcs.Map:
 		return mapping, unknown
-	case "toset", "setunion", "setintersection", "setsubtract", "fileset":
+	case funcs.Set:
 		return Set, unknown
-	case "setproduct":
+	case funcs.ListOrSet:
 		return list | Set, unknown
-	case "keys", "range", "split", "sort", "compact", "formatlist", "cidrsubnets":
+	case funcs.PrimitiveList:
 		return list, primitive
-	case "concat", "values", "slice", "reverse", "flatten", "tolist", "distinct", "chunklist":
+	case funcs.List:
 		return list, unknown
-	case "length", "can", "contains", "format", "join", "lower", "upper", "replace", "substr", "trimspace", "trimprefix",
-		"trimsuffix", "jsonencode", "yamlencode", "base64encode", "cidrsubnet", "cidrhost", "min", "max", "md5", "sha256", "file":
+	case funcs.Primitive:
 		return primitive, 0
 	}
 	return unknown, unknown
