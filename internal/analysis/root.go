@@ -117,6 +117,7 @@ func Load(loader *config.Loader, dir string, options Options) (*Root, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.InputDiagnostics = append(r.InputDiagnostics, early.Bugs()...)
 	r.Values.Files.Source = r.Config.Source
 	r.namer = filerefs.NewNamer(r.Values.Files, r.Evaluator().Variable)
 	r.Values.MayRead = r.namer.MayRead
@@ -149,7 +150,9 @@ func (r *Root) Graph() (*graph.Graph, error) {
 // Errors returns the diagnostics that need no graph: those of reading the
 // configuration, of its references, and of the values that it is given.
 func (r *Root) Errors() graph.Diagnostics {
-	return r.Diagnostics(slices.Concat(r.InputDiagnostics, check.Errors(r.Config), r.Evaluator().CheckInputs()))
+	ev := r.Evaluator()
+	inputs := ev.CheckInputs()
+	return r.Diagnostics(slices.Concat(r.InputDiagnostics, check.Errors(r.Config), inputs, ev.Bugs()))
 }
 
 // Expanded is Graph with an object for each instance.
@@ -191,7 +194,7 @@ func (r *Root) build() (*built, error) {
 		ev := r.Evaluator()
 		evaluation = ev.CheckInputs()
 		b.counts = ev.InstanceCounts(options.Only)
-		evaluation = append(evaluation, ev.Warnings()...)
+		evaluation = slices.Concat(evaluation, ev.Warnings(), ev.Bugs())
 	})
 	l, err := r.linkAll(options)
 	if err != nil {
@@ -216,11 +219,12 @@ func (r *Root) expand() (*graph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, err := r.linkAll(link.Options{Expand: r.Evaluator()})
+	ev := r.Evaluator()
+	l, err := r.linkAll(link.Options{Expand: ev})
 	if err != nil {
 		return nil, err
 	}
-	return l.Graph().WithDiagnostics(whole.Diagnostics()), nil
+	return l.Graph().WithDiagnostics(Sorted(slices.Concat(whole.Diagnostics(), r.Diagnostics(ev.Bugs())))), nil
 }
 
 // Diagnostics names the files of diagnostics from the root module's directory.

@@ -40,6 +40,7 @@ func (p *planner) reportFailures() {
 			}
 		}
 	}
+	p.Diagnostics = slices.Concat(p.Diagnostics, p.Head.Bugs(), p.Base.Bugs())
 }
 
 func (p *planner) warn(d config.Diagnostic) {

@@ -90,7 +90,9 @@ func (f *frame) attempt(e config.Expr) (v cty.Value, certain bool, err error) {
 	ev := f.scope.ev
 	blocked := ev.blocked
 	v, err = f.eval(e)
-	if err != nil || ev.blocked == blocked {
+	// After a bug, even a reference may stand for something that fails.
+	unblocked := ev.blocked == blocked && len(ev.bugs) == 0
+	if err != nil || unblocked {
 		return v, err == nil, err
 	}
 	switch config.Unwrap(e).(type) {

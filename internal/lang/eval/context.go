@@ -30,7 +30,7 @@ func (c *Context) Evaluate(e config.Expr) (cty.Value, error) {
 		c.ev = New(nil, Options{Files: c.Files})
 		c.ev.context = c
 	}
-	v, err := c.ev.budgeted(func() (cty.Value, error) { return (&frame{scope: c.ev.Root}).whole(e) })
+	v, err := c.ev.budgeted(e.Range(), func() (cty.Value, error) { return (&frame{scope: c.ev.Root}).whole(e) })
 	if err != nil {
 		return cty.DynamicVal, located(err, e.Range())
 	}
@@ -58,6 +58,7 @@ func (o onDemand) all() cty.Value {
 	object := map[string]cty.Value{}
 	for _, name := range o.names {
 		v, err := o.attribute(name)
+		abortOnBug(err)
 		if err != nil {
 			v = cty.DynamicVal.Mark(&Term{op: opVolatile, failure: located(err, hcl.Range{})})
 		}
@@ -68,6 +69,7 @@ func (o onDemand) all() cty.Value {
 
 // foreign is outcome for an error from a context's own code, which may have a place already.
 func foreign(v cty.Value, err error) (cty.Value, error) {
+	abortOnBug(err)
 	if f, ok := errors.AsType[*Failure](err); ok && f.cause != nil {
 		return v, f
 	} else if ok {

@@ -55,6 +55,7 @@ type Evaluator struct {
 
 	warnings []config.Diagnostic
 	warned   map[hcl.Range]bool
+	bugs     []config.Diagnostic
 
 	fuel  int // of the value being evaluated
 	spent int
@@ -84,6 +85,15 @@ func New(root *config.Tree, options Options) *Evaluator {
 
 // Warnings returns where the budget has run out so far.
 func (ev *Evaluator) Warnings() []config.Diagnostic { return ev.warnings }
+
+// Bugs returns an error for each place where evaluation has met a bug in refgraph
+// so far. The value there is the [Same] as nothing.
+func (ev *Evaluator) Bugs() []config.Diagnostic {
+	if ev == nil {
+		return nil
+	}
+	return ev.bugs
+}
 
 // Variable returns the value of a root variable.
 func (ev *Evaluator) Variable(o *config.Object) cty.Value { return ev.Root.value(o) }
@@ -153,13 +163,12 @@ func (ev *Evaluator) weigh(v cty.Value) error {
 }
 
 // budgeted evaluates one value on a budget of its own.
-func (ev *Evaluator) budgeted(compute func() (cty.Value, error)) (v cty.Value, err error) {
+func (ev *Evaluator) budgeted(at hcl.Range, compute func() (cty.Value, error)) (v cty.Value, err error) {
 	fuel, depth, blocked := ev.fuel, ev.depth, ev.blocked
 	defer func() {
 		ev.fuel, ev.depth, ev.blocked = fuel, depth, blocked
-		// cty panics on combinations of values that Terraform rejects.
-		if recover() != nil {
-			v, err = cty.NilVal, errFailed
+		if recovered := recover(); recovered != nil {
+			v, err = cty.NilVal, ev.panicked(recovered, at)
 		}
 	}()
 	ev.fuel = valueFuel
@@ -172,7 +181,7 @@ func (ev *Evaluator) budgeted(compute func() (cty.Value, error)) (v cty.Value, e
 // within is budgeted, but whatever goes wrong the value is unknown. Its term
 // is a failure over the inputs, or with none the same as nothing.
 func (ev *Evaluator) within(at hcl.Range, inputs func() []cty.Value, compute func() (cty.Value, error)) cty.Value {
-	v, err := ev.budgeted(compute)
+	v, err := ev.budgeted(at, compute)
 	if err == nil {
 		return v
 	}
@@ -180,7 +189,7 @@ func (ev *Evaluator) within(at hcl.Range, inputs func() []cty.Value, compute fun
 		ev.warn(at)
 	}
 	t := &Term{ev: ev, op: opFailure, later: inputs, failure: located(err, at)}
-	if inputs == nil {
+	if inputs == nil || isBug(err) {
 		t.op = opVolatile
 	}
 	return cty.DynamicVal.Mark(t)

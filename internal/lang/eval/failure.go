@@ -3,6 +3,7 @@ package eval
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -45,10 +46,34 @@ var errBudget = funcs.ErrTooLarge
 
 // outcome turns any error of package funcs but the budget's into a rejection.
 func outcome(v cty.Value, err error) (cty.Value, error) {
+	abortOnBug(err)
 	if err != nil && !errors.Is(err, errBudget) {
 		return v, rejection(err.Error())
 	}
 	return v, err
+}
+
+func isBug(err error) bool { return errors.As(err, new(*funcs.Bug)) }
+
+// abortOnBug takes a bug to [Evaluator.budgeted], past all that may ignore an error.
+func abortOnBug(err error) {
+	if bug, ok := errors.AsType[*funcs.Bug](err); ok {
+		panic(bug)
+	}
+}
+
+// panicked returns the error that a panic stands for, and records a bug.
+func (ev *Evaluator) panicked(recovered any, at hcl.Range) error {
+	bug := funcs.BugOf(recovered)
+	if bug == nil {
+		return errFailed
+	}
+	d := config.Errorf("internal-error", at, "A bug in refgraph stopped the evaluation of this value").
+		Because("It is in %s; please report it. The value counts as unknown, and as changed.", bug.Place).Unread()
+	if !slices.Contains(ev.bugs, d) {
+		ev.bugs = append(ev.bugs, d)
+	}
+	return bug
 }
 
 // located gives an error the first place that is in a file.

@@ -89,7 +89,7 @@ func narrowed(v cty.Value) cty.Value {
 	v = unmark(v, marks)
 	if t.narrowed == cty.NilVal {
 		t.narrowed = v
-		if w, err := t.ev.budgeted(func() (cty.Value, error) { return t.ev.narrowTerm(t, v), nil }); err == nil {
+		if w, err := t.ev.budgeted(hcl.Range{}, func() (cty.Value, error) { return t.ev.narrowTerm(t, v), nil }); err == nil {
 			t.narrowed = w
 		}
 	}

@@ -62,10 +62,10 @@ func Origins(v cty.Value) (origins []string) {
 	return slices.Compact(origins)
 }
 
-// Failures returns the errors and spent budgets that v depends on.
+// Failures returns the errors and spent budgets that v depends on, but not the [Evaluator.Bugs].
 func Failures(v cty.Value) (failures []*Failure) {
 	s := search{found: func(t *Term, _ addrs.Path, _ bool) {
-		if t.failure != nil {
+		if t.failure != nil && !isBug(t.failure) {
 			failures = append(failures, t.failure)
 		}
 	}}

@@ -183,7 +183,10 @@ func (s *sink) apply(call *hclsyntax.FunctionCallExpr, args []text, want addrs.P
 
 func (s *sink) ofResult(r result, args []text, want addrs.Path) {
 	all := tupleOf(args)
+	_, isBug := errors.AsType[*funcs.Bug](r.err)
 	switch {
+	case isBug:
+		s.add(text{raw: partial.Hole})
 	case r.err == nil && all.isLiteral():
 		s.ofValue(r.value, want, all.private)
 	case r.err == nil && r.value.IsWhollyKnown() && (r.value.Type() != cty.String || !textOf(r.value, false).isLiteral()):

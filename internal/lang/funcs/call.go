@@ -22,8 +22,8 @@ import (
 // A result has the marks of every part of args that decided it, and marks
 // inside a collection stay on their elements where the language keeps them
 // there. With an error comes cty.DynamicVal, marked likewise. The error wraps
-// ErrTooLarge if the call was refused, and otherwise means that the language
-// rejects it.
+// ErrTooLarge if the call was refused, or a *[Bug], and otherwise means that
+// the language rejects it.
 func Call(name string, args []cty.Value) (cty.Value, error) {
 	f := Lookup(strings.TrimPrefix(name, "core::"))
 	if f == unknownFunction || f.Needs != Nothing {
@@ -37,11 +37,7 @@ func Call(name string, args []cty.Value) (cty.Value, error) {
 }
 
 func (f *Function) call(args []cty.Value) (v cty.Value, err error) {
-	defer func() {
-		if recover() != nil {
-			v, err = cty.NilVal, errInvalid
-		}
-	}()
+	defer rescue(&err)
 	if f.direct != nil {
 		return f.direct(args)
 	}
@@ -125,6 +121,9 @@ const (
 func redact(err error) error {
 	if errors.Is(err, ErrTooLarge) {
 		return ErrTooLarge
+	}
+	if bug, ok := errors.AsType[*Bug](err); ok {
+		return bug
 	}
 	if r, ok := errors.AsType[reason](err); ok {
 		return r

@@ -2,6 +2,7 @@ package funcs
 
 import (
 	"bytes"
+	"errors"
 	"log"
 	"os"
 	"slices"
@@ -93,7 +94,12 @@ func TestOddArgumentsNeitherPanicNorLeak(t *testing.T) {
 	}
 	for name := range table() {
 		for _, args := range calls {
-			if v, err := Call(name, args); err != nil && (v.IsKnown() || strings.Contains(err.Error(), "hunter2")) {
+			v, err := Call(name, args)
+			hasNilVal := slices.ContainsFunc(args, func(arg cty.Value) bool { return arg == cty.NilVal })
+			if bug, ok := errors.AsType[*Bug](err); ok && !hasNilVal {
+				t.Errorf("%s(%#v): %v", name, args, bug)
+			}
+			if err != nil && (v.IsKnown() || strings.Contains(err.Error(), "hunter2")) {
 				t.Errorf("%s(%#v) = %#v, %v", name, args, v, err)
 			}
 		}

@@ -15,8 +15,11 @@ func define(result cty.Type, f impl, params ...cty.Type) function.Function {
 
 func spec(result cty.Type, f impl, params ...cty.Type) *function.Spec {
 	s := &function.Spec{
-		Type:         function.StaticReturnType(result),
-		Impl:         func(args []cty.Value, _ cty.Type) (cty.Value, error) { return f(args) },
+		Type: function.StaticReturnType(result),
+		Impl: func(args []cty.Value, _ cty.Type) (_ cty.Value, err error) {
+			defer rescue(&err) // before cty takes a bug for an invalid call
+			return f(args)
+		},
 		RefineResult: (*cty.RefinementBuilder).NotNull,
 	}
 	for _, ty := range params {

@@ -75,7 +75,8 @@ func oneType(args []cty.Value) (cty.Type, error) {
 	return cty.DynamicPseudoType, nil
 }
 
-func one(args []cty.Value, ty cty.Type) (cty.Value, error) {
+func one(args []cty.Value, ty cty.Type) (_ cty.Value, err error) {
+	defer rescue(&err)
 	switch v := args[0]; {
 	case !v.Length().IsKnown():
 		return cty.UnknownVal(ty), nil
