@@ -12,6 +12,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 )
 
 // An Analyzer answers questions about one root module and all that it calls.
@@ -98,8 +99,8 @@ func load(source config.Source, dir, boundary string, options Options) (_ *Analy
 			return nil, err
 		}
 	}
-	choice := repo.Choice{Environment: options.Environment, SettingsFile: options.SettingsFile}
-	loaded, err := repo.LoadOne(config.NewLoader(source, nil), dir, choice, repo.Options{Options: inner})
+	choice := roots.Choice{Environment: options.Environment, SettingsFile: options.SettingsFile}
+	loaded, err := roots.LoadOne(config.NewLoader(source, nil), dir, choice, roots.Options{Options: inner})
 	if err != nil {
 		return nil, err
 	}

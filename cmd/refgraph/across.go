@@ -9,7 +9,8 @@ import (
 	"github.com/refgraph/refgraph/internal/analysis/link"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/output/query"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
+	"github.com/refgraph/refgraph/internal/repo/states"
 )
 
 // across adds to an answer what it reaches in the other roots under top.
@@ -18,7 +19,7 @@ func (f *queryFlags) across(cmd *cobra.Command, top string, answer *query.Answer
 	if err != nil {
 		return err
 	}
-	revision, done, err := repo.OnDisk(f.request(top))
+	revision, done, err := roots.OnDisk(f.request(top))
 	if err != nil {
 		return fmt.Errorf("--across %w", err)
 	}
@@ -32,7 +33,7 @@ func (f *queryFlags) across(cmd *cobra.Command, top string, answer *query.Answer
 		return fmt.Errorf("--across %s does not hold the root %s", top, f.dir)
 	}
 	stop := f.progress(cmd, func() string { return "Reading the roots in " + top })
-	downstream, unread := revision.Layout().Impact(dir, f.environment, answer.Asked, repo.Options{Options: options})
+	downstream, unread := states.Impact(revision, dir, f.environment, answer.Asked, roots.Options{Options: options})
 	stop()
 
 	places := link.NewPlaces(dir)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/output/query"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 )
 
 func newCheckCommand() *cobra.Command {
@@ -32,7 +32,7 @@ stands for its directory, and a folder without one for each root in it.`,
 				args = []string{"."}
 			}
 			stop := load.progress(cmd, func() string { return "Checking" })
-			checked, failed := analysis.Check(args, repo.Targets(load.choice(), repo.Options{Options: options}), unusedOutputs)
+			checked, failed := analysis.Check(args, roots.Targets(load.choice(), roots.Options{Options: options}), unusedOutputs)
 			stop()
 			if len(checked.Dirs) == 0 {
 				return failed

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/refgraph/refgraph/internal/output/review"
-	"github.com/refgraph/refgraph/internal/repo"
 	"github.com/refgraph/refgraph/internal/repo/git"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/review/change"
 	"github.com/refgraph/refgraph/internal/review/publish"
 )
@@ -61,7 +61,7 @@ group gets the review and no comment; and --base defaults to the event's.`,
 }
 
 // compareEvent compares the revisions that the flags name, or else the job's event.
-func (f *compareFlags) compareEvent(cmd *cobra.Command, dir string, target publish.Target) (*change.Report, *repo.Pair, error) {
+func (f *compareFlags) compareEvent(cmd *cobra.Command, dir string, target publish.Target) (*change.Report, *roots.Pair, error) {
 	// Outside a pull request, that is what origin/${{ github.base_ref }} comes to.
 	if f.base == "" || f.base == "origin/" {
 		f.base = target.Event.Base

@@ -9,7 +9,7 @@ import (
 
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/output/query"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/review/change"
 )
 
@@ -50,7 +50,7 @@ func (f *compareFlags) addFailOn(list string) error {
 
 // compare runs change.Affected or change.Compare, and prints the diagnostics.
 // The pair that it returns is closed.
-func (f *compareFlags) compare(cmd *cobra.Command, dir string, options change.Options, run func(*repo.Pair, change.Options) *change.Report) (*change.Report, *repo.Pair, error) {
+func (f *compareFlags) compare(cmd *cobra.Command, dir string, options change.Options, run func(*roots.Pair, change.Options) *change.Report) (*change.Report, *roots.Pair, error) {
 	var err error
 	options.Options, err = f.analysisOptions()
 	if err != nil {
@@ -62,12 +62,12 @@ func (f *compareFlags) compare(cmd *cobra.Command, dir string, options change.Op
 	defer stop()
 	request := f.request(dir)
 	request.Base, request.Head = f.base, f.head
-	pair, err := repo.Open(cmd.Context(), request)
+	pair, err := roots.Open(cmd.Context(), request)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer pair.Close()
-	if err := repo.CheckEnvironment(f.environment, pair.Base.Layout(), pair.Head.Layout()); err != nil {
+	if err := roots.CheckEnvironment(f.environment, pair.Base, pair.Head); err != nil {
 		return nil, nil, err
 	}
 	answer := run(pair, options)
@@ -84,12 +84,12 @@ func (f *compareFlags) compare(cmd *cobra.Command, dir string, options change.Op
 	return answer, pair, nil
 }
 
-func (f *compareFlags) failsOn(pair *repo.Pair) []string {
+func (f *compareFlags) failsOn(pair *roots.Pair) []string {
 	return slices.Concat(f.failOn, pair.Head.Settings.FailOn)
 }
 
 // verdict returns how a review ends, given how delivering it went.
-func (f *compareFlags) verdict(delivered error, answer *change.Report, pair *repo.Pair) error {
+func (f *compareFlags) verdict(delivered error, answer *change.Report, pair *roots.Pair) error {
 	if delivered == nil && answer.Fails(f.failsOn(pair)) {
 		return errFailed
 	}

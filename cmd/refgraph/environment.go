@@ -11,6 +11,7 @@ import (
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/review/change"
 )
 
@@ -22,7 +23,7 @@ type environmentFlags struct {
 
 func (f *environmentFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.environment, "env", "", "the `NAME` of an environment, as the roots command lists them")
-	cmd.Flags().StringVar(&f.settings, "settings", "", "read this `FILE` in place of "+repo.SettingsFile)
+	cmd.Flags().StringVar(&f.settings, "settings", "", "read this `FILE` in place of "+roots.SettingsFile)
 	_ = cmd.MarkFlagFilename("settings", "hcl")
 	_ = cmd.RegisterFlagCompletionFunc("env", func(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 		dir, err := cmd.Flags().GetString("dir")
@@ -39,7 +40,7 @@ func (f *environmentFlags) namesIn(dir string) (names []string) {
 	if err != nil {
 		return nil
 	}
-	layout, _ := repo.Around(config.NewLoader(repo.Complete(source, inSource), nil), "", inSource, f.settings)
+	layout, _ := roots.Around(config.NewLoader(repo.Complete(source, inSource), nil), "", inSource, f.settings)
 	if !layout.Holds(inSource) {
 		return layout.EnvironmentNames()
 	}
@@ -49,16 +50,16 @@ func (f *environmentFlags) namesIn(dir string) (names []string) {
 	return names
 }
 
-func (f *environmentFlags) choice() repo.Choice {
-	return repo.Choice{Environment: f.environment, SettingsFile: f.settings}
+func (f *environmentFlags) choice() roots.Choice {
+	return roots.Choice{Environment: f.environment, SettingsFile: f.settings}
 }
 
-func (f *environmentFlags) request(dir string) repo.Request {
-	return repo.Request{Dir: dir, SettingsFile: f.settings, DataDir: os.Getenv("TF_DATA_DIR"), Kinds: change.Kinds()}
+func (f *environmentFlags) request(dir string) roots.Request {
+	return roots.Request{Dir: dir, SettingsFile: f.settings, DataDir: os.Getenv("TF_DATA_DIR"), Kinds: change.Kinds()}
 }
 
 // root reads a root on disk, in the environment that --env names or else in its only one.
-func (f *loadFlags) root(dir string) (*repo.Loaded, error) {
+func (f *loadFlags) root(dir string) (*roots.Loaded, error) {
 	options, err := f.analysisOptions()
 	if err != nil {
 		return nil, err
@@ -69,7 +70,7 @@ func (f *loadFlags) root(dir string) (*repo.Loaded, error) {
 	}
 	choice := f.choice()
 	choice.Required = true
-	root, err := repo.LoadOne(config.NewLoader(repo.Complete(source, inSource), nil), inSource, choice, repo.Options{Options: options})
+	root, err := roots.LoadOne(config.NewLoader(repo.Complete(source, inSource), nil), inSource, choice, roots.Options{Options: options})
 	if errors.Is(err, config.ErrNoConfiguration) {
 		err = fmt.Errorf("%s: %w", dir, err)
 	}
@@ -79,18 +80,18 @@ func (f *loadFlags) root(dir string) (*repo.Loaded, error) {
 // rootPair is root in both revisions. A side is nil where it lacks the root or
 // the environment. The caller must call done, which fails if a partial clone
 // lacked a file that was read.
-func (f *compareFlags) rootPair(cmd *cobra.Command, dir string) (base, head *repo.Loaded, done func() error, err error) {
+func (f *compareFlags) rootPair(cmd *cobra.Command, dir string) (base, head *roots.Loaded, done func() error, err error) {
 	options, err := f.analysisOptions()
 	if err != nil {
 		return nil, nil, nil, err
 	}
 	request := f.request(dir)
 	request.Base, request.Head, request.OneRoot = f.base, f.head, true
-	pair, err := repo.Open(cmd.Context(), request)
+	pair, err := roots.Open(cmd.Context(), request)
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	base, head, err = pair.LoadOne(f.environment, repo.Options{Options: options})
+	base, head, err = pair.LoadOne(f.environment, roots.Options{Options: options})
 	if err := cmp.Or(pair.Missing(), err); err != nil {
 		pair.Close()
 		return nil, nil, nil, fmt.Errorf("%s: %w", dir, err)

@@ -13,7 +13,7 @@ import (
 	planout "github.com/refgraph/refgraph/internal/output/plan"
 	"github.com/refgraph/refgraph/internal/output/query"
 	"github.com/refgraph/refgraph/internal/plan"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 )
 
 func newPlanCommand() *cobra.Command {
@@ -56,7 +56,7 @@ format of 'tofu show -json'.`,
 func (f *compareFlags) plan(cmd *cobra.Command, dir string) (p *plan.Plan, diagnostics graph.Diagnostics, done func() error, err error) {
 	stop := f.progress(cmd, func() string { return "Planning " + dir })
 	defer stop()
-	var base, head *repo.Loaded
+	var base, head *roots.Loaded
 	switch {
 	case f.base != "":
 		base, head, done, err = f.rootPair(cmd, dir)

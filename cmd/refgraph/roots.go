@@ -11,8 +11,8 @@ import (
 
 	"github.com/refgraph/refgraph/internal/analysis/link"
 	"github.com/refgraph/refgraph/internal/output/query"
-	"github.com/refgraph/refgraph/internal/output/roots"
-	"github.com/refgraph/refgraph/internal/repo"
+	listing "github.com/refgraph/refgraph/internal/output/roots"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/review/change"
 )
 
@@ -67,56 +67,55 @@ states that they read and the order to apply in follow on standard error.`,
 	return cmd
 }
 
-func (f *compareFlags) allRoots(cmd *cobra.Command, dir string) (list roots.List, err error) {
+func (f *compareFlags) allRoots(cmd *cobra.Command, dir string) (list listing.List, err error) {
 	options, err := f.analysisOptions()
 	if err != nil {
 		return list, err
 	}
-	revision, done, err := repo.OnDisk(f.request(dir))
+	layout, done, err := roots.OnDisk(f.request(dir))
 	if err != nil {
 		return list, err
 	}
 	defer done()
 	stop := f.progress(cmd, func() string { return "Finding roots" })
 	defer stop()
-	layout := revision.Layout()
 	found, unread := layout.Roots()
-	if err := repo.CheckEnvironment(f.environment, layout); err != nil {
+	if err := roots.CheckEnvironment(f.environment, layout); err != nil {
 		return list, err
 	}
-	var entries []roots.Entry
+	var entries []listing.Entry
 	for _, root := range found {
-		chosen := slices.DeleteFunc(repo.PairEnvironments(nil, "", layout, root.Dir), func(e repo.EnvironmentPair) bool {
+		chosen := slices.DeleteFunc(roots.PairEnvironments(nil, "", layout, root.Dir), func(e roots.EnvironmentPair) bool {
 			return f.environment != "" && e.Name != f.environment
 		})
 		if len(chosen) > 0 {
-			entries = append(entries, roots.Entry{Root: root, Environments: chosen})
+			entries = append(entries, listing.Entry{Root: root, Environments: chosen})
 		}
 	}
-	list = roots.New(layout, entries, repo.Options{Options: options}, link.NewPlaces(revision.Dir).Diagnostics(unread))
+	list = listing.New(layout, entries, roots.Options{Options: options}, link.NewPlaces(layout.Dir).Diagnostics(unread))
 	stop()
-	query.Diagnostics(cmd.ErrOrStderr(), list.Diagnostics, query.NewQuoter(revision.Source, revision.Dir))
+	query.Diagnostics(cmd.ErrOrStderr(), list.Diagnostics, query.NewQuoter(layout.Source, layout.Dir))
 	return list, nil
 }
 
-func (f *compareFlags) affectedRoots(cmd *cobra.Command, dir string) (list roots.List, err error) {
-	_, _, err = f.compare(cmd, dir, change.Options{}, func(pair *repo.Pair, options change.Options) *change.Report {
-		answer, base, head := change.Affected(pair, options), pair.Base.Layout(), pair.Head.Layout()
-		var entries []roots.Entry
+func (f *compareFlags) affectedRoots(cmd *cobra.Command, dir string) (list listing.List, err error) {
+	_, _, err = f.compare(cmd, dir, change.Options{}, func(pair *roots.Pair, options change.Options) *change.Report {
+		answer, base, head := change.Affected(pair, options), pair.Base, pair.Head
+		var entries []listing.Entry
 		for _, root := range answer.Roots {
 			dir := path.Join(head.Dir, root.Dir)
-			where := func(l *repo.Layout) string {
+			where := func(l *roots.Layout) string {
 				if l.Holds(dir) {
 					return dir
 				}
 				return ""
 			}
-			reached := slices.DeleteFunc(repo.PairEnvironments(base, where(base), head, where(head)), func(e repo.EnvironmentPair) bool {
+			reached := slices.DeleteFunc(roots.PairEnvironments(base, where(base), head, where(head)), func(e roots.EnvironmentPair) bool {
 				return !slices.Contains(root.Environments, e.Name)
 			})
-			entries = append(entries, roots.Entry{Root: repo.Root{Dir: dir, Reasons: root.Reasons}, Environments: reached})
+			entries = append(entries, listing.Entry{Root: roots.Root{Dir: dir, Reasons: root.Reasons}, Environments: reached})
 		}
-		list = roots.New(head, entries, repo.Options{Options: options.Options}, answer.Diagnostics)
+		list = listing.New(head, entries, roots.Options{Options: options.Options}, answer.Diagnostics)
 		answer.Diagnostics = list.Diagnostics
 		return answer
 	})

@@ -8,7 +8,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/plan/providers"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/review/change"
 	"github.com/refgraph/refgraph/internal/testutil/gittest"
 )
@@ -25,7 +25,7 @@ func TestReviewsLeaveNothingOut(t *testing.T) {
 		start := fmt.Sprintf("-- s%d/terraform.tfvars --\n%s-- s%[1]d/main.tf --\n", i, values)
 		before, after = before+start+base.source(sample{}), after+start+head.source(base)
 	}
-	pair, err := repo.Open(t.Context(), repo.Request{Dir: gittest.New(t, before, after).Dir, Base: "HEAD^", Head: "HEAD"})
+	pair, err := roots.Open(t.Context(), roots.Request{Dir: gittest.New(t, before, after).Dir, Base: "HEAD^", Head: "HEAD"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,8 +42,8 @@ func TestReviewsLeaveNothingOut(t *testing.T) {
 	for i := range samples {
 		dir := fmt.Sprint("s", i)
 		var sides [2]plan.Input
-		for j, revision := range []*repo.Revision{pair.Base, pair.Head} {
-			root, err := revision.Layout().Load(dir, revision.Layout().Environments(dir)[0], repo.Options{})
+		for j, revision := range []*roots.Layout{pair.Base, pair.Head} {
+			root, err := revision.Load(dir, revision.Environments(dir)[0], roots.Options{})
 			if err != nil {
 				t.Fatal(err)
 			}

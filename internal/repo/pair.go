@@ -16,18 +16,13 @@ import (
 	"github.com/refgraph/refgraph/internal/repo/git"
 )
 
-// A Request names a directory, and for [Open] two revisions of it.
+// A Request names two revisions of a directory.
 type Request struct {
 	Dir string // on disk
-	// OneRoot says that Dir is a root, whose settings may lie above it.
-	OneRoot bool
-	// SettingsFile is a file on disk that replaces the revision's own settings.
-	SettingsFile string
 	// Base's merge base with Head is the earlier revision. An empty Head is the
 	// working tree, without the files that git ignores.
 	Base, Head string
-	DataDir    string   // replaces .terraform
-	Kinds      []string // those that the settings may fail on; nil for any
+	DataDir    string // replaces .terraform
 }
 
 // A Pair is the revisions before and after a change. They share one cache, so a
@@ -46,7 +41,7 @@ type Pair struct {
 // Open reads two revisions from git, without touching the checkout. The caller
 // must close the pair.
 func Open(ctx context.Context, request Request) (*Pair, error) {
-	existing, below := splitAtStack(request.Dir)
+	existing, below := splitAtMissing(request.Dir)
 	repository, err := git.Open(ctx, existing)
 	if err != nil {
 		return nil, err
@@ -118,9 +113,7 @@ func (p *Pair) read(request Request) error {
 		return &Revision{Loader: config.NewLoader(source, cache), Top: ".", Dir: p.git.Dir, Commit: commit, admitted: p.admitted}
 	}
 	p.Base, p.Head = revision(base, before), revision(head, after)
-	err = p.Head.readSettings(request)
-	p.Base.Settings = p.Head.Settings
-	return err
+	return nil
 }
 
 func (p *Pair) readWorkTree(base git.Commit) (_ *git.Tree, err error) {
@@ -150,8 +143,17 @@ func (p *Pair) Admit(file string) string {
 	return name
 }
 
-// Has reports whether anything is at a path, be it a broken link.
-func (r *Revision) Has(name string) bool {
-	_, err := fs.Lstat(r.FS, name)
-	return err == nil
+// splitAtMissing divides a directory on disk that a stack has yet to make into
+// the part that exists and the rest. Any other has no rest.
+func splitAtMissing(dir string) (existing, below string) {
+	if _, _, err := config.Disk(dir); err != nil {
+		return dir, ""
+	}
+	for existing = dir; existing != filepath.Dir(existing); existing = filepath.Dir(existing) {
+		if _, err := os.Stat(existing); err == nil {
+			break
+		}
+		below = path.Join(filepath.Base(existing), below)
+	}
+	return existing, below
 }

@@ -1,16 +1,11 @@
 package repo
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
-	"sync"
-
-	"github.com/hashicorp/hcl/v2"
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/repo/git"
@@ -25,71 +20,37 @@ type Revision struct {
 	Dir string
 	// Commit is the revision's commit, or the one that the working tree is on.
 	Commit git.Commit
-	// Settings are the head's, on both sides of a change.
-	Settings Settings
 
-	admitted   map[string]string // the path of each absolute name given to [Pair.Admit]
-	layout     *Layout
-	layoutOnce sync.Once
+	admitted map[string]string // the path of each absolute name given to [Pair.Admit]
 }
 
 // OnDisk returns the files in and around a directory as they are now. Within a
 // repository, nothing outside it can be read. The caller must call done.
-func OnDisk(request Request) (r *Revision, done func(), err error) {
-	source, inSource, err := config.Disk(request.Dir)
+func OnDisk(dir string) (r *Revision, done func(), err error) {
+	source, inSource, err := config.Disk(dir)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", request.Dir, config.Cause(err))
+		return nil, nil, fmt.Errorf("%s: %w", dir, config.Cause(err))
 	}
 	top := source.Repository(inSource)
 	root, err := os.OpenRoot(filepath.FromSlash(path.Join(source.Root, top)))
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", request.Dir, config.Cause(err))
+		return nil, nil, fmt.Errorf("%s: %w", dir, config.Cause(err))
 	}
 	source = config.Source{FS: root.FS(), Root: path.Join(source.Root, top)}
 	r = &Revision{Loader: config.NewLoader(Complete(source, "."), nil), Top: ".", Dir: config.Rel(top, inSource)}
-	if err := r.readSettings(request); err != nil {
-		root.Close()
-		return nil, nil, err
-	}
 	return r, func() { root.Close() }, nil
 }
 
-// readSettings fails with one located line for each diagnostic.
-func (r *Revision) readSettings(request Request) error {
-	settings, diagnostics := r.findSettings(request)
-	r.Settings = settings
-	var lines []string
-	for _, d := range diagnostics {
-		place := cmp.Or(request.SettingsFile, config.Rel(r.Dir, d.Subject.Filename))
-		lines = append(lines, fmt.Sprintf("%s:%d:%d: %s. %s", place, d.Subject.Start.Line, d.Subject.Start.Column, d.Summary, d.Detail))
-	}
-	if !diagnostics.HasErrors() {
-		return nil
-	}
-	return errors.New(strings.Join(lines, "\n"))
+// Has reports whether anything is at a path, be it a broken link.
+func (r *Revision) Has(name string) bool {
+	_, err := fs.Lstat(r.FS, name)
+	return err == nil
 }
 
-// findSettings reads the settings of the revision's directory. For one root it
-// goes up to the nearest that has any, and a file given in their place counts
-// as lying in the nearest directory from which it names the root.
-func (r *Revision) findSettings(request Request) (Settings, hcl.Diagnostics) {
-	dirs := []string{r.Dir}
-	for dir := r.Dir; request.OneRoot && dir != r.Top && dir != "."; {
-		dir = path.Dir(dir)
-		dirs = append(dirs, dir)
+// Locate returns the path of a file that the user named, from dir or as it was given to [Pair.Admit].
+func (r *Revision) Locate(dir, file string) (string, error) {
+	if name, ok := r.admitted[file]; ok && filepath.IsAbs(file) {
+		return name, nil
 	}
-	for _, dir := range dirs {
-		if request.SettingsFile == "" {
-			if r.Has(path.Join(dir, SettingsFile)) {
-				return LoadSettings(r.FS, dir, request.Kinds)
-			}
-			continue
-		}
-		folder, file := filepath.Dir(request.SettingsFile), filepath.Base(request.SettingsFile)
-		settings, diagnostics := loadSettingsAs(path.Join(dir, file), os.DirFS(folder), file, request.Kinds)
-		if !request.OneRoot || diagnostics.HasErrors() || len(settings.blocksFor(r.Dir)) > 0 {
-			return settings, diagnostics
-		}
-	}
-	return Settings{}, nil
+	return r.Join(dir, file)
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/output/review"
 	"github.com/refgraph/refgraph/internal/plan/providers"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/review/change"
 	"github.com/refgraph/refgraph/internal/testutil"
 	"github.com/refgraph/refgraph/internal/testutil/gittest"
@@ -22,7 +22,7 @@ var links = review.Links{Head: "https://forge.invalid/head/", Base: "https://for
 
 func compare(t *testing.T, base, head string) *change.Report {
 	t.Helper()
-	pair, err := repo.Open(t.Context(), repo.Request{Dir: gittest.New(t, base, head).Dir, Base: "HEAD^", Head: "HEAD"})
+	pair, err := roots.Open(t.Context(), roots.Request{Dir: gittest.New(t, base, head).Dir, Base: "HEAD^", Head: "HEAD"})
 	if err != nil {
 		t.Fatal(err)
 	}

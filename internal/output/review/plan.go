@@ -9,7 +9,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/plan"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/review/change"
 	"github.com/refgraph/refgraph/internal/review/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/text"
@@ -22,7 +22,7 @@ type run struct {
 }
 
 func runOf(root *change.Root, environments ...string) run {
-	if len(root.Plans) < 2 && slices.Equal(environments, []string{repo.DefaultEnvironment}) {
+	if len(root.Plans) < 2 && slices.Equal(environments, []string{roots.DefaultEnvironment}) {
 		environments = nil
 	}
 	return run{root.Dir, environments}

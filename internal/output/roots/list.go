@@ -11,7 +11,8 @@ import (
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/analysis/link"
 	"github.com/refgraph/refgraph/internal/config"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
+	"github.com/refgraph/refgraph/internal/repo/states"
 )
 
 // A List is the answer. Its directories are named from the one that was asked about.
@@ -36,7 +37,7 @@ type Root struct {
 // A Run is how a root is run in one environment. Files are named from the root.
 type Run struct {
 	Environment  string            `json:"environment"`
-	Origin       repo.Origin       `json:"origin"`
+	Origin       roots.Origin      `json:"origin"`
 	VarFiles     []string          `json:"var_files"`
 	BackendFiles []string          `json:"backend_files"`
 	Workspace    string            `json:"workspace,omitempty"`
@@ -70,19 +71,19 @@ type Unmatched struct {
 
 // An Entry is a root to list, with those of its environments that are to be listed.
 type Entry struct {
-	repo.Root
-	Environments []repo.EnvironmentPair
+	roots.Root
+	Environments []roots.EnvironmentPair
 }
 
 // New describes some roots of a layout. It adds what their settings give cause to say to the diagnostics.
-func New(layout *repo.Layout, entries []Entry, options repo.Options, diagnostics graph.Diagnostics) List {
+func New(layout *roots.Layout, entries []Entry, options roots.Options, diagnostics graph.Diagnostics) List {
 	var list List
 	var dirs []string
 	for _, entry := range entries {
 		dirs = append(dirs, entry.Dir)
 	}
-	places, links := link.NewPlaces(layout.Dir), layout.LinksFrom(dirs, options)
-	outputs := layout.OutputsRead(links, options)
+	places, links := link.NewPlaces(layout.Dir), states.LinksFrom(layout, dirs, options)
+	outputs := states.OutputsRead(layout, links, options)
 	for _, entry := range entries {
 		root := Root{Dir: config.Rel(layout.Dir, entry.Dir), Reasons: entry.Reasons, Environments: []string{}, Runs: []Run{}, Unmatched: []Unmatched{}}
 		for _, pair := range entry.Environments {
@@ -91,7 +92,7 @@ func New(layout *repo.Layout, entries []Entry, options repo.Options, diagnostics
 				diagnostics = append(diagnostics, places.Diagnostics(slices.Concat(pair.Head.Diagnostics, layout.BackendErrors(*pair.Head)))...)
 			}
 		}
-		own := slices.DeleteFunc(slices.Clone(links), func(l repo.Link) bool { return l.Reader.Dir != entry.Dir })
+		own := slices.DeleteFunc(slices.Clone(links), func(l states.Link) bool { return l.Reader.Dir != entry.Dir })
 		root.Reads = readsOf(layout.Dir, own, outputs[entry.Dir])
 		for _, l := range own {
 			if l.Writer.Dir == "" {
@@ -100,13 +101,13 @@ func New(layout *repo.Layout, entries []Entry, options repo.Options, diagnostics
 		}
 		list.Roots = append(list.Roots, root)
 	}
-	stages, circles := repo.Order(dirs, links)
+	stages, circles := states.Order(dirs, links)
 	list.Order, list.Circles = named(layout.Dir, stages), named(layout.Dir, circles)
-	list.Diagnostics = analysis.Sorted(append(diagnostics, places.Diagnostics(layout.CircleWarnings(circles, links))...))
+	list.Diagnostics = analysis.Sorted(append(diagnostics, places.Diagnostics(states.CircleWarnings(layout, circles, links))...))
 	return list
 }
 
-func newRun(dir string, pair repo.EnvironmentPair) Run {
+func newRun(dir string, pair roots.EnvironmentPair) Run {
 	env := cmp.Or(pair.Head, pair.Base)
 	files := named(dir, [][]string{env.VarFiles, env.BackendFiles})
 	return Run{pair.Name, env.Origin, files[0], files[1], env.Workspace, env.EnvVars, pair.Head == nil}
@@ -125,7 +126,7 @@ func named(from string, lists [][]string) [][]string {
 }
 
 // readsOf joins the links of one reader by their writers.
-func readsOf(from string, links []repo.Link, outputs map[string][]string) []Read {
+func readsOf(from string, links []states.Link, outputs map[string][]string) []Read {
 	byWriter := map[string]*Read{}
 	for _, l := range links {
 		if l.Writer.Dir == "" {

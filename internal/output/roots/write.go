@@ -9,7 +9,8 @@ import (
 	"github.com/refgraph/refgraph/internal/diagram"
 	"github.com/refgraph/refgraph/internal/output/query"
 	"github.com/refgraph/refgraph/internal/output/term"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
+	"github.com/refgraph/refgraph/internal/repo/states"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -82,7 +83,7 @@ func (l List) Notes(w io.Writer) {
 }
 
 func (r Root) environmentLines() []string {
-	if !slices.ContainsFunc(r.Runs, func(run Run) bool { return run.Origin != repo.Default || run.Workspace != "" }) {
+	if !slices.ContainsFunc(r.Runs, func(run Run) bool { return run.Origin != roots.Default || run.Workspace != "" }) {
 		return nil
 	}
 	lines := []string{r.Dir}
@@ -95,8 +96,8 @@ func (r Root) environmentLines() []string {
 	return lines
 }
 
-var origins = map[repo.Origin]string{
-	repo.Default: "no var file", repo.VarFile: "from its var file", repo.Folder: "from its folder", repo.FromSettings: "from the settings",
+var origins = map[roots.Origin]string{
+	roots.Default: "no var file", roots.VarFile: "from its var file", roots.Folder: "from its folder", roots.FromSettings: "from the settings",
 }
 
 func (r Run) line() string {
@@ -119,7 +120,7 @@ func (r Read) line() string {
 		line += " (inferred)"
 	}
 	switch {
-	case slices.Contains(r.Outputs, repo.AllOutputs):
+	case slices.Contains(r.Outputs, states.AllOutputs):
 		return line + ": any output"
 	case len(r.Outputs) == 0:
 		return line + ": no output is used"
@@ -152,7 +153,7 @@ func (l List) Estate() diagram.Estate {
 	var e diagram.Estate
 	for _, root := range l.Roots {
 		drawn := diagram.Root{Dir: root.Dir, Reads: map[string]diagram.Stroke{}}
-		if !slices.Equal(root.Environments, []string{repo.DefaultEnvironment}) {
+		if !slices.Equal(root.Environments, []string{roots.DefaultEnvironment}) {
 			drawn.Environments = root.Environments
 		}
 		for _, read := range root.Reads {

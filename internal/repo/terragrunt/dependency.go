@@ -158,7 +158,7 @@ func (u *Unit) checkDependencies() {
 		case d.Dir == "":
 			u.report(config.Warningf("dependency-unknown", d.Range, "Cannot tell which unit this dependency is").
 				Because("Its path is missing, lies outside the repository or depends on an unknown value.").Unread())
-		case !u.estate.outline(d.Dir).exists:
+		case !u.repository.outline(d.Dir).exists:
 			u.report(config.Errorf("dependency-missing", d.Range, "There is no unit in %s", config.Rel(u.Dir, d.Dir)).
 				Because("A dependency's path starts at the unit, and names a directory that holds %s.", unitFile).Unread())
 		default:
@@ -168,7 +168,7 @@ func (u *Unit) checkDependencies() {
 }
 
 func (u *Unit) checkCircle(d Dependency) {
-	route := u.estate.route(d.Dir, u.Dir, map[string]bool{})
+	route := u.repository.route(d.Dir, u.Dir, map[string]bool{})
 	if route == nil {
 		return
 	}
@@ -180,7 +180,7 @@ func (u *Unit) checkCircle(d Dependency) {
 }
 
 // route returns units that lead from one to another, both included, or nil.
-func (e *Estate) route(from, to string, seen map[string]bool) []string {
+func (r *Repository) route(from, to string, seen map[string]bool) []string {
 	if from == to {
 		return []string{to}
 	}
@@ -188,8 +188,8 @@ func (e *Estate) route(from, to string, seen map[string]bool) []string {
 		return nil
 	}
 	seen[from] = true
-	for _, d := range e.outline(from).dependencies {
-		if rest := e.route(d.Dir, to, seen); rest != nil {
+	for _, d := range r.outline(from).dependencies {
+		if rest := r.route(d.Dir, to, seen); rest != nil {
 			return append([]string{from}, rest...)
 		}
 	}

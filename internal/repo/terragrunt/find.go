@@ -5,7 +5,6 @@ import (
 	"path"
 	"runtime"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -35,12 +34,12 @@ type outline struct {
 	diagnostics  []config.Diagnostic
 }
 
-func (e *Estate) outline(dir string) outline {
-	once, _ := e.outlines.LoadOrStore(dir, sync.OnceValue(func() outline {
-		if !e.Holds(dir) {
+func (r *Repository) outline(dir string) outline {
+	return r.outlines.Get(dir, func() outline {
+		if !r.Holds(dir) {
 			return outline{}
 		}
-		u := e.Read(dir, Options{EnvVars: e.envVars(dir)})
+		u := r.Read(dir, Options{EnvVars: r.envVars(dir)})
 		o := outline{exists: true, dependencies: u.dependencies(), shared: []string{u.moduleSource().dir}}
 		for _, in := range u.main.includes {
 			if path.Base(in.stored) == unitFile {
@@ -55,19 +54,18 @@ func (e *Estate) outline(dir string) outline {
 		o.shared = slices.DeleteFunc(o.shared, func(shared string) bool { return shared == dir })
 		o.diagnostics = u.diagnostics
 		return o
-	}))
-	return once.(func() outline)()
+	})
 }
 
 // Find returns the units that files define, each of which satisfies [IsEntry].
-func (e *Estate) Find(files []string) Found {
+func (r *Repository) Find(files []string) Found {
 	found := Found{Shared: map[string]bool{}, Errors: map[string][]config.Diagnostic{}}
-	dirs := e.unitDirs(files, &found)
+	dirs := r.unitDirs(files, &found)
 	var reading errgroup.Group
 	reading.SetLimit(runtime.GOMAXPROCS(0))
 	for _, dir := range dirs {
 		reading.Go(func() error {
-			e.outline(dir)
+			r.outline(dir)
 			return nil
 		})
 	}
@@ -75,7 +73,7 @@ func (e *Estate) Find(files []string) Found {
 
 	included := map[string]bool{}
 	for _, dir := range dirs {
-		for _, shared := range e.outline(dir).shared {
+		for _, shared := range r.outline(dir).shared {
 			included[shared] = true
 		}
 	}
@@ -86,14 +84,14 @@ func (e *Estate) Find(files []string) Found {
 	}
 	maps.Copy(found.Shared, included)
 	for _, dir := range found.Units {
-		for _, from := range e.outline(dir).copied {
+		for _, from := range r.outline(dir).copied {
 			found.Shared[from] = true
 		}
-		u := e.newUnit(dir, Options{})
-		for _, d := range e.outline(dir).dependencies {
+		u := r.newUnit(dir, Options{})
+		for _, d := range r.outline(dir).dependencies {
 			u.checkCircle(d)
 		}
-		found.note(dir, slices.Concat(e.outline(dir).diagnostics, u.diagnostics))
+		found.note(dir, slices.Concat(r.outline(dir).diagnostics, u.diagnostics))
 	}
 	return found
 }
@@ -107,7 +105,7 @@ func (f Found) note(dir string, diagnostics []config.Diagnostic) {
 }
 
 // unitDirs returns where files would have units, and notes what stacks copy.
-func (e *Estate) unitDirs(files []string, found *Found) (dirs []string) {
+func (r *Repository) unitDirs(files []string, found *Found) (dirs []string) {
 	stacks, units := map[string]*Unit{}, map[string][]string{}
 	for _, name := range files {
 		dir := path.Dir(name)
@@ -115,7 +113,7 @@ func (e *Estate) unitDirs(files []string, found *Found) (dirs []string) {
 			dirs = append(dirs, dir)
 			continue
 		}
-		u := e.newUnit(dir, Options{})
+		u := r.newUnit(dir, Options{})
 		stacks[dir], units[dir] = u, u.stackUnits(dir, u.valuesBeside(dir), maxStackDepth)
 		for _, c := range u.copies {
 			found.Shared[c.from] = found.Shared[c.from] || c.from != dir

@@ -14,12 +14,12 @@ import (
 // FuzzUnit requires that, whatever a unit, its include and its stack hold, the
 // unit loads, each diagnostic has a place, and each address parses back.
 func FuzzUnit(f *testing.F) {
-	archive, err := os.ReadFile("testdata/estate.txtar")
+	archive, err := os.ReadFile("testdata/repository.txtar")
 	if err != nil {
 		f.Fatal(err)
 	}
-	estate := testutil.FS(string(archive))
-	text := func(name string) string { return string(estate[name].Data) }
+	repository := testutil.FS(string(archive))
+	text := func(name string) string { return string(repository[name].Data) }
 	for _, unit := range []string{"network", "dns", "app", "worker"} {
 		f.Add(text("live/prod/"+unit+"/terragrunt.hcl"), text("live/root.hcl"), text("stacks/terragrunt.stack.hcl"))
 	}
@@ -37,7 +37,7 @@ func FuzzUnit(f *testing.F) {
 		} {
 			fsys[name] = &fstest.MapFile{Data: []byte(content)}
 		}
-		e := &Estate{Loader: config.NewLoader(config.Source{FS: fsys}, nil), Top: "."}
+		e := &Repository{Loader: config.NewLoader(config.Source{FS: fsys}, nil), Top: "."}
 		e.Find(entries(fsys))
 		for _, dir := range []string{"live/prod/app", "stacks/.terragrunt-stack/first"} {
 			loadsWhole(t, e.Read(dir, Options{}))

@@ -155,17 +155,12 @@ func (u *Unit) given(m *config.Module, generated map[string]generatedValue) map[
 	return all
 }
 
-func (r *Root) packages() config.Packages {
+// Packages returns what supplies the modules that the root calls, or nil.
+func (r *Root) Packages() config.Packages {
 	if r.source.isUnresolved() {
 		return nil // they have been asked
 	}
 	return r.unit.options.Packages
-}
-
-// Modules returns the root's module, and those that it calls by a literal source.
-func (r *Root) Modules() ([]*config.Module, error) {
-	c, err := r.unit.loader.LoadFrom(r.Module, config.TreeOptions{Packages: r.packages()})
-	return c.Modules, err
 }
 
 // Load reads the modules that the root calls. What options give wins over the unit's own.
@@ -177,7 +172,7 @@ func (r *Root) Load(options analysis.Options) (*analysis.Root, error) {
 	if options.Boundary == "" || config.Within(u.boundary, options.Boundary) {
 		options.Boundary = u.boundary
 	}
-	options.Packages = r.packages()
+	options.Packages = r.Packages()
 	root, err := analysis.Load(u.loader, u.Dir, options)
 	if err != nil {
 		return nil, err

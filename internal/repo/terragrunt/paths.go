@@ -34,7 +34,7 @@ func newPaths(source config.Source, top string) paths {
 	if p.has(path.Join(top, ".git")) {
 		return p
 	}
-	// Outside a repository, the estate ends at its highest shared file.
+	// Outside a repository, the repository ends at its highest shared file.
 	p.top = "."
 	for _, above := range ancestors(top, ".") {
 		if slices.ContainsFunc([]string{"root.hcl", unitFile, stackFile}, func(name string) bool { return p.has(path.Join(above, name)) }) {

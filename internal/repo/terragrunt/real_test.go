@@ -44,7 +44,7 @@ func entries(fsys fs.FS) (names []string) {
 
 func TestAgreesWithTerragrunt(t *testing.T) {
 	program := testutil.Program(t, "terragrunt")
-	archive, err := os.ReadFile("testdata/estate.txtar")
+	archive, err := os.ReadFile("testdata/repository.txtar")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -73,12 +73,12 @@ func TestAgreesWithTerragrunt(t *testing.T) {
 	run(t, "stacks", program, "stack", "generate")
 
 	fsys := testutil.FS(string(archive))
-	estate := &Estate{Loader: config.NewLoader(config.Source{FS: fsys}, nil), Top: "."}
-	found := estate.Find(entries(fsys))
+	repository := &Repository{Loader: config.NewLoader(config.Source{FS: fsys}, nil), Top: "."}
+	found := repository.Find(entries(fsys))
 	links := map[string][]string{}
 	for _, dir := range found.Units {
 		links[dir] = nil
-		for _, d := range estate.outline(dir).dependencies {
+		for _, d := range repository.outline(dir).dependencies {
 			links[dir] = append(links[dir], d.Dir)
 		}
 		slices.Sort(links[dir])
@@ -94,7 +94,7 @@ func TestAgreesWithTerragrunt(t *testing.T) {
 			t.Parallel()
 			var rendered struct{ Inputs map[string]any }
 			decode(t, run(t, dir, program, "render", "--json"), &rendered)
-			u := estate.Read(dir, Options{EnvVars: map[string]string{"STAGE": "blue"}, Outputs: standInOutputs})
+			u := repository.Read(dir, Options{EnvVars: map[string]string{"STAGE": "blue"}, Outputs: standInOutputs})
 			encoded, err := ctyjson.SimpleJSONValue{Value: u.main.inputsObject()}.MarshalJSON()
 			if err != nil || len(u.diagnostics) > 0 {
 				t.Fatal(err, u.diagnostics)

@@ -98,7 +98,7 @@ func (u *Unit) enterStack() bool {
 			continue
 		}
 		// A stack that does not make the unit must leave no trace in it.
-		if trial := u.estate.newUnit(u.Dir, u.options); trial.descend(dir, trial.valuesBeside(dir), maxStackDepth) {
+		if trial := u.repository.newUnit(u.Dir, u.options); trial.descend(dir, trial.valuesBeside(dir), maxStackDepth) {
 			return u.descend(dir, u.valuesBeside(dir), maxStackDepth)
 		}
 	}

@@ -3,11 +3,11 @@ package terragrunt
 import (
 	"path"
 	"slices"
-	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/memo"
 )
 
 // The names of Terragrunt's own files.
@@ -17,17 +17,17 @@ const (
 	valuesFile = "terragrunt.values.hcl"
 )
 
-// An Estate is the units in one file system. It is safe for concurrent use.
-type Estate struct {
+// A Repository is the units in one file system. It is safe for concurrent use.
+type Repository struct {
 	Loader *config.Loader
 	// Top is the repository's directory. Outside a repository it is any that
 	// holds the units, and files above it that they share are found too.
 	Top string
 	// EnvVars returns what get_env reads in a unit, where the caller of
-	// [Estate.Find] or another unit asks about it. It may be nil.
+	// [Repository.Find] or another unit asks about it. It may be nil.
 	EnvVars func(dir string) map[string]string
 
-	outlines sync.Map // by directory, of func() outline
+	outlines memo.Map[string, outline] // by directory
 }
 
 // Options is what one run of a unit is given.
@@ -44,9 +44,9 @@ type Options struct {
 type Unit struct {
 	Dir string
 
-	estate  *Estate
-	loader  *config.Loader
-	options Options
+	repository *Repository
+	loader     *config.Loader
+	options    Options
 	paths
 	main *file
 	// values is what a stack hands the unit; nil without one.
@@ -65,8 +65,8 @@ type Unit struct {
 const maxSteps = 200_000
 
 // Read reads the unit in dir as far as its includes.
-func (e *Estate) Read(dir string, options Options) *Unit {
-	u := e.newUnit(dir, options)
+func (r *Repository) Read(dir string, options Options) *Unit {
+	u := r.newUnit(dir, options)
 	if !u.enterStack() {
 		u.values = u.valuesBeside(dir)
 	}
@@ -76,22 +76,22 @@ func (e *Estate) Read(dir string, options Options) *Unit {
 	return u
 }
 
-func (e *Estate) newUnit(dir string, options Options) *Unit {
-	return &Unit{Dir: dir, estate: e, loader: e.Loader, options: options, paths: newPaths(e.Loader.Source, e.Top), read: map[string]bool{}, fuel: maxSteps}
+func (r *Repository) newUnit(dir string, options Options) *Unit {
+	return &Unit{Dir: dir, repository: r, loader: r.Loader, options: options, paths: newPaths(r.Loader.Source, r.Top), read: map[string]bool{}, fuel: maxSteps}
 }
 
 // Holds reports whether dir has a unit's file, or a stack makes a unit there.
 // Where stacks put their units does not depend on EnvVars, which may ask.
-func (e *Estate) Holds(dir string) bool {
-	u := e.newUnit(dir, Options{})
+func (r *Repository) Holds(dir string) bool {
+	u := r.newUnit(dir, Options{})
 	return u.exists(path.Join(dir, unitFile)) || u.enterStack()
 }
 
-func (e *Estate) envVars(dir string) map[string]string {
-	if e.EnvVars == nil {
+func (r *Repository) envVars(dir string) map[string]string {
+	if r.EnvVars == nil {
 		return nil
 	}
-	return e.EnvVars(dir)
+	return r.EnvVars(dir)
 }
 
 func (u *Unit) report(d config.Diagnostic) {

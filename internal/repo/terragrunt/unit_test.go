@@ -33,7 +33,7 @@ const source = "terraform {\n  source = \"../../module\"\n}\n"
 func load(t *testing.T, unit, others string, options Options, environ ...string) *analysis.Root {
 	t.Helper()
 	fsys := testutil.FS("-- live/unit/terragrunt.hcl --\n" + unit + module + others)
-	r, err := (&Estate{Loader: config.NewLoader(config.Source{FS: fsys}, nil), Top: "."}).Read("live/unit", options).Root()
+	r, err := (&Repository{Loader: config.NewLoader(config.Source{FS: fsys}, nil), Top: "."}).Read("live/unit", options).Root()
 	if err != nil {
 		t.Fatal(err)
 	}

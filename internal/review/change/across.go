@@ -11,7 +11,8 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/plan"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
+	"github.com/refgraph/refgraph/internal/repo/states"
 	"github.com/refgraph/refgraph/internal/review/syntaxdiff"
 )
 
@@ -22,11 +23,11 @@ type estate struct {
 	*comparison
 	dirs  map[string]rootDirs // by the directory in either revision
 	alone map[string]*Root    // what the change does to each root by itself
-	links []repo.Link         // in the head
+	links []states.Link       // in the head
 	// lost holds the base's links to states that are still read, and no longer written.
-	lost []repo.Link
+	lost []states.Link
 
-	linksOf map[runKey][]repo.Link // by reader
+	linksOf map[runKey][]states.Link // by reader
 	stage   map[runKey]int
 	circle  map[runKey][]string // the runs that it is on a circle with, itself too
 	outputs sync.Map            // asked to func() []plan.Output
@@ -35,11 +36,11 @@ type estate struct {
 // A runKey names a run without its workspace.
 type runKey string
 
-func keyOf(r repo.Run) runKey { return runKey(r.Dir + "\x00" + r.Environment) }
+func keyOf(r roots.Run) runKey { return runKey(r.Dir + "\x00" + r.Environment) }
 
 // asked is a run, and how many more times a value may go round its circle.
 type asked struct {
-	repo.Run
+	roots.Run
 	steps int
 }
 
@@ -47,20 +48,20 @@ type asked struct {
 const maxSteps = 16
 
 // newEstate returns nil where no change can cross from one root to another.
-func (c *comparison) newEstate(dirs []rootDirs, roots []*Root) *estate {
-	es := &estate{comparison: c, dirs: map[string]rootDirs{}, alone: map[string]*Root{}, linksOf: map[runKey][]repo.Link{}}
+func (c *comparison) newEstate(dirs []rootDirs, all []*Root) *estate {
+	es := &estate{comparison: c, dirs: map[string]rootDirs{}, alone: map[string]*Root{}, linksOf: map[runKey][]states.Link{}}
 	var readers []string
 	for i, pair := range dirs {
-		es.dirs[pair.base], es.dirs[pair.head], es.alone[pair.head] = pair, pair, roots[i]
-		if roots[i].readsState {
+		es.dirs[pair.base], es.dirs[pair.head], es.alone[pair.head] = pair, pair, all[i]
+		if all[i].readsState {
 			readers = append(readers, pair.head)
 		}
 	}
-	if len(readers) == 0 || c.Environment == "" && !needsLinks(roots) {
+	if len(readers) == 0 || c.Environment == "" && !needsLinks(all) {
 		return nil
 	}
-	var unmatched []repo.Link
-	for _, l := range c.Head.Layout().LinksFrom(readers, repo.Options{Options: c.Options.Options}) {
+	var unmatched []states.Link
+	for _, l := range states.LinksFrom(c.Head, readers, roots.Options{Options: c.Options.Options}) {
 		if l.Writer.Dir == "" {
 			unmatched = append(unmatched, l)
 			continue
@@ -84,15 +85,15 @@ func needsLinks(roots []*Root) bool {
 		slices.ContainsFunc(root.Findings, func(f Finding) bool { return f.Kind == Backend })
 }
 
-func (es *estate) findLost(unmatched []repo.Link) {
+func (es *estate) findLost(unmatched []states.Link) {
 	var readers []string
 	for _, l := range unmatched {
 		if dir := es.dirs[l.Reader.Dir].base; dir != "" && !slices.Contains(readers, dir) {
 			readers = append(readers, dir)
 		}
 	}
-	for _, was := range es.Base.Layout().LinksFrom(readers, repo.Options{Options: es.Options.Options}) {
-		i := slices.IndexFunc(unmatched, func(l repo.Link) bool {
+	for _, was := range states.LinksFrom(es.Base, readers, roots.Options{Options: es.Options.Options}) {
+		i := slices.IndexFunc(unmatched, func(l states.Link) bool {
 			return es.dirs[l.Reader.Dir].base == was.Reader.Dir && l.Reader.Environment == was.Reader.Environment && l.State == was.State && l.Source.Overlaps(was.Source)
 		})
 		if i >= 0 && was.Writer.Dir != "" && !was.Possible {
@@ -106,12 +107,12 @@ func (es *estate) findLost(unmatched []repo.Link) {
 // orderRuns orders runs and not roots, since one environment of a root may read another.
 func (es *estate) orderRuns() {
 	var keys []string
-	var links []repo.Link
+	var links []states.Link
 	for _, l := range es.links {
 		reader, writer := string(keyOf(l.Reader)), string(keyOf(l.Writer))
-		keys, links = append(keys, reader, writer), append(links, repo.Link{Reader: repo.Run{Dir: reader}, Writer: repo.Run{Dir: writer}})
+		keys, links = append(keys, reader, writer), append(links, states.Link{Reader: roots.Run{Dir: reader}, Writer: roots.Run{Dir: writer}})
 	}
-	stages, circles := repo.Order(keys, links)
+	stages, circles := states.Order(keys, links)
 	es.stage, es.circle = map[runKey]int{}, map[runKey][]string{}
 	for i, stage := range stages {
 		for _, key := range stage {
@@ -126,13 +127,13 @@ func (es *estate) orderRuns() {
 }
 
 // fresh returns a run as a reader outside its circle sees it.
-func (es *estate) fresh(run repo.Run) asked {
+func (es *estate) fresh(run roots.Run) asked {
 	return asked{run, min(len(es.circle[keyOf(run)]), maxSteps)}
 }
 
 // seenBy returns a writer's outputs as they reach a reader, or nil where none
 // changes. What comes round a circle is not certain.
-func (es *estate) seenBy(reader asked, writer repo.Run) []plan.Output {
+func (es *estate) seenBy(reader asked, writer roots.Run) []plan.Output {
 	switch r, w := keyOf(reader.Run), keyOf(writer); {
 	case es.stage[w] < es.stage[r]:
 		return es.outputsOf(es.fresh(writer))
@@ -147,12 +148,12 @@ func (es *estate) seenBy(reader asked, writer repo.Run) []plan.Output {
 	return outputs
 }
 
-// doubt is [repo.Doubted] for an output that may be absent.
+// doubt is [states.AnyOf] for an output that may be absent.
 func doubt(label string, v cty.Value, others ...cty.Value) cty.Value {
 	if v == cty.NilVal {
 		return v
 	}
-	return repo.Doubted(label, append([]cty.Value{v}, others...))
+	return states.AnyOf(label, append([]cty.Value{v}, others...))
 }
 
 func (es *estate) outputsOf(run asked) []plan.Output {
@@ -162,7 +163,7 @@ func (es *estate) outputsOf(run asked) []plan.Output {
 
 // isFed reports whether any output of the runs that one reads changes.
 func (es *estate) isFed(run asked) bool {
-	return slices.ContainsFunc(es.linksOf[keyOf(run.Run)], func(l repo.Link) bool { return es.seenBy(run, l.Writer) != nil })
+	return slices.ContainsFunc(es.linksOf[keyOf(run.Run)], func(l states.Link) bool { return es.seenBy(run, l.Writer) != nil })
 }
 
 // planOutputs plans a run anew, since keeping every root's evaluation for a reader that may never ask would fill memory.
@@ -177,8 +178,8 @@ func (es *estate) planOutputs(run asked) []plan.Output {
 		return nil
 	}
 	p := &rootPair{comparison: es.comparison, dirs: es.dirs[run.Dir], places: link.NewPlaces(es.Head.Dir), out: alone, estate: es, steps: run.steps}
-	pairs := repo.PairEnvironments(p.Base.Layout(), p.dirs.base, p.Head.Layout(), p.dirs.head)
-	i := slices.IndexFunc(pairs, func(pair repo.EnvironmentPair) bool { return pair.Name == run.Environment })
+	pairs := roots.PairEnvironments(p.Base, p.dirs.base, p.Head, p.dirs.head)
+	i := slices.IndexFunc(pairs, func(pair roots.EnvironmentPair) bool { return pair.Name == run.Environment })
 	if i < 0 {
 		return nil
 	}
@@ -199,8 +200,8 @@ func (es *estate) planOutputs(run asked) []plan.Output {
 }
 
 // outputsIn plans an environment in the workspace that a reader asks for, and with a shared var file. Either may be empty.
-func (p *rootPair) outputsIn(pair repo.EnvironmentPair, workspace, sharedFile string) []plan.Output {
-	adapt := func(env *repo.Environment, revision *repo.Revision) *repo.Environment {
+func (p *rootPair) outputsIn(pair roots.EnvironmentPair, workspace, sharedFile string) []plan.Output {
+	adapt := func(env *roots.Environment, revision *roots.Layout) *roots.Environment {
 		if env == nil {
 			return nil
 		}
@@ -208,14 +209,14 @@ func (p *rootPair) outputsIn(pair repo.EnvironmentPair, workspace, sharedFile st
 		if sharedFile != "" && revision.Has(sharedFile) {
 			adapted = env.With(sharedFile)
 		}
-		if workspace == repo.AnyWorkspace {
+		if workspace == states.AnyWorkspace {
 			adapted.UnknownWorkspace = true
 		} else {
 			adapted.Workspace = cmp.Or(workspace, env.Workspace)
 		}
 		return &adapted
 	}
-	e := &environment{EnvironmentPair: repo.EnvironmentPair{Name: pair.Name, Base: adapt(pair.Base, p.Base), Head: adapt(pair.Head, p.Head)}}
+	e := &environment{EnvironmentPair: roots.EnvironmentPair{Name: pair.Name, Base: adapt(pair.Base, p.Base), Head: adapt(pair.Head, p.Head)}}
 	p.load(e)
 	if len(p.inputErrors(e.base))+len(p.inputErrors(e.head)) > 0 {
 		return nil
@@ -225,17 +226,17 @@ func (p *rootPair) outputsIn(pair repo.EnvironmentPair, workspace, sharedFile st
 
 // asked returns one of the root's environments as a reader.
 func (p *rootPair) asked(e *environment) asked {
-	run := p.estate.fresh(repo.Run{Dir: p.dirs.head, Environment: cmp.Or(e.standsFor, e.Name)})
+	run := p.estate.fresh(roots.Run{Dir: p.dirs.head, Environment: cmp.Or(e.standsFor, e.Name)})
 	run.steps = min(run.steps, p.steps)
 	return run
 }
 
 // upstream returns what one side of an environment reads from other roots, or nil.
-func (p *rootPair) upstream(e *environment, inBase bool) func(repo.Run) (cty.Value, bool) {
+func (p *rootPair) upstream(e *environment, inBase bool) func(roots.Run) (cty.Value, bool) {
 	if p.estate == nil {
 		return nil
 	}
-	return func(writer repo.Run) (cty.Value, bool) {
+	return func(writer roots.Run) (cty.Value, bool) {
 		writer.Dir = p.estate.dirs[writer.Dir].head
 		outputs, members := p.estate.seenBy(p.asked(e), writer), map[string]cty.Value{}
 		for _, o := range outputs {
@@ -253,31 +254,31 @@ func (p *rootPair) upstream(e *environment, inBase bool) func(repo.Run) (cty.Val
 
 // concerns reports whether a root must be compared again, with what it reads from others.
 func (es *estate) concerns(dirs rootDirs) bool {
-	isReader := func(l repo.Link) bool { return l.Reader.Dir == dirs.head }
+	isReader := func(l states.Link) bool { return l.Reader.Dir == dirs.head }
 	return slices.ContainsFunc(es.lost, isReader) ||
-		slices.ContainsFunc(es.links, func(l repo.Link) bool { return isReader(l) && es.seenBy(es.fresh(l.Reader), l.Writer) != nil })
+		slices.ContainsFunc(es.links, func(l states.Link) bool { return isReader(l) && es.seenBy(es.fresh(l.Reader), l.Writer) != nil })
 }
 
 // order returns the stages in which to apply the affected roots that read each other, and warns of circles among them.
-func (es *estate) order(roots []*Root) (stages [][]string, warnings []config.Diagnostic) {
+func (es *estate) order(all []*Root) (stages [][]string, warnings []config.Diagnostic) {
 	affected := map[string]*Root{}
-	for _, root := range roots {
+	for _, root := range all {
 		if len(root.Reasons) > 0 && !root.Untouched {
 			affected[root.Dir] = root
 		}
 	}
-	isAffected := func(run repo.Run) bool {
+	isAffected := func(run roots.Run) bool {
 		root := affected[es.name(run.Dir)]
 		return root != nil && slices.Contains(root.Environments, run.Environment)
 	}
 	var dirs []string
-	var links []repo.Link
+	var links []states.Link
 	for _, l := range es.links {
 		if l.Reader.Dir != l.Writer.Dir && isAffected(l.Reader) && isAffected(l.Writer) {
 			dirs, links = append(dirs, l.Reader.Dir, l.Writer.Dir), append(links, l)
 		}
 	}
-	stages, circles := repo.Order(dirs, links)
+	stages, circles := states.Order(dirs, links)
 	for s, stage := range stages {
 		for i, dir := range stage {
 			stage[i] = es.name(dir)
@@ -285,7 +286,7 @@ func (es *estate) order(roots []*Root) (stages [][]string, warnings []config.Dia
 		stages[s] = slices.DeleteFunc(stage, func(dir string) bool { return !affected[dir].needsApply() })
 	}
 	stages = slices.DeleteFunc(stages, func(stage []string) bool { return len(stage) == 0 })
-	return stages, es.Head.Layout().CircleWarnings(circles, links)
+	return stages, states.CircleWarnings(es.Head, circles, links)
 }
 
 // needsApply reports whether an apply of an affected root may do anything.

@@ -12,7 +12,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/plan"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/states"
 	"github.com/refgraph/refgraph/internal/review/syntaxdiff"
 )
 
@@ -55,9 +55,9 @@ func (p *rootPair) compareReads() {
 	}
 }
 
-func (p *rootPair) compareOutput(g *graph.Graph, e *environment, l repo.Link, o plan.Output) {
+func (p *rootPair) compareOutput(g *graph.Graph, e *environment, l states.Link, o plan.Output) {
 	writer, name := p.name(l.Writer.Dir), addrs.Path{addrs.Name(o.Name)}
-	if o.Name == repo.AllOutputs { // of a unit whose source is not at hand
+	if o.Name == states.AllOutputs { // of a unit whose source is not at hand
 		name = addrs.Path{addrs.Wildcard{}}
 	}
 	output := addrs.Object{Kind: addrs.Output, Name: o.Name}
@@ -68,7 +68,7 @@ func (p *rootPair) compareOutput(g *graph.Graph, e *environment, l repo.Link, o 
 		c.Action, changed = syntaxdiff.Added, append(changed, shape)
 	case o.After == cty.NilVal:
 		c.Action, changed = syntaxdiff.Removed, append(changed, shape)
-		if at := repo.FirstReadOf(g, l.Source, o.Name); at != nil {
+		if at := states.FirstReadOf(g, l.Source, o.Name); at != nil {
 			p.findBrokenRead(e, l, Finding{
 				Summary:  sentence("%s reads %s, which is removed from %s", l.Source, output, writer),
 				Advice:   sentence("Unless it has a fallback, its next plan fails once %s is applied. Keep the output until nothing reads it.", writer),
@@ -76,13 +76,13 @@ func (p *rootPair) compareOutput(g *graph.Graph, e *environment, l repo.Link, o 
 			})
 		}
 	}
-	read := repo.PathsUsed(g, l.Source, changed)
+	read := states.PathsUsed(g, l.Source, changed)
 	if len(read) == 0 {
 		return
 	}
 	within := commonPrefix(slices.DeleteFunc(slices.Clone(read), func(path addrs.Path) bool { return path[0] == shape[0] }), name)
-	c.Ref, c.Through = repo.RefInto(l.Source, within), &Through{Dir: writer, Output: addrs.Ref{Object: output, Path: within[1:]}}
-	c.starts = func(g *graph.Graph, _ bool) []*graph.Node { return repo.NodesAt(g, l.Source, read) }
+	c.Ref, c.Through = states.RefInto(l.Source, within), &Through{Dir: writer, Output: addrs.Ref{Object: output, Path: within[1:]}}
+	c.starts = func(g *graph.Graph, _ bool) []*graph.Node { return states.NodesAt(g, l.Source, read) }
 	if l.Possible {
 		c.effect = syntaxdiff.MayFlow
 	}
@@ -91,7 +91,7 @@ func (p *rootPair) compareOutput(g *graph.Graph, e *environment, l repo.Link, o 
 }
 
 // findBrokenRead adds a finding once, whatever the number of environments that show it.
-func (p *rootPair) findBrokenRead(e *environment, l repo.Link, f Finding) {
+func (p *rootPair) findBrokenRead(e *environment, l states.Link, f Finding) {
 	p.because("state", l.Writer.Dir)
 	e.touched = true
 	i := slices.IndexFunc(p.out.Findings, func(known Finding) bool { return known.Summary.String() == f.Summary.String() })
@@ -178,7 +178,7 @@ func (es *estate) traceEdits(roots []*Root) {
 func (es *estate) editsBehind(c *Change, reader *Root, roots map[string]*Root, seen map[*Change]bool) (edits []*Change) {
 	writer := roots[c.Through.Dir]
 	isLinked := func(environment string) bool {
-		return slices.ContainsFunc(es.links, func(l repo.Link) bool {
+		return slices.ContainsFunc(es.links, func(l states.Link) bool {
 			return l.Writer.Environment == environment && slices.Contains(c.environments, l.Reader.Environment) &&
 				es.name(l.Reader.Dir) == reader.Dir && es.name(l.Writer.Dir) == writer.Dir
 		})

@@ -12,7 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/refgraph/refgraph/internal/plan/providers"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/review/change"
 	"github.com/refgraph/refgraph/internal/testutil"
 	"github.com/refgraph/refgraph/internal/testutil/gittest"
@@ -67,9 +67,9 @@ func variants(t *testing.T, pattern string) (all []variant) {
 	return all
 }
 
-func open(t testing.TB, dir, base, head string) *repo.Pair {
+func open(t testing.TB, dir, base, head string) *roots.Pair {
 	t.Helper()
-	pair, err := repo.Open(t.Context(), repo.Request{Dir: dir, Base: base, Head: head, Kinds: change.Kinds()})
+	pair, err := roots.Open(t.Context(), roots.Request{Dir: dir, Base: base, Head: head, Kinds: change.Kinds()})
 	if err != nil {
 		t.Fatal(err)
 	}

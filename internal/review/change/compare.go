@@ -16,7 +16,7 @@ import (
 	"github.com/refgraph/refgraph/internal/analysis/link"
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/plan/providers"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 )
 
 // Options says how roots are read.
@@ -51,25 +51,25 @@ func (p *Progress) String() string {
 
 // Affected returns the roots that differ between two revisions, with their
 // reasons and changes but without results, plans or findings.
-func Affected(pair *repo.Pair, options Options) *Report {
+func Affected(pair *roots.Pair, options Options) *Report {
 	return newComparison(pair, options).run(func(*rootPair) error { return nil })
 }
 
 // Compare is [Affected], and adds what the changes reach, the plans and the findings.
-func Compare(pair *repo.Pair, options Options) *Report {
+func Compare(pair *roots.Pair, options Options) *Report {
 	return newComparison(pair, options).run((*rootPair).analyse)
 }
 
 // A comparison is what all roots share.
 type comparison struct {
-	*repo.Pair
+	*roots.Pair
 	Options
 	isChanged map[string]bool
 	rootDirs  map[string]bool
 	edits     sync.Map // editKey to []syntaxdiff.Edit
 }
 
-func newComparison(pair *repo.Pair, options Options) *comparison {
+func newComparison(pair *roots.Pair, options Options) *comparison {
 	options.Progress = cmp.Or(options.Progress, &Progress{})
 	options.Boundary, options.SkipStale = ".", true
 	c := &comparison{Pair: pair, Options: options, isChanged: map[string]bool{}, rootDirs: map[string]bool{}}

@@ -14,14 +14,15 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/plan/providers"
-	"github.com/refgraph/refgraph/internal/repo"
 	"github.com/refgraph/refgraph/internal/repo/git"
+	"github.com/refgraph/refgraph/internal/repo/roots"
+	"github.com/refgraph/refgraph/internal/repo/states"
 	"github.com/refgraph/refgraph/internal/review/syntaxdiff"
 )
 
 // An environment is one way in which a root is run, in both revisions.
 type environment struct {
-	repo.EnvironmentPair
+	roots.EnvironmentPair
 	base, head *side // nil until loaded
 	// touched says that its own values or files differ.
 	touched bool
@@ -34,9 +35,9 @@ type environment struct {
 // A side is a root in one environment of one revision.
 type side struct {
 	*analysis.Root // nil where the root or the environment does not exist, or cannot be loaded
-	loaded         *repo.Loaded
+	loaded         *roots.Loaded
 	facts          *providers.Facts
-	revision       *repo.Revision
+	revision       *roots.Layout
 	dir            string
 	inBase         bool
 	// unread says what keeps the root from being read in any environment, and invalid in this one.
@@ -52,7 +53,7 @@ func (s *side) tree() *config.Tree {
 
 // findEnvironments lists the root's environments, without loading any.
 func (p *rootPair) findEnvironments() {
-	for _, pair := range repo.PairEnvironments(p.Base.Layout(), p.dirs.base, p.Head.Layout(), p.dirs.head) {
+	for _, pair := range roots.PairEnvironments(p.Base, p.dirs.base, p.Head, p.dirs.head) {
 		if p.Environment == "" || p.Environment == pair.Name {
 			p.environments = append(p.environments, &environment{EnvironmentPair: pair})
 		}
@@ -62,10 +63,10 @@ func (p *rootPair) findEnvironments() {
 // changedFiles returns those of an environment's var, backend and settings files that changed.
 func (p *rootPair) changedFiles(e *environment) (files []string) {
 	if e.Base != nil {
-		files = p.Base.Layout().Files(p.dirs.base, *e.Base)
+		files = p.Base.Files(p.dirs.base, *e.Base)
 	}
 	if e.Head != nil {
-		files = slices.Concat(files, p.Head.Layout().Files(p.dirs.head, *e.Head))
+		files = slices.Concat(files, p.Head.Files(p.dirs.head, *e.Head))
 	}
 	return slices.DeleteFunc(files, func(name string) bool { return !p.isChanged[name] })
 }
@@ -84,13 +85,13 @@ func (p *rootPair) load(e *environment) {
 	}
 }
 
-func (p *rootPair) loadSide(e *environment, revision *repo.Revision, dir string, env *repo.Environment) *side {
+func (p *rootPair) loadSide(e *environment, revision *roots.Layout, dir string, env *roots.Environment) *side {
 	s := &side{revision: revision, dir: dir, inBase: revision == p.Base}
 	if env == nil {
 		return s
 	}
-	loaded, err := revision.Layout().Load(dir, *env, repo.Options{Options: p.Options.Options, SharedInputs: true, Outputs: p.upstream(e, s.inBase)})
-	if settings, ok := errors.AsType[*repo.EnvironmentError](err); ok {
+	loaded, err := states.Load(revision, dir, *env, roots.Options{Options: p.Options.Options, SharedInputs: true, Outputs: p.upstream(e, s.inBase)})
+	if settings, ok := errors.AsType[*roots.EnvironmentError](err); ok {
 		s.invalid = graph.Diagnostics{p.places.Diagnostic(settings.Unread())}
 		return s
 	} else if err != nil {
@@ -172,10 +173,10 @@ func (p *rootPair) compareEnvironment(e *environment) {
 		return
 	case e.Base == nil:
 		p.out.Reasons = append(p.out.Reasons, "environment added: "+e.Name)
-		new = e.head.given(slices.DeleteFunc(p.changedFiles(e), func(name string) bool { return !repo.IsVarFile(name) }))
+		new = e.head.given(slices.DeleteFunc(p.changedFiles(e), func(name string) bool { return !roots.IsVarFile(name) }))
 	case e.Head == nil:
 		p.out.Reasons = append(p.out.Reasons, "environment removed: "+e.Name)
-		old = e.base.given(slices.DeleteFunc(p.changedFiles(e), func(name string) bool { return !repo.IsVarFile(name) }))
+		old = e.base.given(slices.DeleteFunc(p.changedFiles(e), func(name string) bool { return !roots.IsVarFile(name) }))
 	default:
 		// A flag may hide a value that the team's own runs do not override.
 		p.compareGiven(e.base.given(e.Base.VarFiles), e.head.given(e.Head.VarFiles))
@@ -209,7 +210,7 @@ func (p *rootPair) sameSettings(name string) bool {
 // compareOtherCode repeats the comparison of modules and files in the other
 // environments, where values may decide which of them are read.
 func (p *rootPair) compareOtherCode() {
-	sources, files := p.hasComputedSource() || p.head.loaded.IsUnit(), p.mayNameChangedFile()
+	sources, files := p.hasComputedSource() || p.head.loaded.ModuleVaries, p.mayNameChangedFile()
 	for _, e := range p.environments {
 		if !sources && !files || e.base == p.base && e.head == p.head {
 			continue
@@ -232,7 +233,7 @@ func (p *rootPair) hasComputedSource() bool {
 
 // mayNameChangedFile reports whether a data file changed, and the root reads one whose name is not fixed.
 func (p *rootPair) mayNameChangedFile() bool {
-	return len(p.environments) > 1 && slices.ContainsFunc(p.Changed, func(c git.Change) bool { return !repo.HasOtherPurpose(path.Base(c.Path)) }) &&
+	return len(p.environments) > 1 && slices.ContainsFunc(p.Changed, func(c git.Change) bool { return !roots.HasOtherPurpose(path.Base(c.Path)) }) &&
 		slices.ContainsFunc(fileGraph(p.head, link.Options{}).AllNodes(), func(n *graph.Node) bool { return n.Object.Glob })
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/repo"
 	"github.com/refgraph/refgraph/internal/repo/git"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/review/syntaxdiff"
 )
 
@@ -100,7 +101,7 @@ func (p *rootPair) isPlausible(o *graph.Object, s *side, file string) bool {
 	if o.Below == "" && strings.HasPrefix(pattern, "**") && (isHidden(path.Dir(config.Rel(s.dir, file))) || !p.belongsTo(s.dir, file)) {
 		return false
 	}
-	return path.Base(pattern) != "**" || !repo.HasOtherPurpose(path.Base(file))
+	return path.Base(pattern) != "**" || !roots.HasOtherPurpose(path.Base(file))
 }
 
 func isHidden(dir string) bool {

@@ -8,7 +8,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/plan"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/states"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -155,7 +155,7 @@ func (pl *planning) findProtected(reported []*Finding) (found []*Finding) {
 
 // findOtherState reports a backend that now names another state.
 func (pl *planning) findOtherState() {
-	for _, c := range repo.MovedStates(pl.env.base.loaded, pl.env.head.loaded) {
+	for _, c := range states.Moved(pl.env.base.loaded, pl.env.head.loaded) {
 		at := pl.at(c.After.Range, false)
 		if c.After.Range.Filename == "" {
 			at = pl.at(c.Before.Range, true)
@@ -167,7 +167,7 @@ func (pl *planning) findOtherState() {
 	}
 }
 
-func (pl *planning) stateSummary(c repo.StateChange) Text {
+func (pl *planning) stateSummary(c states.StateChange) Text {
 	if pl.ShowValues {
 		return sentence("The root's state goes from %s to %s", c.Before, c.After)
 	}

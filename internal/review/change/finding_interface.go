@@ -14,7 +14,7 @@ func (p *rootPair) findBrokenInterfaces() {
 	for _, pair := range p.match.modules {
 		old, new := pair[0], pair[1]
 		// A call that is pointed at another module breaks neither.
-		otherModule := new.Parent != nil && old.Module.Dir != new.Module.Dir && p.Head.Layout().Holds(old.Module.Dir)
+		otherModule := new.Parent != nil && old.Module.Dir != new.Module.Dir && p.Head.Holds(old.Module.Dir)
 		if !new.Installed && !old.Installed && !otherModule && !seen[new.Module] {
 			seen[new.Module] = true
 			p.findBrokenInterface(old, new)

@@ -19,8 +19,7 @@ func (p *rootPair) analyse() error {
 		if s.Root == nil {
 			continue
 		}
-		// A unit's own files are objects of its module, and change with it.
-		s.Economy.NoFiles = len(p.out.filesRead) == 0 && !s.loaded.IsUnit()
+		s.Economy.NoFiles = len(p.out.filesRead) == 0 && !s.loaded.FilesAreObjects
 		s.Economy.Only = func(g *graph.Graph) eval.Filter {
 			p.addReached(g, s.inBase)
 			return p.reached.all.has

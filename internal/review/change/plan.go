@@ -11,7 +11,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/plan"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/review/syntaxdiff"
 )
 
@@ -94,7 +94,7 @@ func (p *rootPair) planEnvironments() {
 			continue
 		}
 		base, head := e.Base.AnyWorkspace(), e.Head.AnyWorkspace()
-		other := p.planEnvironment(&environment{EnvironmentPair: repo.EnvironmentPair{Name: head.Name, Base: &base, Head: &head}, standsFor: e.Name})
+		other := p.planEnvironment(&environment{EnvironmentPair: roots.EnvironmentPair{Name: head.Name, Base: &base, Head: &head}, standsFor: e.Name})
 		other.keepAdditionsTo(named)
 		if len(other.Unread)+len(other.Changes)+len(other.Others) > 0 {
 			p.out.Plans = append(p.out.Plans, other)
@@ -266,14 +266,14 @@ func (pl *planning) addIfPassed(file string) {
 	if pl.env.Base == nil || pl.env.Head == nil {
 		return
 	}
-	with := func(env repo.Environment, revision *repo.Revision) *repo.Environment {
+	with := func(env roots.Environment, revision *roots.Layout) *roots.Environment {
 		if revision.Has(file) {
 			env = env.With(file)
 		}
 		return &env
 	}
 	other := pl.startPlan(&environment{
-		EnvironmentPair: repo.EnvironmentPair{Name: pl.env.Name, Base: with(*pl.env.Base, pl.Base), Head: with(*pl.env.Head, pl.Head)},
+		EnvironmentPair: roots.EnvironmentPair{Name: pl.env.Name, Base: with(*pl.env.Base, pl.Base), Head: with(*pl.env.Head, pl.Head)},
 		standsFor:       pl.env.standsFor, ifPassed: pl.name(file),
 	})
 	if other.result == nil {

@@ -137,6 +137,6 @@ func (p *rootPair) graphsExplain(e *environment) bool {
 		return false
 	}
 	sameRun := e.Base.Workspace == e.Head.Workspace && maps.Equal(e.Base.EnvVars, e.Head.EnvVars) && slices.Equal(e.Base.VarFiles, e.Head.VarFiles)
-	sameCode := !p.base.loaded.IsUnit() && !p.head.loaded.IsUnit() && !p.hasComputedSource() // in every environment
+	sameCode := !p.base.loaded.ModuleVaries && !p.head.loaded.ModuleVaries && !p.hasComputedSource() // in every environment
 	return sameRun && sameCode && !p.reached.restructured && !slices.ContainsFunc(p.head.Config.Modules, eval.IsVolatile)
 }

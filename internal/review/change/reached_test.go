@@ -8,7 +8,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/plan/providers"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/review/change"
 	"github.com/refgraph/refgraph/internal/testutil/gittest"
 	"github.com/refgraph/refgraph/internal/testutil/synthetic"
@@ -61,7 +61,7 @@ resource "terraform_data" "waits" { input = data.x_y.d.z }
 			for _, c := range change.Compare(pair, change.Options{Providers: providers.Embedded()}).Roots[0].Plans[0].Changes {
 				got = append(got, fmt.Sprint(c.Action, c.Address, c.Certain))
 			}
-			base, head, err := pair.LoadOne("", repo.Options{})
+			base, head, err := pair.LoadOne("", roots.Options{})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -12,6 +12,8 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/repo"
 	"github.com/refgraph/refgraph/internal/repo/git"
+	"github.com/refgraph/refgraph/internal/repo/roots"
+	"github.com/refgraph/refgraph/internal/repo/states"
 	"github.com/refgraph/refgraph/internal/review/syntaxdiff"
 )
 
@@ -72,14 +74,14 @@ func (c *comparison) compareRoot(dirs rootDirs, es *estate, analyse func(*rootPa
 			p.out.moduleDirs = append(p.out.moduleDirs, t.Module.Dir)
 		}
 	}
-	p.out.readsState, p.out.sharedFiles = p.head.Root != nil && p.head.loaded.ReadsState(), p.sharedFiles
+	p.out.readsState, p.out.sharedFiles = p.head.Root != nil && states.ReadsState(p.head.loaded), p.sharedFiles
 	slices.Sort(p.out.Reasons)
 	p.out.Reasons = slices.Compact(p.out.Reasons)
 	return p.out
 }
 
 func (p *rootPair) parseErrors(diagnostics []config.Diagnostic) graph.Diagnostics {
-	return p.places.Diagnostics(slices.DeleteFunc(slices.Clone(diagnostics), func(d config.Diagnostic) bool { return !repo.IsUnparsed(d) }))
+	return p.places.Diagnostics(slices.DeleteFunc(slices.Clone(diagnostics), func(d config.Diagnostic) bool { return !roots.IsUnparsed(d) }))
 }
 
 func (p *rootPair) failure(dir string, err error) graph.Diagnostic {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/review/syntaxdiff"
 )
 
@@ -17,17 +17,17 @@ type rootDirs struct{ base, head string }
 // pairRoots returns what is a root in either revision, by the head's settings,
 // and what could not be read while looking.
 func (c *comparison) pairRoots() (pairs []rootDirs, unread []config.Diagnostic) {
-	var before []repo.Root
+	var before []roots.Root
 	var finding sync.WaitGroup
-	finding.Go(func() { before, _ = c.Base.Layout().Roots() })
-	after, unread := c.Head.Layout().Roots()
+	finding.Go(func() { before, _ = c.Base.Roots() })
+	after, unread := c.Head.Roots()
 	finding.Wait()
 	for _, root := range slices.Concat(before, after) {
 		c.rootDirs[root.Dir] = true
 	}
 	var deleted []string
 	for _, dir := range slices.Sorted(maps.Keys(c.rootDirs)) {
-		switch was, is := c.Base.Layout().Holds(dir), c.Head.Layout().Holds(dir); {
+		switch was, is := c.Base.Holds(dir), c.Head.Holds(dir); {
 		case was && is:
 			pairs = append(pairs, rootDirs{dir, dir})
 		case is:
@@ -49,8 +49,8 @@ func (c *comparison) pairRoots() (pairs []rootDirs, unread []config.Diagnostic) 
 // isMoved reports whether a new root is a deleted one in another directory: it
 // keeps its state in the same place, and most of its resources and calls.
 func (c *comparison) isMoved(from, to string) bool {
-	old, errOld := c.Base.Layout().RootModule(from)
-	new, errNew := c.Head.Layout().RootModule(to)
+	old, errOld := c.Base.RootModule(from)
+	new, errNew := c.Head.RootModule(to)
 	if errOld != nil || errNew != nil || len(syntaxdiff.Differ{Old: old, New: new}.Bodies(stateSettings(old), stateSettings(new))) > 0 {
 		return false
 	}

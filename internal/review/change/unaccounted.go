@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/refgraph/refgraph/internal/config"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 )
 
 // findUnaccounted returns the changed Terraform files that no root is known to
@@ -18,7 +18,7 @@ func (c *comparison) findUnaccounted(roots []*Root) (files []string, diagnostics
 			read[name] = true
 		}
 	}
-	base, head := c.Base.Layout(), c.Head.Layout()
+	base, head := c.Base, c.Head
 	for _, changed := range c.Changed {
 		name := changed.Path
 		matters := base.IsTerraformFile(name) || head.IsTerraformFile(name) || c.isOverlooked(name) && !read[path.Dir(name)]
@@ -47,11 +47,11 @@ const Unaccounted = "unaccounted-file"
 func AdviceOn(file string) Text {
 	switch {
 	case config.IsConfigFile(path.Base(file)) && isHidden(path.Dir(file)):
-		return sentence("No root is looked for in a hidden directory. Review that directory by itself, or list it under %s in %s.", "ignore", repo.SettingsFile)
+		return sentence("No root is looked for in a hidden directory. Review that directory by itself, or list it under %s in %s.", "ignore", roots.SettingsFile)
 	case config.IsConfigFile(path.Base(file)):
 		return sentence("Terraform reads it, but OpenTofu and refgraph read its %s twin. Review it by hand, or keep one of the two.", ".tofu")
-	case repo.IsVarFile(file):
-		return sentence("If a root is run with it, name it in that root's %s in %s.", "var_files", repo.SettingsFile)
+	case roots.IsVarFile(file):
+		return sentence("If a root is run with it, name it in that root's %s in %s.", "var_files", roots.SettingsFile)
 	}
 	return sentence("Review it by hand. If it holds backend settings, put it under its root as %s.", "ENVIRONMENT.tfbackend")
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
-	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/review/syntaxdiff"
 )
 
@@ -31,7 +31,7 @@ func (p *rootPair) compareAutomaticValues() {
 // the root reads, but that may be passed to it.
 func (p *rootPair) compareSharedValues() {
 	for _, c := range p.Changed {
-		if !repo.IsVarFile(c.Path) || !p.Base.Layout().MayRead(p.base.dir, c.Path) && !p.Head.Layout().MayRead(p.head.dir, c.Path) {
+		if !roots.IsVarFile(c.Path) || !p.Base.MayRead(p.base.dir, c.Path) && !p.Head.MayRead(p.head.dir, c.Path) {
 			continue
 		}
 		_, invalid := eval.ReadVarFiles(p.Head.Source, p.head.tree().Module, []string{c.Path})

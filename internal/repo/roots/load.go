@@ -1,9 +1,8 @@
-package repo
+package roots
 
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/plan/providers"
-	"github.com/refgraph/refgraph/internal/repo/terragrunt"
 )
 
 // A Run is a root in one environment.
@@ -24,7 +22,8 @@ type Run struct {
 	Workspace string
 }
 
-func (r Run) compare(other Run) int {
+// Compare orders runs.
+func (r Run) Compare(other Run) int {
 	return cmp.Or(cmp.Compare(r.Dir, other.Dir), cmp.Compare(r.Environment, other.Environment), cmp.Compare(r.Workspace, other.Workspace))
 }
 
@@ -35,8 +34,8 @@ type Options struct {
 	// SharedInputs says that the inputs are meant for many roots. Each then takes
 	// only the variables that it declares, and the var files that exist.
 	SharedInputs bool
-	// Outputs returns the object of another run's outputs. Where it is nil or
-	// returns false, what is read from that run's state is unknown.
+	// Outputs returns the object of another run's outputs, for the root's
+	// dependencies. Where it is nil or returns false, they are unknown.
 	Outputs func(writer Run) (cty.Value, bool)
 }
 
@@ -46,10 +45,10 @@ type Loaded struct {
 	Run         Run
 	Environment Environment
 	// Files is [Layout.Files], and the var files among the options.
-	Files []string
-
-	layout *Layout
-	unit   *terragrunt.Root // nil for any other root
+	Files        []string
+	Dependencies []Dependency
+	Traits
+	Layout *Layout
 }
 
 // PlanInput returns the root as one side of a plan. A nil root is no such root.
@@ -69,8 +68,10 @@ func (l *Layout) Load(dir string, env Environment, options Options) (*Loaded, er
 	if options.SharedInputs {
 		given = l.inputsFor(dir, given)
 	}
-	inner.Inputs, inner.Environ = nil, slices.Clone(inner.Environ)
-	inner.Workspace, inner.Boundary = cmp.Or(inner.Workspace, env.Workspace), cmp.Or(inner.Boundary, l.Top)
+	inner.Inputs = nil
+	inner.Environ = slices.Clone(inner.Environ)
+	inner.Workspace = cmp.Or(inner.Workspace, env.Workspace)
+	inner.Boundary = cmp.Or(inner.Boundary, l.Top)
 	for _, file := range env.VarFiles {
 		inner.Inputs = append(inner.Inputs, eval.Input{File: config.Rel(dir, file)})
 	}
@@ -81,7 +82,7 @@ func (l *Layout) Load(dir string, env Environment, options Options) (*Loaded, er
 			inner.Environ = append(inner.Environ, name+"="+env.EnvVars[name])
 		}
 	}
-	root, unit, err := l.loadRoot(dir, env, Options{Options: inner, Outputs: options.Outputs})
+	root, dependencies, err := l.kindOf(dir).load(env, Options{Options: inner, Outputs: options.Outputs})
 	if err != nil {
 		return nil, err
 	}
@@ -95,26 +96,20 @@ func (l *Layout) Load(dir string, env Environment, options Options) (*Loaded, er
 		// A file outside the root also serves others.
 		return d.Code == "undeclared-input" && slices.Contains(env.VarFiles, d.Range.Filename) && !config.Within(dir, d.Range.Filename)
 	})
-	r := &Loaded{Root: root, Run: Run{Dir: dir, Environment: env.Name}, Environment: env, Files: l.Files(dir, env), layout: l, unit: unit}
+	r := &Loaded{Root: root, Run: Run{Dir: dir, Environment: env.Name}, Environment: env, Files: l.Files(dir, env), Dependencies: dependencies, Traits: l.Traits(dir), Layout: l}
 	for _, input := range given {
 		if name, err := l.Join(dir, input.File); err == nil && input.File != "" {
 			r.Files = append(r.Files, name)
 		}
 	}
 	r.Values.UnknownWorkspace = env.UnknownWorkspace
-	if options.Outputs != nil {
-		r.Values.Read = r.readOutputs(options.Outputs)
-	}
 	return r, nil
 }
 
 // inputsFor returns those of the inputs that concern one root.
 func (l *Layout) inputsFor(dir string, shared []eval.Input) (inputs []eval.Input) {
 	for _, input := range shared {
-		name, err := l.Join(dir, input.File)
-		if admitted, ok := l.admitted[input.File]; ok && filepath.IsAbs(input.File) {
-			name, err = admitted, nil
-		}
+		name, err := l.Locate(dir, input.File)
 		switch {
 		case input.File == "" && l.declares(dir, input.Name):
 			inputs = append(inputs, input)
@@ -128,7 +123,7 @@ func (l *Layout) inputsFor(dir string, shared []eval.Input) (inputs []eval.Input
 // InputErrors returns why the root cannot be planned in this environment: a
 // file of values that does not parse, or a value that does not fit its variable.
 func (r *Loaded) InputErrors() []config.Diagnostic {
-	found := slices.Concat(r.InputDiagnostics, r.Evaluator().CheckInputs(), r.layout.BackendErrors(r.Environment))
+	found := slices.Concat(r.InputDiagnostics, r.Evaluator().CheckInputs(), r.Layout.BackendErrors(r.Environment))
 	return slices.DeleteFunc(found, func(d config.Diagnostic) bool { return d.Warning })
 }
 

@@ -1,4 +1,4 @@
-package repo
+package states
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 )
 
 // Downstream is what a change in one root reaches in another.
@@ -36,13 +37,13 @@ func (o Output) compare(other Output) int {
 // roots that read its state, however indirectly, in the order to apply them.
 // With an environment, only the links from that one count. The diagnostics are
 // for the roots that could not be read.
-func (l *Layout) Impact(dir, environment string, refs []addrs.Ref, options Options) ([]Downstream, []config.Diagnostic) {
+func Impact(l *roots.Layout, dir, environment string, refs []addrs.Ref, options roots.Options) ([]Downstream, []config.Diagnostic) {
 	_, unread := l.Roots()
 	options.SharedInputs = true
-	s := &crossing{Layout: l, options: options, origin: dir, refs: refs, roots: map[string]*Loaded{}, demands: map[string]*demand{}}
+	s := &crossing{Layout: l, options: options, origin: dir, refs: refs, roots: map[string]*roots.Loaded{}, demands: map[string]*demand{}}
 	s.unread = slices.DeleteFunc(slices.Clone(unread), func(d config.Diagnostic) bool { return !d.Incomplete })
 	s.environments = map[string]string{dir: environment}
-	links := s.follow(l.Links(options), environment)
+	links := s.follow(Links(l, options), environment)
 	stages, _ := Order(slices.Collect(maps.Keys(s.links)), links)
 	readers := slices.Concat(stages...)
 
@@ -69,14 +70,14 @@ func (l *Layout) Impact(dir, environment string, refs []addrs.Ref, options Optio
 // A crossing answers one question across roots. It works backwards from each
 // path that a reader wants, so that a field stays a field through any number of roots.
 type crossing struct {
-	*Layout
-	options Options
+	*roots.Layout
+	options roots.Options
 	origin  string
 	refs    []addrs.Ref
 
 	links        map[string][]Link // by reader
 	environments map[string]string // in which to load a root, where one was asked for
-	roots        map[string]*Loaded
+	roots        map[string]*roots.Loaded
 	demands      map[string]*demand
 	unread       []config.Diagnostic
 }
@@ -101,11 +102,11 @@ func (in inlet) arrives() graph.Certainty { return max(in.certainty, in.from.cer
 // follow keeps the links that lead away from the origin.
 func (s *crossing) follow(all []Link, environment string) (kept []Link) {
 	s.links = map[string][]Link{}
-	reached := map[Run]bool{}
+	reached := map[roots.Run]bool{}
 	for grew := true; grew; {
 		grew = false
 		all = slices.DeleteFunc(all, func(link Link) bool {
-			writer := Run{Dir: link.Writer.Dir, Environment: link.Writer.Environment}
+			writer := roots.Run{Dir: link.Writer.Dir, Environment: link.Writer.Environment}
 			if !reached[writer] && (writer.Dir != s.origin || environment != "" && writer.Environment != environment) {
 				return false
 			}
@@ -126,7 +127,7 @@ func (s *crossing) graphOf(dir string) *graph.Graph {
 	var g *graph.Graph
 	var err error
 	if !tried {
-		root, err = s.LoadChosen(dir, Choice{Environment: s.environments[dir]}, s.options)
+		root, err = s.LoadChosen(dir, roots.Choice{Environment: s.environments[dir]}, s.options)
 	}
 	if root != nil {
 		g, err = root.Graph()

@@ -1,4 +1,4 @@
-package repo
+package roots
 
 import (
 	"cmp"
@@ -88,7 +88,7 @@ func (l *Layout) Environments(dir string) []Environment { return l.environments(
 func (l *Layout) findEnvironments(dir string) []Environment {
 	settings := l.settingsOf(dir)
 	environments, named := settings.environments()
-	if !named && !l.isUnit(dir) { // a unit says itself which var files it takes
+	if !named && !l.Traits(dir).NamesVarFiles {
 		environments = l.infer(dir)
 	}
 	if len(environments) > maxEnvironments {
@@ -117,7 +117,10 @@ func (l *Layout) completed(dir string, environments []Environment) []Environment
 // Files returns what a root reads in an environment besides configuration and
 // data files, sorted. A link is listed together with what it leads to.
 func (l *Layout) Files(dir string, env Environment) []string {
-	files := slices.Concat(eval.AutomaticFiles(l.Source, dir), env.VarFiles, env.BackendFiles, env.settingsRead, l.unitFiles(dir, env))
+	files := slices.Concat(eval.AutomaticFiles(l.Source, dir), env.VarFiles, env.BackendFiles, env.settingsRead)
+	if d, err := l.Define(dir, env, Options{}); err == nil {
+		files = append(files, d.Files...)
+	}
 	for _, file := range files {
 		if target, err := l.Resolve(file); err == nil {
 			files = append(files, target)

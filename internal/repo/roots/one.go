@@ -1,4 +1,4 @@
-package repo
+package roots
 
 import (
 	"cmp"
@@ -9,17 +9,15 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/repo"
 	"github.com/refgraph/refgraph/internal/repo/terragrunt"
 )
 
 // Around returns the layout around one root, which is dir in a loader's source.
 // Top bounds what is searched; empty, it is the repository. A settings file is as in [Request].
 func Around(loader *config.Loader, top, dir string, settingsFile string) (*Layout, error) {
-	if top == "" {
-		top = loader.Repository(dir)
-	}
-	r := &Revision{Loader: loader, Top: top, Dir: dir}
-	return r.Layout(), r.readSettings(Request{OneRoot: true, SettingsFile: settingsFile})
+	l := layoutIn(loader, top, dir)
+	return l, l.readSettings(Request{OneRoot: true, SettingsFile: settingsFile})
 }
 
 // A Choice says which environment of one root is meant.
@@ -34,8 +32,7 @@ type Choice struct {
 // LoadOne reads the one root that a command is about, as [Around] finds it.
 func LoadOne(loader *config.Loader, dir string, choice Choice, options Options) (*Loaded, error) {
 	if choice == (Choice{}) {
-		r := &Revision{Loader: loader, Top: cmp.Or(options.Boundary, loader.Repository(dir)), Dir: dir}
-		return r.Layout().Load(dir, Environment{Name: DefaultEnvironment, Origin: Default}, options)
+		return layoutIn(loader, options.Boundary, dir).Load(dir, Environment{Name: DefaultEnvironment, Origin: Default}, options)
 	}
 	l, err := Around(loader, options.Boundary, dir, choice.SettingsFile)
 	if err != nil {
@@ -47,7 +44,9 @@ func LoadOne(loader *config.Loader, dir string, choice Choice, options Options) 
 // LoadChosen is [Layout.Load] in the environment of a choice.
 func (l *Layout) LoadChosen(dir string, choice Choice, options Options) (*Loaded, error) {
 	env := Environment{Name: DefaultEnvironment, Origin: Default}
-	if all := l.candidates(dir, choice.Environment, options); l.Holds(dir) && (choice.Required || choice.Environment != "" || len(all) == 1) {
+	all := l.candidates(dir, choice.Environment, options)
+	mustChoose := choice.Required || choice.Environment != "" || len(all) == 1
+	if mustChoose && l.Holds(dir) {
 		var err error
 		env, err = Choose(all, choice.Environment)
 		if err != nil {
@@ -62,7 +61,8 @@ func (l *Layout) LoadChosen(dir string, choice Choice, options Options) (*Loaded
 func (l *Layout) candidates(dir, name string, options Options) []Environment {
 	all := l.Environments(dir)
 	isFile := func(input eval.Input) bool { return input.File != "" }
-	if inferred := all[0].Origin == VarFile || all[0].Origin == Folder; inferred && name == "" && slices.ContainsFunc(options.Inputs, isFile) {
+	inferred := all[0].Origin == VarFile || all[0].Origin == Folder
+	if inferred && name == "" && slices.ContainsFunc(options.Inputs, isFile) {
 		return l.completed(dir, nil)
 	}
 	return all
@@ -86,7 +86,7 @@ func (p *Pair) LoadOne(environment string, options Options) (base, head *Loaded,
 		}
 	}
 	options.SharedInputs, options.SkipStale = true, true
-	before, after := p.Base.Layout(), p.Head.Layout()
+	before, after := p.Base, p.Head
 	candidates := func(l *Layout) []Environment {
 		if !l.Holds(l.Dir) {
 			return nil
@@ -113,8 +113,8 @@ func (p *Pair) LoadOne(environment string, options Options) (base, head *Loaded,
 		head, err = after.loadAndWarn(after.Dir, *pair.Head, options)
 	}
 	if base != nil && head != nil {
-		head.InputDiagnostics = append(head.InputDiagnostics, FetchingInBase(base.Config, head.Config)...)
-		for _, c := range slices.Concat(p.Changed, PackageChanges(base.Config, head.Config)) {
+		head.InputDiagnostics = append(head.InputDiagnostics, repo.FetchingInBase(base.Config, head.Config)...)
+		for _, c := range slices.Concat(p.Changed, repo.PackageChanges(base.Config, head.Config)) {
 			if !HasOtherPurpose(path.Base(c.Path)) {
 				head.Values.EditedFiles = append(head.Values.EditedFiles, c.Path)
 			}

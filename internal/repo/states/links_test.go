@@ -1,9 +1,11 @@
-package repo
+package states
 
 import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/refgraph/refgraph/internal/repo/roots"
 )
 
 func remoteState(backend, config string, more ...string) string {
@@ -14,14 +16,14 @@ func tfeOutputs(workspace string) string {
 	return "data \"tfe_outputs\" \"s\" {\norganization = \"o\"\nworkspace = \"" + workspace + "\"\n}\n"
 }
 
-func describeLinks(l *Layout) string {
+func describeLinks(l *roots.Layout) string {
 	var got []string
-	for _, link := range l.Links(Options{}) {
+	for _, link := range Links(l, roots.Options{}) {
 		text := strings.TrimSuffix(link.Writer.Dir+"@"+link.Writer.Environment, "@default")
 		if link.Writer.Dir == "" {
 			text = "none " + link.State
 		}
-		if link.Reader.Environment != DefaultEnvironment {
+		if link.Reader.Environment != roots.DefaultEnvironment {
 			text = link.Reader.Environment + ">" + text
 		}
 		if link.Writer.Workspace != "" {
@@ -102,7 +104,7 @@ func TestLinks(t *testing.T) {
 		}), "a>net@a; b>net@b"},
 		{"unnamed workspaces", twins.with(files{"net/main.tf": s3(`bucket = "b"`, `key = "k"`), "r/main.tf": remoteState("s3", `bucket = "b", key = "k"`, `workspace = "b"`)}), "a>net@b in b; b>net@b in b"},
 		{"named workspaces", files{
-			SettingsFile: settings("net", `environments = ["a"]`, `workspace = "w"`), "net/main.tf": s3(`bucket = "b"`, `key = "k"`), "r/main.tf": remoteState("s3", `bucket = "b", key = "k"`),
+			roots.SettingsFile: settings("net", `environments = ["a"]`, `workspace = "w"`), "net/main.tf": s3(`bucket = "b"`, `key = "k"`), "r/main.tf": remoteState("s3", `bucket = "b", key = "k"`),
 		}, "none s3:b/k"},
 		{"a name in any case", files{"net/main.tf": backendBlock("cloud", `organization = "o"`, `workspaces { name = "GitHub" }`), "r/main.tf": tfeOutputs("Github")}, "net"},
 		{"a prefix", files{
@@ -149,7 +151,7 @@ func TestMovedStates(t *testing.T) {
 		{"tags", hosted("cloud", `tags = ["a"]`), hosted("cloud", `tags = ["b"]`), ""},
 	} {
 		got := ""
-		for _, change := range MovedStates(c.base.load(t, "a", ""), c.head.load(t, "a", "")) {
+		for _, change := range Moved(c.base.load(t, "a", ""), c.head.load(t, "a", "")) {
 			got += fmt.Sprintf("%s > %s at %s:%d", change.Before, change.After, change.After.Range.Filename, change.After.Range.Start.Line)
 		}
 		if got != c.want {
@@ -161,7 +163,7 @@ func TestMovedStates(t *testing.T) {
 func TestOrder(t *testing.T) {
 	var links []Link
 	for _, pair := range strings.Fields("ba cb dc cd ed ea aa") {
-		links = append(links, Link{Reader: Run{Dir: pair[:1]}, Writer: Run{Dir: pair[1:]}})
+		links = append(links, Link{Reader: roots.Run{Dir: pair[:1]}, Writer: roots.Run{Dir: pair[1:]}})
 	}
 	for dirs, want := range map[string]string{"abcdef": "[[a f] [b] [c d] [e]] [[c d]]", "ea": "[[a] [e]] []"} {
 		if stages, circles := Order(strings.Split(dirs, ""), links); fmt.Sprint(stages, circles) != want {

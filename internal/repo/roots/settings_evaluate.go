@@ -1,4 +1,4 @@
-package repo
+package roots
 
 import (
 	"errors"
@@ -29,7 +29,7 @@ func (l *Layout) settingsOf(dir string) *rootSettings {
 	s := &rootSettings{blocks: l.Settings.blocksFor(dir)}
 	s.context.Files = &datafiles.Reader{Source: l.Source, Root: dir, Boundary: l.Top}
 	s.context.Variable = func(name string) (cty.Value, bool) {
-		value, ok := map[string]string{"name": l.nameOf(dir), "dir": config.Rel(l.Settings.dir, dir), "environment": s.env.Name}[name]
+		value, ok := map[string]string{"name": l.NameOf(dir), "dir": config.Rel(l.Settings.dir, dir), "environment": s.env.Name}[name]
 		return cty.StringVal(value), ok
 	}
 	s.context.Function = func(name string, args []cty.Value) (cty.Value, bool, error) {

@@ -1,4 +1,4 @@
-package repo
+package roots
 
 import (
 	"errors"
@@ -12,6 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/memo"
+	"github.com/refgraph/refgraph/internal/repo"
 	"github.com/refgraph/refgraph/internal/repo/git"
 	"github.com/refgraph/refgraph/internal/repo/terragrunt"
 )
@@ -19,43 +21,43 @@ import (
 // A Layout is a revision's roots and environments. It
 // works each thing out once, when first asked, and is safe for concurrent use.
 type Layout struct {
-	*Revision
-	units
+	*repo.Revision
+	// Settings are the head's, on both sides of a change.
+	Settings Settings
 
+	units        *terragrunt.Repository
+	foundUnits   func() terragrunt.Found
+	kindOf       func(dir string) kind
 	inventory    func() *inventory
 	roots        func() ([]Root, []config.Diagnostic)
 	rootsByName  func() map[string][]string
-	writers      func() []writer
+	derived      memo.Map[any, any]
 	environments func(dir string) []Environment
 	values       func(file string) valuesFile
 	filesRead    func(dir string) map[string]bool
 }
 
-// Layout returns the revision's layout.
-func (r *Revision) Layout() *Layout {
-	r.layoutOnce.Do(func() { r.layout = newLayout(r) })
-	return r.layout
-}
-
-func newLayout(r *Revision) *Layout {
+func newLayout(r *repo.Revision) *Layout {
 	l := &Layout{Revision: r}
-	l.inventory, l.roots, l.rootsByName = sync.OnceValue(r.walk), sync.OnceValues(l.findRoots), sync.OnceValue(l.nameRoots)
-	l.environments, l.values, l.filesRead = memoised(l.findEnvironments), memoised(r.readValues), memoised(l.findFilesRead)
-	l.writers = sync.OnceValue(l.findWriters)
-	l.initUnits()
+	l.units = &terragrunt.Repository{Loader: l.Loader, Top: l.Top, EnvVars: func(dir string) map[string]string { return l.Environments(dir)[0].EnvVars }}
+	l.foundUnits = sync.OnceValue(func() terragrunt.Found { return l.units.Find(l.inventory().terragrunt) })
+	l.kindOf = memo.Func(l.findKind)
+	l.inventory = sync.OnceValue(l.walk)
+	l.roots = sync.OnceValues(l.findRoots)
+	l.rootsByName = sync.OnceValue(l.nameRoots)
+	l.environments = memo.Func(l.findEnvironments)
+	l.values = memo.Func(l.readValues)
+	l.filesRead = memo.Func(l.findFilesRead)
 	return l
 }
 
-func memoised[K comparable, V any](compute func(K) V) func(K) V {
-	var entries sync.Map
-	return func(key K) V {
-		once, _ := entries.LoadOrStore(key, sync.OnceValue(func() V { return compute(key) }))
-		return once.(func() V)()
-	}
+// Derive computes something from a layout once. Keys work as a context's do.
+func Derive[T any](l *Layout, key any, compute func() T) T {
+	return l.derived.Get(key, func() any { return compute() }).(T)
 }
 
-// inParallel returns what work gives for each item, in the items' order.
-func inParallel[T, R any](items []T, work func(T) R) []R {
+// InParallel returns what work gives for each item, in the items' order.
+func InParallel[T, R any](items []T, work func(T) R) []R {
 	results := make([]R, len(items))
 	var group errgroup.Group
 	group.SetLimit(2 * runtime.GOMAXPROCS(0))
@@ -81,19 +83,19 @@ type inventory struct {
 
 // walk lists the whole repository, since the var files of a folder of roots may
 // lie beside it. It enters no hidden directory and follows no link.
-func (r *Revision) walk() *inventory {
+func (l *Layout) walk() *inventory {
 	var found inventory
 	ownFiles, linked := map[string][]string{}, map[string]bool{}
-	_ = fs.WalkDir(r.FS, r.Top, func(name string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(l.FS, l.Top, func(name string, entry fs.DirEntry, err error) error {
 		switch {
-		case errors.Is(err, fs.ErrNotExist), err != nil && !config.Within(r.Dir, name):
+		case errors.Is(err, fs.ErrNotExist), err != nil && !config.Within(l.Dir, name):
 			return nil
 		case err != nil:
 			d := config.Unreadable(name, config.Cause(err))
 			d.Warning = errors.Is(err, git.ErrSubmodule)
 			found.unread = append(found.unread, d)
 			return nil
-		case entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && !config.Within(name, r.Dir):
+		case entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && !config.Within(name, l.Dir):
 			return fs.SkipDir
 		case entry.IsDir():
 			return nil
@@ -109,7 +111,7 @@ func (r *Revision) walk() *inventory {
 		if config.IsConfigFile(entry.Name()) || isAutomatic(name) || entry.Name() == lockFile {
 			ownFiles[path.Dir(name)] = append(ownFiles[path.Dir(name)], name)
 			if entry.Type() == fs.ModeSymlink {
-				if target, err := r.Resolve(name); err == nil && path.Dir(target) != path.Dir(name) {
+				if target, err := l.Resolve(name); err == nil && path.Dir(target) != path.Dir(name) {
 					linked[target] = true
 				}
 			}
@@ -153,10 +155,13 @@ type valuesFile struct {
 	diagnostics []config.Diagnostic
 }
 
-func (r *Revision) readValues(name string) valuesFile {
-	body, diagnostics, err := r.ReadValues(name)
+func (l *Layout) readValues(name string) valuesFile {
+	body, diagnostics, err := l.ReadValues(name)
 	if err != nil {
 		diagnostics = []config.Diagnostic{config.Unreadable(name, err)}
 	}
 	return valuesFile{body, diagnostics}
 }
+
+// Arguments returns those in a var file or a backend settings file.
+func (l *Layout) Arguments(file string) config.Body { return l.values(file).Body }

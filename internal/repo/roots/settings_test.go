@@ -1,4 +1,4 @@
-package repo
+package roots
 
 import (
 	"fmt"
@@ -73,8 +73,9 @@ func TestSettingsChooseRootsAndVarFiles(t *testing.T) {
 				c.varFiles[i] = path.Join(base, file)
 				fsys[c.varFiles[i]] = &fstest.MapFile{}
 			}
-			revision := &Revision{Loader: config.NewLoader(config.Source{FS: fsys}, nil), Top: ".", Dir: base, Settings: s}
-			if root, files := s.IsRoot(dir, c.discovered), revision.Layout().Environments(dir)[0].VarFiles; root != c.root || !slices.Equal(files, c.varFiles) {
+			l := layoutIn(config.NewLoader(config.Source{FS: fsys}, nil), ".", base)
+			l.Settings = s
+			if root, files := s.IsRoot(dir, c.discovered), l.Environments(dir)[0].VarFiles; root != c.root || !slices.Equal(files, c.varFiles) {
 				t.Errorf("%s: got %v, %q; want %v, %q", dir, root, files, c.root, c.varFiles)
 			}
 		}

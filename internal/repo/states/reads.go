@@ -1,4 +1,4 @@
-package repo
+package states
 
 import (
 	"cmp"
@@ -7,6 +7,8 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/repo/terragrunt"
 )
 
@@ -79,18 +81,18 @@ func isEnd(n *graph.Node) bool {
 }
 
 // OutputsRead returns, by reader and then by data source, the sorted names of
-// the outputs that reach a resource, a provider or a root output. For a unit
-// that reads no state, they are those that it names.
-func (l *Layout) OutputsRead(links []Link, options Options) map[string]map[string][]string {
+// the outputs that reach a resource, a provider or a root output. For a root
+// with only dependencies, they are those that it names.
+func OutputsRead(l *roots.Layout, links []Link, options roots.Options) map[string]map[string][]string {
 	options.SharedInputs = true
 	links = slices.DeleteFunc(slices.Clone(links), func(link Link) bool { return link.Writer.Dir == "" })
 	links = slices.CompactFunc(links, func(a, b Link) bool { return a.Reader.Dir == b.Reader.Dir })
 	read := map[string]map[string][]string{}
-	for i, outputs := range inParallel(links, func(link Link) map[string][]string {
-		if unit := l.statelessUnit(link.Reader, options); unit != nil {
-			return outputsNamed(unit.Module)
+	for i, outputs := range roots.InParallel(links, func(link Link) map[string][]string {
+		if d := withOnlyDependencies(l, link.Reader, options); d != nil {
+			return outputsNamed(d.Module)
 		}
-		root, err := l.LoadChosen(link.Reader.Dir, Choice{Environment: link.Reader.Environment}, options)
+		root, err := l.LoadChosen(link.Reader.Dir, roots.Choice{Environment: link.Reader.Environment}, options)
 		if err != nil {
 			return nil
 		}
@@ -198,4 +200,29 @@ func FirstReadOf(g *graph.Graph, source addrs.Object, output string) (first *gra
 // RefInto returns the address by which a data source gives a path into its outputs.
 func RefInto(source addrs.Object, p addrs.Path) addrs.Ref {
 	return addrs.Ref{Object: source, Path: addrs.Path{addrs.Name(outputAttributes[source.Type][0])}.Join(p...)}
+}
+
+// outputsNamed returns, by data source, the outputs that a root's own files name.
+// Terragrunt needs each of them, whether or not its value is used.
+func outputsNamed(m *config.Module) map[string][]string {
+	named := map[string][]string{}
+	for _, file := range m.OfKind(addrs.File) {
+		for _, use := range m.UsesOf(file.Value, nil) {
+			p := config.PathOf(use.Rest)
+			if use.Name.Type != config.DependencyType || len(p) > 0 && p[0] != addrs.Name("outputs") {
+				continue
+			}
+			output := AllOutputs
+			if len(p) > 1 {
+				name, _ := p[1].(addrs.Name)
+				output = cmp.Or(string(name), AllOutputs)
+			}
+			named[use.Name.String()] = append(named[use.Name.String()], output)
+		}
+	}
+	for source, outputs := range named {
+		slices.Sort(outputs)
+		named[source] = slices.Compact(outputs)
+	}
+	return named
 }

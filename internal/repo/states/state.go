@@ -1,7 +1,8 @@
-package repo
+package states
 
 import (
 	"cmp"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +12,9 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/partial"
+	"github.com/refgraph/refgraph/internal/repo/backend"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 )
 
 // A State is the stored object that a run writes, or that a data source reads.
@@ -52,10 +56,10 @@ func (s State) set(name string, v cty.Value, at hcl.Range) {
 			s.set(name, block.WithMarks(marks), at)
 		}
 	case name == "" || name == "workspaces":
-		b := backends[s.Backend]
-		for _, member := range slices.Concat(b.store, b.server, b.naming) {
+		b := backend.Types[s.Backend]
+		for _, member := range slices.Concat(b.Store, b.Server, b.Naming) {
 			if strings.HasPrefix(member, name) {
-				s.settings[member] = setting{pattern: unknown, at: at}
+				s.settings[member] = setting{pattern: partial.Hole, at: at}
 			}
 		}
 	default:
@@ -77,32 +81,34 @@ func (s State) setBody(prefix string, body config.Body, evaluate func(config.Exp
 	}
 }
 
-func (s State) where() []string { return backends[s.Backend].where(s.get) }
+func (s State) where() []string { return backend.Types[s.Backend].Where(s.get) }
 
 // objectIn returns the pattern of the object's name in a workspace, or "" where there is none.
-func (s State) objectIn(workspace string, get getter) string {
-	b, ok := backends[s.Backend]
+func (s State) objectIn(workspace string, get backend.Getter) string {
+	b, ok := backend.Types[s.Backend]
 	if !ok {
 		return ""
 	}
-	name := b.object(get, workspace)
-	if s.Backend == "local" && !path.IsAbs(name) && !strings.HasPrefix(name, unknown) {
+	name := b.Object(get, workspace)
+	if s.Backend == "local" && !path.IsAbs(name) && !strings.HasPrefix(name, partial.Hole) {
 		return path.Join(s.dir, name)
 	}
 	return name
 }
 
-func (s State) object() string { return s.objectIn(cmp.Or(s.workspace, defaultWorkspace), s.get) }
+func (s State) object() string {
+	return s.objectIn(cmp.Or(s.workspace, backend.DefaultWorkspace), s.get)
+}
 
 // isAnonymous reports whether too little of the object's name is known to look for it.
 func (s State) isAnonymous() bool {
-	b, ok := backends[s.Backend]
-	return !ok || s.get(b.naming[0], "") == unknown || b.object(s.get, cmp.Or(s.workspace, defaultWorkspace)) == unknown
+	b, ok := backend.Types[s.Backend]
+	return !ok || s.get(b.Naming[0], "") == partial.Hole || b.Object(s.get, cmp.Or(s.workspace, backend.DefaultWorkspace)) == partial.Hole
 }
 
 // isTagged reports whether the state is a hosted workspace that nothing in the repository names.
 func (s State) isTagged() bool {
-	return isHosted(s.Backend) && s.workspace == "" && s.objectIn(unknown, s.get) == unknown
+	return backend.IsHosted(s.Backend) && s.workspace == "" && s.objectIn(partial.Hole, s.get) == partial.Hole
 }
 
 // String returns the backend and the object's name, with * for what is unknown or may not be printed.
@@ -110,36 +116,36 @@ func (s State) String() string {
 	get := func(name, fallback string) string {
 		switch given := s.settings[name]; {
 		case given.hidden:
-			return unknown
+			return partial.Hole
 		case s.Backend == "http" && name == "address":
-			return withoutCredentials(strings.ReplaceAll(s.get(name, fallback), unknown, "*"))
+			return withoutCredentials(partial.Fill(s.get(name, fallback), "*"))
 		}
 		return s.get(name, fallback)
 	}
-	workspace := cmp.Or(s.workspace, defaultWorkspace)
+	workspace := cmp.Or(s.workspace, backend.DefaultWorkspace)
 	if s.settings["workspace"].hidden {
-		workspace = unknown
+		workspace = partial.Hole
 	}
-	b := backends[s.Backend]
-	parts := b.where(get)[:len(b.store)]
-	if isHosted(s.Backend) {
+	b := backend.Types[s.Backend]
+	parts := b.Where(get)[:len(b.Store)]
+	if backend.IsHosted(s.Backend) {
 		parts = parts[:1]
 	}
-	name := strings.Join(append(parts, cmp.Or(s.objectIn(workspace, get), s.objectIn(unknown, get), unknown)), "/")
-	return strings.ReplaceAll(s.Backend+":"+name, unknown, "*")
+	name := strings.Join(append(parts, cmp.Or(s.objectIn(workspace, get), s.objectIn(partial.Hole, get), partial.Hole)), "/")
+	return partial.Fill(s.Backend+":"+name, "*")
 }
 
-// States returns what the run writes: a state for each backend settings file, or else one.
-func (r *Loaded) States() []State {
+// writtenBy returns what a run writes: a state for each backend settings file, or else one.
+func writtenBy(r *roots.Loaded) []State {
 	ev, tree := r.Evaluator(), r.Config.Root
 	workspace := r.Values.Workspace
 	if r.Values.UnknownWorkspace {
-		workspace = unknown
+		workspace = partial.Hole
 	}
-	return r.layout.statesOf(tree.Module, r.Environment.BackendFiles, workspace, func(e config.Expr) cty.Value { return ev.Evaluate(tree, e) })
+	return statesOf(r.Layout, tree.Module, r.Environment.BackendFiles, workspace, func(e config.Expr) cty.Value { return ev.Evaluate(tree, e) })
 }
 
-func (l *Layout) statesOf(m *config.Module, files []string, workspace string, evaluate func(config.Expr) cty.Value) (states []State) {
+func statesOf(l *roots.Layout, m *config.Module, files []string, workspace string, evaluate func(config.Expr) cty.Value) (states []State) {
 	if len(files) == 0 {
 		files = []string{""}
 	}
@@ -150,7 +156,7 @@ func (l *Layout) statesOf(m *config.Module, files []string, workspace string, ev
 			s.setBody("", block.Body, evaluate)
 		}
 		if file != "" {
-			s.setBody("", l.values(file).Body, literal)
+			s.setBody("", l.Arguments(file), literal)
 		}
 		states = append(states, s)
 	}
@@ -173,9 +179,9 @@ func literal(e config.Expr) cty.Value {
 // is the setting that makes it so, and is zero where the backend block is gone.
 type StateChange struct{ Before, After State }
 
-// MovedStates returns the states of a run that cannot be the ones it had.
-func MovedStates(base, head *Loaded) (changes []StateChange) {
-	old, new := base.States(), head.States()
+// Moved returns the states of a run that cannot be the ones it had.
+func Moved(base, head *roots.Loaded) (changes []StateChange) {
+	old, new := writtenBy(base), writtenBy(head)
 	for _, after := range new {
 		i := slices.IndexFunc(old, func(s State) bool {
 			return config.Rel(s.dir, s.File) == config.Rel(after.dir, after.File) || s.File == after.File
@@ -187,7 +193,7 @@ func MovedStates(base, head *Loaded) (changes []StateChange) {
 			after.Range = cmp.Or(after.editSince(old[i]), after.Range)
 			before := old[i]
 			if before.String() == after.String() { // only other workspaces differ
-				before.workspace, after.workspace = unknown, unknown
+				before.workspace, after.workspace = partial.Hole, partial.Hole
 			}
 			changes = append(changes, StateChange{before, after})
 		}
@@ -203,21 +209,44 @@ func (s State) isOtherThan(after State) bool {
 		return true
 	}
 	s.dir = after.dir // a local state moves with its root
-	differ := func(a, b string) bool { return a != "" && b != "" && !mayEqual(a, b) }
-	anyName := func(s State) string { return cmp.Or(s.object(), s.objectIn(unknown, s.get)) }
+	differ := func(a, b string) bool { return a != "" && b != "" && !partial.MayEqual(a, b) }
+	anyName := func(s State) string { return cmp.Or(s.object(), s.objectIn(partial.Hole, s.get)) }
 	return differ(anyName(s), anyName(after)) ||
 		s.workspace == "" && after.workspace == "" && differ(s.objectIn("W", s.get), after.objectIn("W", after.get)) && !s.isTagged() && !after.isTagged()
 }
 
-func sameKind(a, b string) bool { return a == b || isHosted(a) && isHosted(b) }
+func sameKind(a, b string) bool { return a == b || backend.IsHosted(a) && backend.IsHosted(b) }
 
 // editSince returns where the first setting that names the state differs.
 func (s State) editSince(before State) hcl.Range {
-	b := backends[s.Backend]
-	for _, name := range slices.Concat(b.naming, b.store, b.server) {
+	b := backend.Types[s.Backend]
+	for _, name := range slices.Concat(b.Naming, b.Store, b.Server) {
 		if given, ok := s.settings[name]; ok && sameKind(s.Backend, before.Backend) && given.pattern != before.get(name, "") {
 			return given.at
 		}
 	}
 	return hcl.Range{}
+}
+
+// withoutCredentials returns an address less its user and its query.
+func withoutCredentials(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return "*"
+	}
+	return u.Host + u.Path
+}
+
+// patternOf returns the text of a value, as far as it is known.
+func patternOf(v cty.Value) string {
+	parts := eval.Parts(v)
+	if len(parts) < 2 {
+		v, _ = v.UnmarkDeep()
+		return partial.Of(v)
+	}
+	var pattern strings.Builder
+	for _, part := range parts {
+		pattern.WriteString(patternOf(part))
+	}
+	return pattern.String()
 }

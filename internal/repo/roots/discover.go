@@ -1,8 +1,6 @@
-package repo
+package roots
 
 import (
-	"errors"
-	"io/fs"
 	"path"
 	"slices"
 
@@ -72,27 +70,18 @@ func (l *Layout) nameRoots() map[string][]string {
 	called := l.calledFrom(dirs)
 	for _, dir := range dirs {
 		if len(l.reasons(dir, called)) > 0 {
-			named[l.nameOf(dir)] = append(named[l.nameOf(dir)], dir)
+			named[l.NameOf(dir)] = append(named[l.NameOf(dir)], dir)
 		}
 	}
 	return named
 }
 
-// nameOf returns a root's name. That of a repository's top is ".", as the
+// NameOf returns a root's name. That of a repository's top is ".", as the
 // checkout's own differs between machines.
-func (l *Layout) nameOf(dir string) string { return path.Base(config.Rel(l.Top, dir)) }
+func (l *Layout) NameOf(dir string) string { return path.Base(config.Rel(l.Top, dir)) }
 
 // Holds reports whether a directory holds something to plan. One that cannot be read may.
-func (l *Layout) Holds(dir string) bool {
-	if l.isUnit(dir) {
-		return true
-	}
-	if info, err := fs.Lstat(l.FS, dir); errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() {
-		return false
-	}
-	_, err := l.Module(dir)
-	return !errors.Is(err, config.ErrNoConfiguration)
-}
+func (l *Layout) Holds(dir string) bool { return l.kindOf(dir).exists() }
 
 func unreadIn(dir string, m *config.Module, err error) []config.Diagnostic {
 	if err != nil {
@@ -110,41 +99,41 @@ func IsUnparsed(d config.Diagnostic) bool {
 // calledFrom returns the directories that the modules in dirs call, at any
 // depth. Modules that only call each other in a ring count as not called, or
 // nothing would look at them.
-func (r *Revision) calledFrom(dirs []string) map[string]bool {
-	inParallel(dirs, func(dir string) error {
-		_, err := r.Module(dir) // the loader remembers it
+func (l *Layout) calledFrom(dirs []string) map[string]bool {
+	InParallel(dirs, func(dir string) error {
+		_, err := l.Module(dir) // the loader remembers it
 		return err
 	})
 	called := map[string]bool{}
 	for _, dir := range dirs {
-		r.markCalls(dir, called)
+		l.markCalls(dir, called)
 	}
 	reached := map[string]bool{}
 	for _, dir := range dirs {
 		if !called[dir] {
-			r.markCalls(dir, reached)
+			l.markCalls(dir, reached)
 		}
 	}
 	for _, dir := range dirs {
 		if called[dir] && !reached[dir] {
 			ring := map[string]bool{}
-			r.markCalls(dir, ring)
+			l.markCalls(dir, ring)
 			called[dir] = !ring[dir]
 		}
 	}
 	return called
 }
 
-func (r *Revision) markCalls(dir string, called map[string]bool) {
-	m, err := r.Module(dir)
+func (l *Layout) markCalls(dir string, called map[string]bool) {
+	m, err := l.Module(dir)
 	if err != nil {
 		return
 	}
 	for _, call := range m.OfKind(addrs.ModuleCall) {
 		if source, _ := config.String(call.Call.Source); config.IsLocal(source) {
-			if child, err := r.LocalDir(m, source); err == nil && !called[child] {
+			if child, err := l.LocalDir(m, source); err == nil && !called[child] {
 				called[child] = true
-				r.markCalls(child, called)
+				l.markCalls(child, called)
 			}
 		}
 	}
@@ -156,7 +145,7 @@ func (r *Revision) markCalls(dir string, called map[string]bool) {
 func (l *Layout) markComputedCalls(dirs []string, called map[string]bool) {
 	computing := slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
 		m, err := l.Module(dir)
-		return err != nil || !computesSource(m)
+		return err != nil || !ComputesSource(m)
 	})
 	if len(computing) == 0 {
 		return
@@ -177,7 +166,8 @@ func (l *Layout) markComputedCalls(dirs []string, called map[string]bool) {
 	}
 }
 
-func computesSource(m *config.Module) bool {
+// ComputesSource reports whether a module calls one whose source is no literal.
+func ComputesSource(m *config.Module) bool {
 	return slices.ContainsFunc(m.OfKind(addrs.ModuleCall), func(call *config.Object) bool {
 		_, literal := config.String(call.Call.Source)
 		return call.Call.Source != nil && !literal

@@ -1,4 +1,4 @@
-package repo
+package roots
 
 import (
 	"io/fs"
@@ -35,20 +35,20 @@ func (l *Layout) infer(dir string) []Environment {
 			if l.isOwn(dir, file) && (path.Dir(file) != dir || !isAutomatic(file)) && !l.isBackendFile(dir, file) && l.suits(dir, file) {
 				own = append(own, file)
 			}
-		case stemOf(file) == l.nameOf(dir) && l.isNamedFor(dir, file):
+		case stemOf(file) == l.NameOf(dir) && l.isNamedFor(dir, file):
 			named = append(named, file)
 		}
 	}
 	var environments []Environment
 	for _, file := range own {
 		name := stemOf(file)
-		if name == "terraform" || name == "" || name == l.nameOf(dir) && path.Dir(file) != dir {
-			name = l.nameOf(path.Dir(file))
+		if name == "terraform" || name == "" || name == l.NameOf(dir) && path.Dir(file) != dir {
+			name = l.NameOf(path.Dir(file))
 		}
 		environments = append(environments, Environment{Name: name, Origin: VarFile, VarFiles: []string{file}})
 	}
 	for _, file := range named {
-		files := append(l.sharedIn(path.Dir(file), l.nameOf(dir)), file)
+		files := append(l.sharedIn(path.Dir(file), l.NameOf(dir)), file)
 		environments = append(environments, Environment{Name: path.Base(path.Dir(file)), Origin: Folder, VarFiles: files})
 	}
 	tellApart(environments)
@@ -155,7 +155,7 @@ func (l *Layout) declares(dir, variable string) bool {
 // declares, lies under it or near it, and is no other root's.
 func (l *Layout) MayRead(dir, file string) bool {
 	found := l.inventory()
-	if !has(found.varFiles, file) || l.isUnit(dir) || l.reads(dir, file) {
+	if !has(found.varFiles, file) || l.Traits(dir).NamesVarFiles || l.reads(dir, file) {
 		return false
 	}
 	if owner := found.ownerOf(file); owner != "" && !config.Within(owner, dir) {

@@ -1,4 +1,4 @@
-package repo
+package roots
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/repo"
 )
 
 // Targets returns the function that finds what [analysis.Check] is to check in
@@ -31,14 +32,13 @@ func Targets(choice Choice, options Options) func(dir string) []analysis.Target 
 		if err != nil {
 			return failure(errors.Unwrap(err)) // the check names the directory
 		}
-		loader := config.NewLoader(Complete(source, inSource), cache)
+		loader := config.NewLoader(repo.Complete(source, inSource), cache)
 		itself := []analysis.Target{target(dir, func() (*Loaded, error) { return LoadOne(loader, inSource, choice, options) })}
-		folder := &Revision{Loader: loader, Top: source.Repository(inSource), Dir: inSource}
-		l := folder.Layout()
-		if l.Holds(inSource) && (!l.isUnit(inSource) || !l.foundUnits().Shared[inSource]) {
+		l := layoutIn(loader, "", inSource)
+		if l.Holds(inSource) && !l.kindOf(inSource).isShared() {
 			return itself
 		}
-		if err := folder.readSettings(Request{SettingsFile: choice.SettingsFile}); err != nil {
+		if err := l.readSettings(Request{SettingsFile: choice.SettingsFile}); err != nil {
 			return failure(err)
 		}
 		roots, _ := l.Roots()

@@ -1,4 +1,4 @@
-package repo
+package states
 
 import (
 	"maps"
@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/graph/topo"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -67,14 +68,14 @@ func Order(dirs []string, links []Link) (stages, circles [][]string) {
 }
 
 // CircleWarnings returns a warning for each circle that [Order] found, at one of its links.
-func (l *Layout) CircleWarnings(circles [][]string, links []Link) (warnings []config.Diagnostic) {
+func CircleWarnings(l *roots.Layout, circles [][]string, links []Link) (warnings []config.Diagnostic) {
 	for _, circle := range circles {
 		first := links[slices.IndexFunc(links, func(link Link) bool {
 			return link.Reader.Dir == circle[0] && slices.Contains(circle[1:], link.Writer.Dir)
 		})]
 		names := text.SomeOf(circle, 10, ", ", func(dir string) string { return config.Rel(l.Dir, dir) })
 		warnings = append(warnings, config.Warningf("roots-in-a-circle", first.Range, "These roots read each other's states: %s", names).
-			Because("No order to apply them in is sure to be right, so what they pass to each other counts as unknown."))
+			Because("No order to apply them in is sure to be right, so what they pass to each other counts as partial.Hole."))
 	}
 	return warnings
 }

@@ -1,4 +1,4 @@
-package repo
+package states
 
 import (
 	"io/fs"
@@ -7,6 +7,7 @@ import (
 	"testing/fstest"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 )
 
 // files maps a path to its content, or with a content of "-> TARGET" to a link.
@@ -22,7 +23,7 @@ func (f files) with(more files) files {
 	return joined
 }
 
-func (f files) layout(t *testing.T) *Layout {
+func (f files) layout(t *testing.T) *roots.Layout {
 	t.Helper()
 	fsys := fstest.MapFS{}
 	for name, content := range f {
@@ -31,16 +32,16 @@ func (f files) layout(t *testing.T) *Layout {
 			fsys[name] = &fstest.MapFile{Data: []byte(target), Mode: fs.ModeSymlink}
 		}
 	}
-	r := &Revision{Loader: config.NewLoader(config.Source{FS: fsys}, nil), Top: ".", Dir: "."}
-	if err := r.readSettings(Request{}); err != nil {
+	l, err := roots.Around(config.NewLoader(config.Source{FS: fsys}, nil), ".", ".", "")
+	if err != nil {
 		t.Fatal(err)
 	}
-	return r.Layout()
+	return l
 }
 
-func (f files) load(t *testing.T, dir, environment string) *Loaded {
+func (f files) load(t *testing.T, dir, environment string) *roots.Loaded {
 	t.Helper()
-	root, err := f.layout(t).LoadChosen(dir, Choice{Environment: environment, Required: true}, Options{})
+	root, err := f.layout(t).LoadChosen(dir, roots.Choice{Environment: environment, Required: true}, roots.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

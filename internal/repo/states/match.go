@@ -1,4 +1,4 @@
-package repo
+package states
 
 import (
 	"cmp"
@@ -6,34 +6,37 @@ import (
 	"strings"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/partial"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 )
 
 // A writer is a run, and one state that it writes.
 type writer struct {
-	Run
+	roots.Run
 	state State
 	name  string // the root's
 }
 
 // findWriters lists the states of all roots. It loads only those whose backends refer to something.
-func (l *Layout) findWriters() []writer {
-	roots, _ := l.Roots()
-	return slices.Concat(inParallel(roots, func(root Root) (writers []writer) {
+func findWriters(l *roots.Layout) []writer {
+	all, _ := l.Roots()
+	return slices.Concat(roots.InParallel(all, func(root roots.Root) (writers []writer) {
 		for _, env := range l.Environments(root.Dir) {
-			for _, state := range l.statesIn(root.Dir, env) {
-				writers = append(writers, writer{Run{Dir: root.Dir, Environment: env.Name}, state, strings.ToLower(l.nameOf(root.Dir))})
+			for _, state := range statesIn(l, root.Dir, env) {
+				writers = append(writers, writer{roots.Run{Dir: root.Dir, Environment: env.Name}, state, strings.ToLower(l.NameOf(root.Dir))})
 			}
 		}
 		return writers
 	})...)
 }
 
-func (l *Layout) statesIn(dir string, env Environment) []State {
-	if m, err := l.Module(dir); err == nil && !l.isUnit(dir) && len(m.UsesIn(config.Body{Blocks: backendBlocks(m)})) == 0 {
-		return l.statesOf(m, env.BackendFiles, env.Workspace, literal)
+func statesIn(l *roots.Layout, dir string, env roots.Environment) []State {
+	m, err := l.Module(dir)
+	if err == nil && !l.Traits(dir).ModuleVaries && len(m.UsesIn(config.Body{Blocks: backendBlocks(m)})) == 0 {
+		return statesOf(l, m, env.BackendFiles, env.Workspace, literal)
 	}
-	if root, err := l.Load(dir, env, Options{}); err == nil {
-		return root.States()
+	if root, err := l.Load(dir, env, roots.Options{}); err == nil {
+		return writtenBy(root)
 	}
 	return nil
 }
@@ -55,8 +58,8 @@ func fit(a, b []string) quality {
 	q := exact
 	for i := range a {
 		switch {
-		case a[i] == b[i] && isKnown(a[i]), a[i] == anyHost || b[i] == anyHost:
-		case a[i] == "" || b[i] == "" || mayEqual(a[i], b[i]):
+		case a[i] == b[i] && partial.Known(a[i]), a[i] == anyHost || b[i] == anyHost:
+		case a[i] == "" || b[i] == "" || partial.MayEqual(a[i], b[i]):
 			q = partly
 		default:
 			return noMatch
@@ -66,31 +69,31 @@ func fit(a, b []string) quality {
 }
 
 // anyHost is the host that tfe_outputs reads from, which its provider decides.
-const anyHost = "\x01"
+const anyHost = "*"
 
 // A match is a run whose state a reader may mean.
 type match struct {
-	Run
+	roots.Run
 	quality  quality
 	inferred bool
 	rootName string
 }
 
-func (w writer) match(wanted State, reader Run) match {
+func (w writer) match(wanted State, reader roots.Run) match {
 	m := match{Run: w.Run, rootName: w.name}
 	if !sameKind(w.state.Backend, wanted.Backend) || w.state.isAnonymous() {
 		return m
 	}
-	name, others := wanted.object(), w.state.objectIn(unknown, w.state.get)
+	name, others := wanted.object(), w.state.objectIn(partial.Hole, w.state.get)
 	switch own := w.state.object(); {
 	case w.state.isTagged():
 		m.quality, m.inferred = w.matchName(name, reader), true
-	case own == name && isKnown(name):
+	case own == name && partial.Known(name):
 		m.quality = exact
-	case own != "" && mayEqual(own, name):
+	case own != "" && partial.MayEqual(own, name):
 		m.quality = partly
-	case w.state.workspace == "" && others != "" && mayEqual(others, name):
-		m.quality, m.Workspace = workspace, fillOf(others, name)
+	case w.state.workspace == "" && others != "" && partial.MayEqual(others, name):
+		m.quality, m.Workspace = workspace, partial.Filling(others, name)
 		if m.Workspace == "" {
 			m.quality, m.Workspace = partly, AnyWorkspace
 		}
@@ -102,17 +105,17 @@ func (w writer) match(wanted State, reader Run) match {
 	return m
 }
 
-// AnyWorkspace is the workspace of a [Run] whose reader may ask for any.
+// AnyWorkspace is the workspace of a [roots.Run] whose reader may ask for any.
 const AnyWorkspace = "*"
 
 // matchName guesses a tagged workspace's name from its root's: alone, or before its environment.
-func (w writer) matchName(name string, reader Run) quality {
+func (w writer) matchName(name string, reader roots.Run) quality {
 	own := w.name + "-" + strings.ToLower(w.Environment)
-	isOnly := w.Environment == DefaultEnvironment
+	isOnly := w.Environment == roots.DefaultEnvironment
 	switch {
 	case name == w.name, name == own, isOnly && name == w.name+"-"+strings.ToLower(reader.Environment):
 		return inferred
-	case mayEqual(name, own), mayEqual(name, w.name):
+	case partial.MayEqual(name, own), partial.MayEqual(name, w.name):
 		return partly
 	case isOnly && strings.HasPrefix(name, w.name+"-"):
 		return guessed
@@ -122,11 +125,12 @@ func (w writer) matchName(name string, reader Run) quality {
 
 // writersOf returns the runs whose state a reader may mean, and whether it is
 // sure. Where something is unknown, they are of one root or there are none.
-func (l *Layout) writersOf(wanted State, reader Run) (matches []match, sure bool) {
+func writersOf(l *roots.Layout, wanted State, reader roots.Run) (matches []match, sure bool) {
 	if wanted.isAnonymous() || wanted.object() == "" {
 		return nil, false
 	}
-	for _, w := range l.writers() {
+	type key struct{}
+	for _, w := range roots.Derive(l, key{}, func() []writer { return findWriters(l) }) {
 		if m := w.match(wanted, reader); m.quality != noMatch && !slices.Contains(matches, m) {
 			matches = append(matches, m)
 		}

@@ -1,4 +1,4 @@
-package repo
+package roots
 
 import (
 	"path"
@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/repo/backend"
 )
 
 // backendExtensions holds those that people give to the files they pass to init as -backend-config.
@@ -41,7 +42,7 @@ func (l *Layout) isBackendFile(dir, file string) bool {
 		return true
 	}
 	return slices.ContainsFunc(l.values(file).Attrs, func(a *config.Attr) bool {
-		return namesState(block.Labels[0], a.Name) && (own || block.Body.Attr(a.Name) == nil) && (!IsVarFile(file) || !l.declares(dir, a.Name))
+		return backend.NamesState(block.Labels[0], a.Name) && (own || block.Body.Attr(a.Name) == nil) && (!IsVarFile(file) || !l.declares(dir, a.Name))
 	})
 }
 
@@ -60,7 +61,7 @@ func (l *Layout) backendFilesOf(dir string) []string {
 		case !l.isBackendFile(dir, file):
 		case config.Within(dir, file):
 			own = append(own, file)
-		case name == l.nameOf(dir):
+		case name == l.NameOf(dir):
 			named = append(named, file)
 		case l.rootsByName()[name] == nil:
 			shared = append(shared, file)

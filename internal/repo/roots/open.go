@@ -1,0 +1,107 @@
+package roots
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/repo"
+)
+
+// A Request names a directory on disk, its settings, and for [Open] two revisions of it.
+type Request struct {
+	Dir, Base, Head, DataDir string // as in [repo.Request]
+	// OneRoot says that Dir is a root, whose settings may lie above it.
+	OneRoot bool
+	// SettingsFile is a file on disk that replaces the revision's own settings.
+	SettingsFile string
+	Kinds        []string // those that the settings may fail on; nil for any
+}
+
+// A Pair is the layouts before and after a change.
+type Pair struct {
+	*repo.Pair
+	Base, Head *Layout
+}
+
+// Open is [repo.Open] with the settings read. The caller must close the pair.
+func Open(ctx context.Context, request Request) (*Pair, error) {
+	revisions, err := repo.Open(ctx, repo.Request{Dir: request.Dir, Base: request.Base, Head: request.Head, DataDir: request.DataDir})
+	if err != nil {
+		return nil, err
+	}
+	p := &Pair{revisions, newLayout(revisions.Base), newLayout(revisions.Head)}
+	if err := p.Head.readSettings(request); err != nil {
+		p.Close()
+		return nil, err
+	}
+	p.Base.Settings = p.Head.Settings
+	return p, nil
+}
+
+// OnDisk is [repo.OnDisk] with the settings read. The caller must call done.
+func OnDisk(request Request) (l *Layout, done func(), err error) {
+	revision, done, err := repo.OnDisk(request.Dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	l = newLayout(revision)
+	if err := l.readSettings(request); err != nil {
+		done()
+		return nil, nil, err
+	}
+	return l, done, nil
+}
+
+// layoutIn returns the layout of a loader's source, without settings. An empty top is dir's repository.
+func layoutIn(loader *config.Loader, top, dir string) *Layout {
+	return newLayout(&repo.Revision{Loader: loader, Top: cmp.Or(top, loader.Repository(dir)), Dir: dir})
+}
+
+// readSettings fails with one located line for each diagnostic.
+func (l *Layout) readSettings(request Request) error {
+	settings, diagnostics := l.findSettings(request)
+	l.Settings = settings
+	var lines []string
+	for _, d := range diagnostics {
+		place := cmp.Or(request.SettingsFile, config.Rel(l.Dir, d.Subject.Filename))
+		lines = append(lines, fmt.Sprintf("%s:%d:%d: %s. %s", place, d.Subject.Start.Line, d.Subject.Start.Column, d.Summary, d.Detail))
+	}
+	if !diagnostics.HasErrors() {
+		return nil
+	}
+	return errors.New(strings.Join(lines, "\n"))
+}
+
+// findSettings reads the settings of the revision's directory. For one root it
+// goes up to the nearest that has any, and a file given in their place counts
+// as lying in the nearest directory from which it names the root.
+func (l *Layout) findSettings(request Request) (Settings, hcl.Diagnostics) {
+	dirs := []string{l.Dir}
+	for dir := l.Dir; request.OneRoot && dir != l.Top && dir != "."; {
+		dir = path.Dir(dir)
+		dirs = append(dirs, dir)
+	}
+	for _, dir := range dirs {
+		if request.SettingsFile == "" {
+			if l.Has(path.Join(dir, SettingsFile)) {
+				return LoadSettings(l.FS, dir, request.Kinds)
+			}
+			continue
+		}
+		folder, file := filepath.Dir(request.SettingsFile), filepath.Base(request.SettingsFile)
+		settings, diagnostics := loadSettingsAs(path.Join(dir, file), os.DirFS(folder), file, request.Kinds)
+		if !request.OneRoot || diagnostics.HasErrors() || len(settings.blocksFor(l.Dir)) > 0 {
+			return settings, diagnostics
+		}
+	}
+	return Settings{}, nil
+}
