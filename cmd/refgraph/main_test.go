@@ -17,6 +17,7 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"refgraph": main}) }
 
 func TestScripts(t *testing.T) {
+	testutil.Program(t, "git")
 	testscript.Run(t, testscript.Params{
 		Dir:                 testutil.Path("testdata/script"),
 		UpdateScripts:       *testutil.Update,
