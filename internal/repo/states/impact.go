@@ -40,90 +40,117 @@ func (o Output) compare(other Output) int {
 func Impact(l *roots.Layout, dir, environment string, refs []addrs.Ref, options roots.Options) ([]Downstream, []config.Diagnostic) {
 	_, unread := l.Roots()
 	options.SharedInputs = true
-	s := &crossing{Layout: l, options: options, origin: dir, refs: refs, roots: map[string]*roots.Loaded{}, demands: map[string]*demand{}}
+	s := &search{Layout: l, options: options, origin: dir, refs: refs, loaded: map[string]*roots.Loaded{}, wanted: map[string]*wanted{}}
 	s.unread = slices.DeleteFunc(slices.Clone(unread), func(d config.Diagnostic) bool { return !d.Incomplete })
 	s.environments = map[string]string{dir: environment}
 	links := s.follow(Links(l, options), environment)
-	stages, _ := Order(slices.Collect(maps.Keys(s.links)), links)
-	readers := slices.Concat(stages...)
+	// No route passes a wanted part twice, so with a step for each, none on a circle is missed.
+	s.flow = NewFlow(links, func(int) int { return len(s.wanted) }, s.arrival)
 
-	inlets := map[string][]inlet{}
-	for _, reader := range readers {
-		if g := s.graphOf(reader); g != nil {
-			for _, n := range g.AllNodes() {
-				if _, ok := outputPath(n); ok && len(readersOf(g, n)) > 0 {
-					inlets[reader] = append(inlets[reader], s.inletsAt(reader, n, graph.Direct)...)
-				}
-			}
-		}
+	var readers []string
+	for _, link := range links {
+		readers = append(readers, link.Reader.Dir)
 	}
-	s.spread()
+	stages, _ := Order(readers, links)
+	readers = slices.Concat(stages...)
+	inputs := map[string][]input{}
+	for _, reader := range readers {
+		inputs[reader] = s.inputsOf(reader)
+	}
 	var found []Downstream
 	for _, reader := range readers {
-		if d := s.downstream(reader, inlets[reader]); reachesEnd(d.Results) {
+		if d := s.downstream(reader, inputs[reader]); reachesEnd(d.Results) {
 			found = append(found, d)
 		}
 	}
 	return found, s.unread
 }
 
-// A crossing answers one question across roots. It works backwards from each
+// A search answers one question across roots. It works backwards from each
 // path that a reader wants, so that a field stays a field through any number of roots.
-type crossing struct {
+type search struct {
 	*roots.Layout
 	options roots.Options
 	origin  string
 	refs    []addrs.Ref
 
-	links        map[string][]Link // by reader
+	flow         *Flow[*wanted, arrival]
 	environments map[string]string // in which to load a root, where one was asked for
-	roots        map[string]*roots.Loaded
-	demands      map[string]*demand
+	loaded       map[string]*roots.Loaded
+	wanted       map[string]*wanted
 	unread       []config.Diagnostic
 }
 
-// A demand is a part of an output that something reads.
-type demand struct {
+// An arrival is how surely the change gets somewhere. Greater is surer.
+type arrival int
+
+const (
+	never arrival = iota
+	possibly
+	directly
+)
+
+// arrivals has no entry for order alone, by which no value flows.
+var arrivals = map[graph.Certainty]arrival{graph.Direct: directly, graph.Possible: possibly}
+
+// wanted is a part of an output that something reads.
+type wanted struct {
 	Output
-	// certainty is how surely the change arrives. No value flows by order alone, so that stands for not at all.
-	certainty graph.Certainty
-	inlets    []inlet
+	own    arrival // from within its root
+	inputs []input
 }
 
-// An inlet is a node of a data source, and the part of an output that it stands for.
-type inlet struct {
-	node      *graph.Node
-	from      *demand
-	certainty graph.Certainty // of the link, and of the way on from the node
+// An input is a node of a data source, and the part of an output that it stands for.
+type input struct {
+	node *graph.Node
+	from *wanted
+	way  arrival // over the link, and on from the node
 }
 
-func (in inlet) arrives() graph.Certainty { return max(in.certainty, in.from.certainty) }
+func (s *search) arrival(at Reader, w *wanted) arrival {
+	surest := w.own
+	for _, in := range w.inputs {
+		surest = max(surest, s.arrivalBy(at, in))
+	}
+	return surest
+}
 
-// follow keeps the links that lead away from the origin.
-func (s *crossing) follow(all []Link, environment string) (kept []Link) {
-	s.links = map[string][]Link{}
-	reached := map[roots.Run]bool{}
-	for grew := true; grew; {
-		grew = false
-		all = slices.DeleteFunc(all, func(link Link) bool {
-			writer := roots.Run{Dir: link.Writer.Dir, Environment: link.Writer.Environment}
-			if !reached[writer] && (writer.Dir != s.origin || environment != "" && writer.Environment != environment) {
-				return false
+func (s *search) arrivalBy(at Reader, in input) arrival {
+	upstream, _ := s.flow.Ask(at, roots.Run{Dir: in.from.Dir}, in.from)
+	return min(upstream, in.way)
+}
+
+// follow returns the links that lead away from the origin. As a root has one
+// graph, they name no environment.
+func (s *search) follow(all []Link, environment string) (kept []Link) {
+	reached := map[string]bool{}
+	leadsAway := func(link Link) bool {
+		isChosen := environment == "" || link.Writer.Environment == environment
+		return reached[keyOf(link.Writer)] || link.Writer.Dir == s.origin && isChosen
+	}
+	for before := -1; len(kept) > before; {
+		before = len(kept)
+		var rest []Link
+		for _, link := range all {
+			if !leadsAway(link) {
+				rest = append(rest, link)
+				continue
 			}
-			grew, reached[link.Reader], kept = true, true, append(kept, link)
-			s.links[link.Reader.Dir] = append(s.links[link.Reader.Dir], link)
+			reached[keyOf(link.Reader)] = true
 			if environment != "" {
 				s.environments[link.Reader.Dir] = cmp.Or(s.environments[link.Reader.Dir], link.Reader.Environment)
 			}
-			return true
-		})
+			link.Reader, link.Writer = roots.Run{Dir: link.Reader.Dir}, roots.Run{Dir: link.Writer.Dir}
+			kept = append(kept, link)
+		}
+		all = rest
 	}
 	return kept
 }
 
 // graphOf returns a root's graph, or nil where it cannot be made.
-func (s *crossing) graphOf(dir string) *graph.Graph {
-	root, tried := s.roots[dir]
+func (s *search) graphOf(dir string) *graph.Graph {
+	root, tried := s.loaded[dir]
 	var g *graph.Graph
 	var err error
 	if !tried {
@@ -136,46 +163,59 @@ func (s *crossing) graphOf(dir string) *graph.Graph {
 		root = nil
 		s.unread = append(s.unread, config.Warningf("not-analysed", hcl.Range{}, "Cannot analyse %s: %v", config.Rel(s.Dir, dir), err).Unread())
 	}
-	s.roots[dir] = root
+	s.loaded[dir] = root
 	return g
 }
 
-// inletsAt returns what a node of a root takes from the outputs of others.
-func (s *crossing) inletsAt(dir string, n *graph.Node, certainty graph.Certainty) (inlets []inlet) {
+// inputsOf returns all that a root takes from the outputs of others.
+func (s *search) inputsOf(dir string) (inputs []input) {
+	if g := s.graphOf(dir); g != nil {
+		for _, n := range g.AllNodes() {
+			if _, ok := outputPath(n); ok && len(readersOf(g, n)) > 0 {
+				inputs = append(inputs, s.inputsAt(dir, n, directly)...)
+			}
+		}
+	}
+	return inputs
+}
+
+// inputsAt returns what a node of a root takes from the outputs of others.
+func (s *search) inputsAt(dir string, n *graph.Node, way arrival) (inputs []input) {
 	p, ok := outputPath(n)
 	if !ok {
 		return nil
 	}
-	for _, link := range s.links[dir] {
+	for _, link := range s.flow.Links(roots.Run{Dir: dir}) {
 		if !link.Source.Overlaps(n.Object.Addr) || s.graphOf(link.Writer.Dir) == nil {
 			continue
 		}
-		in := inlet{node: n, certainty: certainty}
+		in := input{node: n, way: way}
 		if link.Possible {
-			in.certainty = max(certainty, graph.Possible)
+			in.way = min(way, possibly)
 		}
-		for _, o := range s.roots[link.Writer.Dir].Config.Root.Module.OfKind(addrs.Output) {
+		for _, o := range s.loaded[link.Writer.Dir].Config.Root.Module.OfKind(addrs.Output) {
 			if o.Name.Name == AllOutputs || p.Overlaps(addrs.Path{addrs.Name(o.Name.Name)}) {
-				in.from = s.demand(Output{link.Writer.Dir, addrs.Ref{Object: o.In(nil), Path: p[min(1, len(p)):]}})
-				inlets = append(inlets, in)
+				in.from = s.trace(Output{link.Writer.Dir, addrs.Ref{Object: o.In(nil), Path: p[min(1, len(p)):]}})
+				inputs = append(inputs, in)
 			}
 		}
 	}
-	return inlets
+	return inputs
 }
 
-// demand traces a part of an output back, to the change and to other roots.
-func (s *crossing) demand(o Output) *demand {
+// trace follows a part of an output back, to the change and to other roots.
+func (s *search) trace(o Output) *wanted {
 	key := o.Dir + "\x00" + o.Ref.String()
-	if d := s.demands[key]; d != nil {
-		return d
+	if w := s.wanted[key]; w != nil {
+		return w
 	}
-	d, root := &demand{Output: o, certainty: graph.OrderOnly}, s.roots[o.Dir]
-	s.demands[key] = d
+	w := &wanted{Output: o}
+	root := s.loaded[o.Dir]
+	s.wanted[key] = w
 	g, nodes, err := root.Readers(s.graphOf(o.Dir), false, []addrs.Ref{o.Ref})
 	if err != nil {
-		d.certainty = graph.Possible
-		return d
+		w.own = possibly
+		return w
 	}
 	changed := map[*graph.Node]bool{}
 	for _, ref := range s.refs {
@@ -190,34 +230,23 @@ func (s *crossing) demand(o Output) *demand {
 	}
 	for _, r := range valuesRead(g, nodes) {
 		if changed[r.Node] {
-			d.certainty = min(d.certainty, r.Certainty)
+			w.own = max(w.own, arrivals[r.Certainty])
 		}
-		d.inlets = append(d.inlets, s.inletsAt(o.Dir, r.Node, r.Certainty)...)
+		w.inputs = append(w.inputs, s.inputsAt(o.Dir, r.Node, arrivals[r.Certainty])...)
 	}
-	return d
+	return w
 }
 
-// spread carries the change from demand to demand until none grows surer, as roots may read each other in a circle.
-func (s *crossing) spread() {
-	for grew := true; grew; {
-		grew = false
-		for _, d := range s.demands {
-			for _, in := range d.inlets {
-				if in.arrives() < d.certainty {
-					d.certainty, grew = in.arrives(), true
-				}
-			}
-		}
-	}
-}
-
-func (s *crossing) downstream(dir string, inlets []inlet) Downstream {
-	d, surest := Downstream{Dir: dir}, map[*graph.Node]graph.Result{}
+func (s *search) downstream(dir string, inputs []input) Downstream {
+	d := Downstream{Dir: dir}
+	reader := s.flow.Start(roots.Run{Dir: dir})
+	surest := map[*graph.Node]graph.Result{}
 	for _, certainty := range []graph.Certainty{graph.Direct, graph.Possible} {
 		var start []*graph.Node
-		for _, in := range inlets {
-			if in.arrives() == certainty {
-				start, d.Through = append(start, in.node), append(d.Through, in.from.Output)
+		for _, in := range inputs {
+			if s.arrivalBy(reader, in) == arrivals[certainty] {
+				start = append(start, in.node)
+				d.Through = append(d.Through, in.from.Output)
 			}
 		}
 		for _, r := range impactOutside(s.graphOf(dir), start) {
@@ -246,7 +275,8 @@ func impactOutside(g *graph.Graph, start []*graph.Node) []graph.Result {
 	reached := map[*graph.Node]bool{}
 	for _, n := range start {
 		for _, reader := range readersOf(g, n) {
-			readers, reached[reader] = append(readers, reader), true
+			readers = append(readers, reader)
+			reached[reader] = true
 		}
 	}
 	for _, r := range g.Impact(readers...) {

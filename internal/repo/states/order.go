@@ -16,12 +16,18 @@ import (
 // whose states it reads, be it through other roots. Roots that read each other
 // share a stage, and are also listed among the circles. All lists are sorted.
 func Order(dirs []string, links []Link) (stages, circles [][]string) {
+	return orderBy(func(r roots.Run) string { return r.Dir }, dirs, links)
+}
+
+// orderBy is [Order] for any way to name runs.
+func orderBy(nameOf func(roots.Run) string, dirs []string, links []Link) (stages, circles [][]string) {
 	reads := simple.NewDirectedGraph()
 	var names []string
 	nodes := map[string]simple.Node{}
 	node := func(dir string) simple.Node {
 		if _, ok := nodes[dir]; !ok {
-			nodes[dir], names = simple.Node(len(names)), append(names, dir)
+			nodes[dir] = simple.Node(len(names))
+			names = append(names, dir)
 			reads.AddNode(nodes[dir])
 		}
 		return nodes[dir]
@@ -31,8 +37,9 @@ func Order(dirs []string, links []Link) (stages, circles [][]string) {
 		wanted[node(dir)] = true
 	}
 	for _, link := range links {
-		if link.Writer.Dir != "" && link.Writer.Dir != link.Reader.Dir {
-			reads.SetEdge(simple.Edge{F: node(link.Reader.Dir), T: node(link.Writer.Dir)})
+		reader, writer := nameOf(link.Reader), nameOf(link.Writer)
+		if link.Writer.Dir != "" && writer != reader {
+			reads.SetEdge(simple.Edge{F: node(reader), T: node(writer)})
 		}
 	}
 	// The components come with what is read first.

@@ -3,7 +3,6 @@ package change
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -27,21 +26,7 @@ type estate struct {
 	// lost holds the base's links to states that are still read, and no longer written.
 	lost []states.Link
 
-	linksOf map[runKey][]states.Link // by reader
-	stage   map[runKey]int
-	circle  map[runKey][]string // the runs that it is on a circle with, itself too
-	outputs sync.Map            // asked to func() []plan.Output
-}
-
-// A runKey names a run without its workspace.
-type runKey string
-
-func keyOf(r roots.Run) runKey { return runKey(r.Dir + "\x00" + r.Environment) }
-
-// asked is a run, and how many more times a value may go round its circle.
-type asked struct {
-	roots.Run
-	steps int
+	flow *states.Flow[struct{}, []plan.Output]
 }
 
 // maxSteps bounds how far a change is followed within one circle of roots.
@@ -49,7 +34,7 @@ const maxSteps = 16
 
 // newEstate returns nil where no change can cross from one root to another.
 func (c *comparison) newEstate(dirs []rootDirs, all []*Root) *estate {
-	es := &estate{comparison: c, dirs: map[string]rootDirs{}, alone: map[string]*Root{}, linksOf: map[runKey][]states.Link{}}
+	es := &estate{comparison: c, dirs: map[string]rootDirs{}, alone: map[string]*Root{}}
 	var readers []string
 	for i, pair := range dirs {
 		es.dirs[pair.base], es.dirs[pair.head], es.alone[pair.head] = pair, pair, all[i]
@@ -66,10 +51,10 @@ func (c *comparison) newEstate(dirs []rootDirs, all []*Root) *estate {
 			unmatched = append(unmatched, l)
 			continue
 		}
-		es.links, es.linksOf[keyOf(l.Reader)] = append(es.links, l), append(es.linksOf[keyOf(l.Reader)], l)
+		es.links = append(es.links, l)
 	}
 	es.findLost(unmatched)
-	es.orderRuns()
+	es.flow = states.NewFlow(es.links, func(circle int) int { return min(circle, maxSteps) }, es.planOutputs)
 	return es
 }
 
@@ -104,43 +89,14 @@ func (es *estate) findLost(unmatched []states.Link) {
 	}
 }
 
-// orderRuns orders runs and not roots, since one environment of a root may read another.
-func (es *estate) orderRuns() {
-	var keys []string
-	var links []states.Link
-	for _, l := range es.links {
-		reader, writer := string(keyOf(l.Reader)), string(keyOf(l.Writer))
-		keys, links = append(keys, reader, writer), append(links, states.Link{Reader: roots.Run{Dir: reader}, Writer: roots.Run{Dir: writer}})
-	}
-	stages, circles := states.Order(keys, links)
-	es.stage, es.circle = map[runKey]int{}, map[runKey][]string{}
-	for i, stage := range stages {
-		for _, key := range stage {
-			es.stage[runKey(key)] = i
-		}
-	}
-	for _, circle := range circles {
-		for _, key := range circle {
-			es.circle[runKey(key)] = circle
-		}
-	}
-}
-
-// fresh returns a run as a reader outside its circle sees it.
-func (es *estate) fresh(run roots.Run) asked {
-	return asked{run, min(len(es.circle[keyOf(run)]), maxSteps)}
-}
-
 // seenBy returns a writer's outputs as they reach a reader, or nil where none
 // changes. What comes round a circle is not certain.
-func (es *estate) seenBy(reader asked, writer roots.Run) []plan.Output {
-	switch r, w := keyOf(reader.Run), keyOf(writer); {
-	case es.stage[w] < es.stage[r]:
-		return es.outputsOf(es.fresh(writer))
-	case reader.steps == 0 || !slices.Contains(es.circle[r], string(w)):
-		return nil
+func (es *estate) seenBy(reader states.Reader, writer roots.Run) []plan.Output {
+	outputs, circled := es.flow.Ask(reader, writer, struct{}{})
+	if !circled {
+		return outputs
 	}
-	outputs := slices.Clone(es.outputsOf(asked{writer, reader.steps - 1}))
+	outputs = slices.Clone(outputs)
 	for i, o := range outputs {
 		label := "output." + o.Name + " of " + es.name(writer.Dir)
 		outputs[i].Before, outputs[i].After = doubt(label, o.Before), doubt(label, o.After)
@@ -156,18 +112,13 @@ func doubt(label string, v cty.Value, others ...cty.Value) cty.Value {
 	return states.AnyOf(label, append([]cty.Value{v}, others...))
 }
 
-func (es *estate) outputsOf(run asked) []plan.Output {
-	once, _ := es.outputs.LoadOrStore(run, sync.OnceValue(func() []plan.Output { return es.planOutputs(run) }))
-	return once.(func() []plan.Output)()
-}
-
 // isFed reports whether any output of the runs that one reads changes.
-func (es *estate) isFed(run asked) bool {
-	return slices.ContainsFunc(es.linksOf[keyOf(run.Run)], func(l states.Link) bool { return es.seenBy(run, l.Writer) != nil })
+func (es *estate) isFed(run states.Reader) bool {
+	return slices.ContainsFunc(es.flow.Links(run.Run), func(l states.Link) bool { return es.seenBy(run, l.Writer) != nil })
 }
 
 // planOutputs plans a run anew, since keeping every root's evaluation for a reader that may never ask would fill memory.
-func (es *estate) planOutputs(run asked) []plan.Output {
+func (es *estate) planOutputs(run states.Reader, _ struct{}) []plan.Output {
 	alone := es.alone[run.Dir]
 	if alone == nil || !alone.Analysed() {
 		return nil
@@ -177,7 +128,7 @@ func (es *estate) planOutputs(run asked) []plan.Output {
 	if !mayChange && !wasLeftOut && !es.isFed(run) {
 		return nil
 	}
-	p := &rootPair{comparison: es.comparison, dirs: es.dirs[run.Dir], places: link.NewPlaces(es.Head.Dir), out: alone, estate: es, steps: run.steps}
+	p := &rootPair{comparison: es.comparison, dirs: es.dirs[run.Dir], places: link.NewPlaces(es.Head.Dir), out: alone, estate: es, steps: run.Steps}
 	pairs := roots.PairEnvironments(p.Base, p.dirs.base, p.Head, p.dirs.head)
 	i := slices.IndexFunc(pairs, func(pair roots.EnvironmentPair) bool { return pair.Name == run.Environment })
 	if i < 0 {
@@ -225,9 +176,9 @@ func (p *rootPair) outputsIn(pair roots.EnvironmentPair, workspace, sharedFile s
 }
 
 // asked returns one of the root's environments as a reader.
-func (p *rootPair) asked(e *environment) asked {
-	run := p.estate.fresh(roots.Run{Dir: p.dirs.head, Environment: cmp.Or(e.standsFor, e.Name)})
-	run.steps = min(run.steps, p.steps)
+func (p *rootPair) asked(e *environment) states.Reader {
+	run := p.estate.flow.Start(roots.Run{Dir: p.dirs.head, Environment: cmp.Or(e.standsFor, e.Name)})
+	run.Steps = min(run.Steps, p.steps)
 	return run
 }
 
@@ -256,7 +207,7 @@ func (p *rootPair) upstream(e *environment, inBase bool) func(roots.Run) (cty.Va
 func (es *estate) concerns(dirs rootDirs) bool {
 	isReader := func(l states.Link) bool { return l.Reader.Dir == dirs.head }
 	return slices.ContainsFunc(es.lost, isReader) ||
-		slices.ContainsFunc(es.links, func(l states.Link) bool { return isReader(l) && es.seenBy(es.fresh(l.Reader), l.Writer) != nil })
+		slices.ContainsFunc(es.links, func(l states.Link) bool { return isReader(l) && es.seenBy(es.flow.Start(l.Reader), l.Writer) != nil })
 }
 
 // order returns the stages in which to apply the affected roots that read each other, and warns of circles among them.

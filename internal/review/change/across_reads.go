@@ -36,7 +36,7 @@ func (p *rootPair) compareReads() {
 	}
 	for _, e := range p.environments {
 		reader := p.asked(e)
-		for _, l := range p.estate.linksOf[keyOf(reader.Run)] {
+		for _, l := range p.estate.flow.Links(reader.Run) {
 			for _, o := range p.estate.seenBy(reader, l.Writer) {
 				if o.Changed {
 					p.compareOutput(g, e, l, o)

@@ -28,7 +28,7 @@ type rootPair struct {
 	match      matching
 
 	estate *estate // nil while the root is compared by itself
-	steps  int     // as in [asked]
+	steps  int     // as in [states.Reader]
 
 	environments []*environment
 	reachesAll   bool     // something changed that they share
