@@ -56,7 +56,8 @@ func PackageChanges(base, head *config.Config) (changes []git.Change) {
 func FetchingInBase(base, head *config.Config) (warnings []config.Diagnostic) {
 	for _, d := range base.Diagnostics {
 		if config.IsAboutFetching(d.Code) && !slices.ContainsFunc(head.Diagnostics, func(e config.Diagnostic) bool { return e.Summary == d.Summary }) {
-			d.Summary, d.Range = "In the base: "+d.Summary, hcl.Range{}
+			d.Summary = "In the base: " + d.Summary
+			d.Range = hcl.Range{}
 			warnings = append(warnings, d)
 		}
 	}

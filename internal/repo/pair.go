@@ -112,7 +112,8 @@ func (p *Pair) read(request Request) error {
 		source := config.Source{FS: overlay{files, p.disk}, Root: filepath.ToSlash(p.git.Top)}
 		return &Revision{Loader: config.NewLoader(source, cache), Top: ".", Dir: p.git.Dir, Commit: commit, admitted: p.admitted}
 	}
-	p.Base, p.Head = revision(base, before), revision(head, after)
+	p.Base = revision(base, before)
+	p.Head = revision(head, after)
 	return nil
 }
 

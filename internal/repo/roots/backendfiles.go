@@ -33,8 +33,10 @@ func (l *Layout) backendBlock(dir string) *config.Block {
 // whose extension does not say so must set part of a state's name, and no
 // variable of that name may explain it.
 func (l *Layout) isBackendFile(dir, file string) bool {
-	block, way := l.backendBlock(dir), strings.ToLower(config.Rel(dir, file))
-	if block == nil || IsVarFile(file) && !strings.Contains(way, "backend") && !strings.Contains(way, "state") {
+	block := l.backendBlock(dir)
+	way := strings.ToLower(config.Rel(dir, file))
+	isPlainVarFile := IsVarFile(file) && !strings.Contains(way, "backend") && !strings.Contains(way, "state")
+	if block == nil || isPlainVarFile {
 		return false
 	}
 	own := config.Within(dir, file)
@@ -42,7 +44,9 @@ func (l *Layout) isBackendFile(dir, file string) bool {
 		return true
 	}
 	return slices.ContainsFunc(l.values(file).Attrs, func(a *config.Attr) bool {
-		return backend.NamesState(block.Labels[0], a.Name) && (own || block.Body.Attr(a.Name) == nil) && (!IsVarFile(file) || !l.declares(dir, a.Name))
+		completesBlock := own || block.Body.Attr(a.Name) == nil
+		isVariable := IsVarFile(file) && l.declares(dir, a.Name)
+		return backend.NamesState(block.Labels[0], a.Name) && completesBlock && !isVariable
 	})
 }
 
@@ -55,8 +59,8 @@ func (l *Layout) backendFilesOf(dir string) []string {
 	found := l.inventory()
 	for _, file := range slices.Concat(found.backendFiles, found.varFiles) {
 		name, _, _ := strings.Cut(path.Base(file), ".")
-		switch owner := found.ownerOf(file); {
-		case owner != "" && !config.Within(owner, dir), depthBeside(dir, file) > near && !config.Within(dir, file):
+		switch {
+		case l.isAnothers(dir, file), depthBeside(dir, file) > near && !config.Within(dir, file):
 		case !config.Within(dir, file) && !strings.Contains(strings.ToLower(config.Rel(dir, file)), "backend"):
 		case !l.isBackendFile(dir, file):
 		case config.Within(dir, file):
@@ -80,7 +84,8 @@ func (l *Layout) assignBackendFiles(dir string, environments []Environment) {
 	for _, file := range l.backendFilesOf(dir) {
 		var best *Environment
 		for i, env := range environments {
-			if strings.Contains(words(config.Rel(dir, file)), words(env.Name)) && (best == nil || len(env.Name) > len(best.Name)) {
+			isLonger := best == nil || len(env.Name) > len(best.Name)
+			if isLonger && strings.Contains(words(config.Rel(dir, file)), words(env.Name)) {
 				best = &environments[i]
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/repo"
 )
 
 // A Root is a root module's directory, and why it counts as one.
@@ -100,7 +101,7 @@ func IsUnparsed(d config.Diagnostic) bool {
 // depth. Modules that only call each other in a ring count as not called, or
 // nothing would look at them.
 func (l *Layout) calledFrom(dirs []string) map[string]bool {
-	InParallel(dirs, func(dir string) error {
+	repo.InParallel(dirs, func(dir string) error {
 		_, err := l.Module(dir) // the loader remembers it
 		return err
 	})

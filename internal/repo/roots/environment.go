@@ -56,7 +56,8 @@ func (e Environment) With(varFile string) Environment {
 
 // AnyWorkspace returns the environment with its workspace unknown, under a name of its own.
 func (e Environment) AnyWorkspace() Environment {
-	e.Name, e.UnknownWorkspace = strings.TrimPrefix(e.Name+", any workspace", DefaultEnvironment+", "), true
+	e.Name = strings.TrimPrefix(e.Name+", any workspace", DefaultEnvironment+", ")
+	e.UnknownWorkspace = true
 	return e
 }
 
@@ -211,7 +212,8 @@ func withDefaultOf(other, these []Environment) []Environment {
 func Choose(environments []Environment, name string) (Environment, error) {
 	var names []string
 	for _, env := range environments {
-		if env.Name == name || len(environments) == 1 && (name == "" || env.Err() != nil) {
+		isImplied := len(environments) == 1 && (name == "" || env.Err() != nil)
+		if env.Name == name || isImplied {
 			return env, env.Err()
 		}
 		names = append(names, env.Name)

@@ -4,12 +4,9 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/memo"
@@ -54,21 +51,6 @@ func newLayout(r *repo.Revision) *Layout {
 // Derive computes something from a layout once. Keys work as a context's do.
 func Derive[T any](l *Layout, key any, compute func() T) T {
 	return l.derived.Get(key, func() any { return compute() }).(T)
-}
-
-// InParallel returns what work gives for each item, in the items' order.
-func InParallel[T, R any](items []T, work func(T) R) []R {
-	results := make([]R, len(items))
-	var group errgroup.Group
-	group.SetLimit(2 * runtime.GOMAXPROCS(0))
-	for i, item := range items {
-		group.Go(func() error {
-			results[i] = work(item)
-			return nil
-		})
-	}
-	_ = group.Wait() // the work cannot fail
-	return results
 }
 
 // An inventory is what the names of a repository's files say. Its lists are sorted.

@@ -85,7 +85,8 @@ func (p *Pair) LoadOne(environment string, options Options) (base, head *Loaded,
 			p.Admit(input.File)
 		}
 	}
-	options.SharedInputs, options.SkipStale = true, true
+	options.SharedInputs = true
+	options.SkipStale = true
 	before, after := p.Base, p.Head
 	candidates := func(l *Layout) []Environment {
 		if !l.Holds(l.Dir) {

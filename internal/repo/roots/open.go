@@ -92,8 +92,8 @@ func (l *Layout) findSettings(request Request) (Settings, hcl.Diagnostics) {
 	}
 	for _, dir := range dirs {
 		if request.SettingsFile == "" {
-			if l.Has(path.Join(dir, SettingsFile)) {
-				return LoadSettings(l.FS, dir, request.Kinds)
+			if name := path.Join(dir, SettingsFile); l.Has(name) {
+				return loadSettingsAs(name, l.FS, name, request.Kinds)
 			}
 			continue
 		}

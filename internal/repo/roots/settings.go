@@ -1,7 +1,6 @@
 package roots
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -55,18 +54,9 @@ type rootBlock struct {
 	environments, varFiles, workspace, envVars config.Expr
 }
 
-// LoadSettings reads the settings file in dir, if there is one. Kinds are the
-// values that fail_on may hold, or nil for any. With any error the settings are
-// zero, since half of them could hide a root.
-func LoadSettings(fsys fs.FS, dir string, kinds []string) (Settings, hcl.Diagnostics) {
-	name := path.Join(dir, SettingsFile)
-	if _, err := fs.Lstat(fsys, name); errors.Is(err, fs.ErrNotExist) {
-		return Settings{}, nil
-	}
-	return loadSettingsAs(name, fsys, name, kinds)
-}
-
-// loadSettingsAs reads a file of fsys as if it lay at name.
+// loadSettingsAs reads a file of fsys as if it lay at name. Kinds are the values
+// that fail_on may hold, or nil for any. With any error the settings are zero,
+// since half of them could hide a root.
 func loadSettingsAs(name string, fsys fs.FS, file string, kinds []string) (Settings, hcl.Diagnostics) {
 	src, err := readSettings(fsys, file)
 	if err != nil {

@@ -33,7 +33,8 @@ func (l *Layout) settingsOf(dir string) *rootSettings {
 		return cty.StringVal(value), ok
 	}
 	s.context.Function = func(name string, args []cty.Value) (cty.Value, bool, error) {
-		if (strings.HasPrefix(name, "file") || name == "templatefile") && len(args) > 0 && eval.Showable(args[0]) && !args[0].IsNull() && args[0].Type() == cty.String {
+		readsFile := strings.HasPrefix(name, "file") || name == "templatefile"
+		if readsFile && len(args) > 0 && eval.Showable(args[0]) && !args[0].IsNull() && args[0].Type() == cty.String {
 			file, _ := args[0].Unmark()
 			s.env.settingsRead = append(s.env.settingsRead, path.Join(dir, file.AsString()))
 		}

@@ -36,11 +36,11 @@ root "." {
 
 func settingsFrom(dir, src string) (Settings, hcl.Diagnostics) {
 	fsys := fstest.MapFS{path.Join(dir, SettingsFile): {Data: []byte(src)}}
-	return LoadSettings(fsys, dir, []string{"cycle", "removed"})
+	return loadSettings(fsys, dir, []string{"cycle", "removed"})
 }
 
 func TestSettingsAreOptional(t *testing.T) {
-	s, diags := LoadSettings(fstest.MapFS{}, ".", nil)
+	s, diags := loadSettings(fstest.MapFS{}, ".", nil)
 	if len(diags) > 0 || !s.IsRoot("a", true) || s.IsRoot("a", false) || len(s.blocksFor("a")) > 0 {
 		t.Errorf("got %+v, %v; want settings that change nothing", s, diags)
 	}
@@ -148,7 +148,7 @@ func TestSettingsThatAreNoFile(t *testing.T) {
 		"FIFO":        {Mode: fs.ModeNamedPipe},
 		"broken link": {Mode: fs.ModeSymlink, Data: []byte("absent")},
 	} {
-		_, diags := LoadSettings(fstest.MapFS{SettingsFile: file}, ".", nil)
+		_, diags := loadSettings(fstest.MapFS{SettingsFile: file}, ".", nil)
 		if len(diags) != 1 || diags[0].Summary != "Unreadable file" {
 			t.Errorf("%s: got %v, want an unreadable file", name, diags)
 		}
@@ -177,4 +177,8 @@ func FuzzSettings(f *testing.F) {
 			}
 		}
 	})
+}
+
+func loadSettings(fsys fs.FS, dir string, kinds []string) (Settings, hcl.Diagnostics) {
+	return layoutIn(config.NewLoader(config.Source{FS: fsys}, nil), ".", dir).findSettings(Request{Kinds: kinds})
 }

@@ -32,7 +32,8 @@ func (l *Layout) infer(dir string) []Environment {
 	for _, file := range l.inventory().varFiles {
 		switch {
 		case config.Within(dir, file):
-			if l.isOwn(dir, file) && (path.Dir(file) != dir || !isAutomatic(file)) && !l.isBackendFile(dir, file) && l.suits(dir, file) {
+			isReadUnasked := path.Dir(file) == dir && isAutomatic(file)
+			if !l.isAnothers(dir, file) && !isReadUnasked && !l.isBackendFile(dir, file) && l.suits(dir, file) {
 				own = append(own, file)
 			}
 		case stemOf(file) == l.NameOf(dir) && l.isNamedFor(dir, file):
@@ -42,7 +43,8 @@ func (l *Layout) infer(dir string) []Environment {
 	var environments []Environment
 	for _, file := range own {
 		name := stemOf(file)
-		if name == "terraform" || name == "" || name == l.NameOf(dir) && path.Dir(file) != dir {
+		isNamedForRoot := name == l.NameOf(dir) && path.Dir(file) != dir
+		if name == "terraform" || name == "" || isNamedForRoot {
 			name = l.NameOf(path.Dir(file))
 		}
 		environments = append(environments, Environment{Name: name, Origin: VarFile, VarFiles: []string{file}})
@@ -55,17 +57,17 @@ func (l *Layout) infer(dir string) []Environment {
 	return environments
 }
 
-// isOwn reports whether a file lies under a root, and in no module on the way.
-func (l *Layout) isOwn(dir, file string) bool {
+// isAnothers reports whether a file lies in a module other than a root and those above it.
+func (l *Layout) isAnothers(dir, file string) bool {
 	owner := l.inventory().ownerOf(file)
-	return config.Within(dir, file) && (owner == "" || config.Within(owner, dir))
+	return owner != "" && !config.Within(owner, dir)
 }
 
 // isNamedFor reports whether a file that has a root's name, outside that root,
 // holds its values for the environment that its folder names. Of several roots
 // of one name, the nearest take it.
 func (l *Layout) isNamedFor(dir, file string) bool {
-	if owner := l.inventory().ownerOf(file); owner != "" && !config.Within(owner, dir) || config.Within(path.Dir(file), dir) {
+	if l.isAnothers(dir, file) || config.Within(path.Dir(file), dir) {
 		return false
 	}
 	depth := depthBeside(dir, file)
@@ -87,7 +89,8 @@ func (l *Layout) suits(dir, file string) bool {
 			declared++
 		}
 	}
-	return declared > 0 && 2*declared >= len(values.Attrs) || len(values.diagnostics) > 0
+	declaresHalf := declared > 0 && 2*declared >= len(values.Attrs)
+	return declaresHalf || len(values.diagnostics) > 0
 }
 
 // near is how many folders may lie between a directory above a root and a file
@@ -141,10 +144,6 @@ func tellApart(environments []Environment) {
 	}
 }
 
-func (l *Layout) setsVariableOf(dir, file string) bool {
-	return slices.ContainsFunc(l.values(file).Attrs, func(a *config.Attr) bool { return l.declares(dir, a.Name) })
-}
-
 func (l *Layout) declares(dir, variable string) bool {
 	m, _ := l.RootModule(dir)
 	return m.Lookup(config.Name{Kind: addrs.Variable, Name: variable}) != nil
@@ -154,20 +153,14 @@ func (l *Layout) declares(dir, variable string) bool {
 // may be passed to it all the same: the file sets a variable that the root
 // declares, lies under it or near it, and is no other root's.
 func (l *Layout) MayRead(dir, file string) bool {
-	found := l.inventory()
-	if !has(found.varFiles, file) || l.Traits(dir).NamesVarFiles || l.reads(dir, file) {
+	if !has(l.inventory().varFiles, file) || l.Traits(dir).NamesVarFiles || l.reads(dir, file) || l.isAnothers(dir, file) {
 		return false
 	}
-	if owner := found.ownerOf(file); owner != "" && !config.Within(owner, dir) {
-		return false
-	}
-	if !config.Within(dir, file) {
-		roots := l.rootsByName()[stemOf(file)]
-		if depthBeside(dir, file) > near || roots != nil && !slices.Contains(roots, dir) {
-			return false
-		}
-	}
-	return l.setsVariableOf(dir, file)
+	namedFor := l.rootsByName()[stemOf(file)]
+	isNamedForOthers := namedFor != nil && !slices.Contains(namedFor, dir)
+	isBeside := depthBeside(dir, file) <= near && !isNamedForOthers
+	isDeclared := func(a *config.Attr) bool { return l.declares(dir, a.Name) }
+	return (config.Within(dir, file) || isBeside) && slices.ContainsFunc(l.values(file).Attrs, isDeclared)
 }
 
 func (l *Layout) reads(dir, file string) bool { return l.filesRead(dir)[file] }

@@ -10,6 +10,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/lang/partial"
+	"github.com/refgraph/refgraph/internal/repo"
 	"github.com/refgraph/refgraph/internal/repo/backend"
 	"github.com/refgraph/refgraph/internal/repo/roots"
 )
@@ -63,7 +64,7 @@ func Links(l *roots.Layout, options roots.Options) []Link {
 func LinksFrom(l *roots.Layout, dirs []string, options roots.Options) []Link {
 	options.SharedInputs = true
 	options.Outputs = nil
-	return slices.Concat(roots.InParallel(dirs, func(dir string) (links []Link) {
+	return slices.Concat(repo.InParallel(dirs, func(dir string) (links []Link) {
 		for _, env := range l.Environments(dir) {
 			run := roots.Run{Dir: dir, Environment: env.Name}
 			if d := withOnlyDependencies(l, run, options); d != nil {

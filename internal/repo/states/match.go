@@ -7,6 +7,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/partial"
+	"github.com/refgraph/refgraph/internal/repo"
 	"github.com/refgraph/refgraph/internal/repo/roots"
 )
 
@@ -20,7 +21,7 @@ type writer struct {
 // findWriters lists the states of all roots. It loads only those whose backends refer to something.
 func findWriters(l *roots.Layout) []writer {
 	all, _ := l.Roots()
-	return slices.Concat(roots.InParallel(all, func(root roots.Root) (writers []writer) {
+	return slices.Concat(repo.InParallel(all, func(root roots.Root) (writers []writer) {
 		for _, env := range l.Environments(root.Dir) {
 			for _, state := range statesIn(l, root.Dir, env) {
 				writers = append(writers, writer{roots.Run{Dir: root.Dir, Environment: env.Name}, state, strings.ToLower(l.NameOf(root.Dir))})
@@ -87,15 +88,18 @@ func (w writer) match(wanted State, reader roots.Run) match {
 	name, others := wanted.object(), w.state.objectIn(partial.Hole, w.state.get)
 	switch own := w.state.object(); {
 	case w.state.isTagged():
-		m.quality, m.inferred = w.matchName(name, reader), true
+		m.quality = w.matchName(name, reader)
+		m.inferred = true
 	case own == name && partial.Known(name):
 		m.quality = exact
 	case own != "" && partial.MayEqual(own, name):
 		m.quality = partly
 	case w.state.workspace == "" && others != "" && partial.MayEqual(others, name):
-		m.quality, m.Workspace = workspace, partial.Filling(others, name)
+		m.quality = workspace
+		m.Workspace = partial.Filling(others, name)
 		if m.Workspace == "" {
-			m.quality, m.Workspace = partly, AnyWorkspace
+			m.quality = partly
+			m.Workspace = AnyWorkspace
 		}
 	}
 	m.quality = min(m.quality, fit(w.state.where(), wanted.where()))

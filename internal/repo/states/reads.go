@@ -8,6 +8,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/repo"
 	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/repo/terragrunt"
 )
@@ -88,7 +89,7 @@ func OutputsRead(l *roots.Layout, links []Link, options roots.Options) map[strin
 	links = slices.DeleteFunc(slices.Clone(links), func(link Link) bool { return link.Writer.Dir == "" })
 	links = slices.CompactFunc(links, func(a, b Link) bool { return a.Reader.Dir == b.Reader.Dir })
 	read := map[string]map[string][]string{}
-	for i, outputs := range roots.InParallel(links, func(link Link) map[string][]string {
+	for i, outputs := range repo.InParallel(links, func(link Link) map[string][]string {
 		if d := withOnlyDependencies(l, link.Reader, options); d != nil {
 			return outputsNamed(d.Module)
 		}
@@ -117,22 +118,24 @@ func outputsRead(g *graph.Graph) map[string][]string {
 	read := map[string][]string{}
 	for _, r := range valuesRead(g, ends) {
 		p, ok := outputPath(r.Node)
-		if !ok || len(p) > 0 && p[0] == (addrs.Shape{}) {
-			continue
+		isShape := len(p) > 0 && p[0] == (addrs.Shape{})
+		if ok && !isShape {
+			addOutput(read, r.Node.Object.Addr.Unkeyed().String(), p)
 		}
-		source, output := r.Node.Object.Addr.Unkeyed().String(), AllOutputs
-		if len(p) > 0 {
-			if name, ok := p[0].(addrs.Name); ok {
-				output = string(name)
-			}
-		}
-		read[source] = append(read[source], output)
-	}
-	for source, names := range read {
-		slices.Sort(names)
-		read[source] = slices.Compact(names)
 	}
 	return read
+}
+
+// addOutput adds the output that a path starts with to a data source's sorted names.
+func addOutput(names map[string][]string, source string, p addrs.Path) {
+	var name addrs.Name
+	if len(p) > 0 {
+		name, _ = p[0].(addrs.Name)
+	}
+	output := cmp.Or(string(name), AllOutputs)
+	if i, found := slices.BinarySearch(names[source], output); !found {
+		names[source] = slices.Insert(names[source], i, output)
+	}
 }
 
 // nodesOf yields the nodes of a data source that stand for outputs, each with its path into them.
@@ -209,20 +212,11 @@ func outputsNamed(m *config.Module) map[string][]string {
 	for _, file := range m.OfKind(addrs.File) {
 		for _, use := range m.UsesOf(file.Value, nil) {
 			p := config.PathOf(use.Rest)
-			if use.Name.Type != config.DependencyType || len(p) > 0 && p[0] != addrs.Name("outputs") {
-				continue
+			holdsOutputs := len(p) == 0 || p[0] == addrs.Name("outputs")
+			if use.Name.Type == config.DependencyType && holdsOutputs {
+				addOutput(named, use.Name.String(), p[min(1, len(p)):])
 			}
-			output := AllOutputs
-			if len(p) > 1 {
-				name, _ := p[1].(addrs.Name)
-				output = cmp.Or(string(name), AllOutputs)
-			}
-			named[use.Name.String()] = append(named[use.Name.String()], output)
 		}
-	}
-	for source, outputs := range named {
-		slices.Sort(outputs)
-		named[source] = slices.Compact(outputs)
 	}
 	return named
 }

@@ -152,7 +152,8 @@ func statesOf(l *roots.Layout, m *config.Module, files []string, workspace strin
 	for _, file := range files {
 		s := State{Backend: "local", File: file, dir: m.Dir, workspace: workspace, settings: map[string]setting{}}
 		for _, block := range backendBlocks(m) {
-			s.Backend, s.Range = cmp.Or(strings.Join(block.Labels, " "), block.Type), block.Range
+			s.Backend = cmp.Or(strings.Join(block.Labels, " "), block.Type)
+			s.Range = block.Range
 			s.setBody("", block.Body, evaluate)
 		}
 		if file != "" {
@@ -211,8 +212,9 @@ func (s State) isOtherThan(after State) bool {
 	s.dir = after.dir // a local state moves with its root
 	differ := func(a, b string) bool { return a != "" && b != "" && !partial.MayEqual(a, b) }
 	anyName := func(s State) string { return cmp.Or(s.object(), s.objectIn(partial.Hole, s.get)) }
-	return differ(anyName(s), anyName(after)) ||
-		s.workspace == "" && after.workspace == "" && differ(s.objectIn("W", s.get), after.objectIn("W", after.get)) && !s.isTagged() && !after.isTagged()
+	hasOtherWorkspaces := s.workspace == "" && after.workspace == "" && !s.isTagged() && !after.isTagged()
+	othersDiffer := hasOtherWorkspaces && differ(s.objectIn("W", s.get), after.objectIn("W", after.get))
+	return differ(anyName(s), anyName(after)) || othersDiffer
 }
 
 func sameKind(a, b string) bool { return a == b || backend.IsHosted(a) && backend.IsHosted(b) }

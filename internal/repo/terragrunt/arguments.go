@@ -93,7 +93,9 @@ func (x *extras) addFlags(b block, workDir string) {
 		word, known := text(b.in.value(e))
 		flag, value, joined := strings.Cut(word, "=")
 		if waiting != "" {
-			flag, value, joined = waiting, word, true
+			flag = waiting
+			value = word
+			joined = true
 		}
 		waiting = ""
 		switch flag = strings.TrimLeft(flag, "-"); {
@@ -122,7 +124,8 @@ func (x *extras) addFile(b block, e config.Expr, written, workDir string, requir
 		}
 	}
 	if name, inside := u.join(u.Dir, written); inside {
-		u.read[name], written = true, config.Rel(u.Dir, name)
+		u.read[name] = true
+		written = config.Rel(u.Dir, name)
 	}
 	if required {
 		u.report(config.Warningf("file-missing", e.Range(), "%s is not in the repository", written).Because("What it sets is left out.").Unread())
@@ -144,8 +147,8 @@ func (b block) possibleVarFiles() (names []string) {
 	return names
 }
 
-// doubt makes unknown the variables that a file which may be passed sets.
-func (x extras) doubt(root *analysis.Root) {
+// passPossibleFiles makes unknown the variables that a file which may be passed sets.
+func (x extras) passPossibleFiles(root *analysis.Root) {
 	ev := root.Evaluator()
 	for _, name := range slices.Sorted(maps.Keys(x.possible)) {
 		if o := root.Config.Root.Module.Lookup(variableName(name)); o != nil {

@@ -115,7 +115,8 @@ func (d *declarer) inputOf(variable *config.Object) config.Expr {
 		at := a.Range
 		if object, ok := config.Unwrap(a.Expr).(*hclsyntax.ObjectConsExpr); ok {
 			if item := config.Member(object, variable.Name.Name); item != nil {
-				at, hidden = hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range()), true
+				at = hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
+				hidden = true
 			} else if !slices.ContainsFunc(object.Items, hasComputedKey) {
 				continue
 			}

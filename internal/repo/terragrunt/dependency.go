@@ -12,6 +12,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/partial"
 )
 
 // A Dependency is another unit that one comes after.
@@ -43,7 +44,8 @@ func (f *file) dependencies() []*dependency {
 		for _, b := range in.body.BlocksOf("dependency") {
 			i := slices.IndexFunc(all, func(d *dependency) bool { return d.label == label(b) })
 			if i < 0 {
-				i, all = len(all), append(all, &dependency{unit: f.unit, label: label(b)})
+				i = len(all)
+				all = append(all, &dependency{unit: f.unit, label: label(b)})
 				all[i].Range = b.Range
 			}
 			all[i].amend(block{b, in.file})
@@ -59,7 +61,8 @@ func (f *file) dependencies() []*dependency {
 
 func (d *dependency) amend(b block) {
 	if e := b.Body.Expr("config_path"); e != nil {
-		d.Dir, d.Range = b.in.unitAt(e), e.Range()
+		d.Dir = b.in.unitAt(e)
+		d.Range = e.Range()
 	}
 	if b.Body.Attr("enabled") != nil {
 		d.disabled = b.in.isSet(b.Body, "enabled", cty.False)
@@ -83,7 +86,7 @@ func (u *Unit) sourceName(label string) string {
 func (f *file) unitAt(e config.Expr) string {
 	texts, _ := f.texts(e)
 	for _, t := range texts {
-		if dir, inside := f.unit.join(f.dir(), t); inside && !strings.Contains(t, hole) {
+		if dir, inside := f.unit.join(f.dir(), t); inside && partial.Known(t) {
 			if path.Ext(dir) == ".hcl" {
 				dir = path.Dir(dir)
 			}

@@ -11,5 +11,5 @@
 //     respelt in Terraform's terms: local.a becomes file["env.hcl"].locals.a, and
 //     a dependency a data source. These are traced and compared, never evaluated.
 //
-// A fault is a diagnostic of the units that read the faulty file, and of no other.
+// An error in a file is a diagnostic of the units that read it, and of no other.
 package terragrunt

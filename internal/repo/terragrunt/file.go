@@ -20,8 +20,8 @@ type file struct {
 	// stored is the path that its content has, after links and stacks.
 	stored string
 	body   config.Body
-	// faults holds why it could not be read whole.
-	faults []config.Diagnostic
+	// unread holds why it could not be read whole.
+	unread []config.Diagnostic
 
 	// includer is the file that includes it; nil for a unit's and one that is read.
 	includer *file
@@ -43,10 +43,10 @@ type file struct {
 // maxFiles bounds the configuration files of one unit.
 const maxFiles = 1000
 
-// open returns a file, whose faults are the unit's.
+// open returns a file, whose errors are the unit's.
 func (u *Unit) open(name string, includer *file) *file {
 	f := u.peek(name, includer, u.parseConfiguration)
-	for _, d := range f.faults {
+	for _, d := range f.unread {
 		u.report(d)
 	}
 	return f
@@ -77,19 +77,21 @@ func (u *Unit) peek(name string, includer *file, parse parser) *file {
 		u.limit = &config.LimitError{Where: path.Base(name), Limit: "1,000 Terragrunt files for a unit"}
 		return f
 	}
-	u.files, u.read[f.stored] = append(u.files, f), true
+	u.files = append(u.files, f)
+	u.read[f.stored] = true
 	resolved, err := u.resolve(name)
 	if err == nil {
-		f.stored, u.read[resolved] = resolved, true
-		f.body, f.faults, err = parse(resolved)
+		f.stored = resolved
+		u.read[resolved] = true
+		f.body, f.unread, err = parse(resolved)
 	}
 	if _, overLimit := errors.AsType[*config.LimitError](err); overLimit {
 		u.limit = err
 	}
 	if err != nil {
-		f.faults = []config.Diagnostic{config.Unreadable(f.stored, err)}
+		f.unread = []config.Diagnostic{config.Unreadable(f.stored, err)}
 	}
-	if len(f.faults) > 0 {
+	if len(f.unread) > 0 {
 		f.body = config.Body{} // what is left would only add errors
 	}
 	for _, b := range f.body.BlocksOf("locals") {

@@ -3,12 +3,10 @@ package terragrunt
 import (
 	"maps"
 	"path"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/repo"
 )
 
 // IsEntry reports whether a file of that base name may define units.
@@ -61,19 +59,9 @@ func (r *Repository) outline(dir string) outline {
 func (r *Repository) Find(files []string) Found {
 	found := Found{Shared: map[string]bool{}, Errors: map[string][]config.Diagnostic{}}
 	dirs := r.unitDirs(files, &found)
-	var reading errgroup.Group
-	reading.SetLimit(runtime.GOMAXPROCS(0))
-	for _, dir := range dirs {
-		reading.Go(func() error {
-			r.outline(dir)
-			return nil
-		})
-	}
-	_ = reading.Wait() // faults are in the outlines
-
 	included := map[string]bool{}
-	for _, dir := range dirs {
-		for _, shared := range r.outline(dir).shared {
+	for _, o := range repo.InParallel(dirs, r.outline) {
+		for _, shared := range o.shared {
 			included[shared] = true
 		}
 	}
@@ -114,7 +102,8 @@ func (r *Repository) unitDirs(files []string, found *Found) (dirs []string) {
 			continue
 		}
 		u := r.newUnit(dir, Options{})
-		stacks[dir], units[dir] = u, u.stackUnits(dir, u.valuesBeside(dir), maxStackDepth)
+		stacks[dir] = u
+		units[dir] = u.stackUnits(dir, u.valuesBeside(dir), maxStackDepth)
 		for _, c := range u.copies {
 			found.Shared[c.from] = found.Shared[c.from] || c.from != dir
 		}

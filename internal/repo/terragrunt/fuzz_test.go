@@ -26,7 +26,7 @@ func FuzzUnit(f *testing.F) {
 	for _, c := range valueCases {
 		f.Add(c.unit, "", "")
 	}
-	for _, c := range faultCases {
+	for _, c := range errorCases {
 		f.Add(c.unit, `inputs = { a = local.a }`, `stack "self" {`+"\n"+`source = "."`+"\n"+`path = "self"`+"\n}")
 	}
 	f.Fuzz(func(t *testing.T, unit, root, stack string) {

@@ -145,7 +145,8 @@ func (u *Unit) parse(files map[string]workFile) (parsed []parsedFile, err error)
 }
 
 func (u *Unit) generate(name string, w workFile) (p parsedFile, err error) {
-	p.in, p.rendering = w.by.in, w.by.in.render(w.contents)
+	p.in = w.by.in
+	p.rendering = w.by.in.render(w.contents)
 	place := p.in.stored
 	if path.Ext(name) == ".json" {
 		place = path.Join(u.Dir, name) // only the name tells the syntax
@@ -156,7 +157,8 @@ func (u *Unit) generate(name string, w workFile) (p parsedFile, err error) {
 	if p.gaps || len(p.unknowns) > 0 && len(p.Diagnostics) > 0 {
 		u.report(config.Warningf("unknown-value", w.by.Range, "Part of the generated %s depends on an unknown value", name).
 			Because("What that part declares is left out.").Unread())
-		p.Diagnostics, p.Partial = nil, true
+		p.Diagnostics = nil
+		p.Partial = true
 	}
 	p.Body = p.restore(p.Body)
 	return p, nil

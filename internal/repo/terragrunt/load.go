@@ -52,8 +52,8 @@ func (u *Unit) Root() (*Root, error) {
 	if source.isUnresolved() {
 		parts = append(parts, source.unresolved(r.variableNames(generated), parts))
 	}
-	// A name that is missing may be in what a fault hides.
-	parts = append(parts, d.dataSources(), config.File{Name: "faults.tf", Partial: slices.ContainsFunc(u.diagnostics, isError)})
+	// A name that is missing may be in what an error hides.
+	parts = append(parts, d.dataSources(), config.File{Name: "errors.tf", Partial: slices.ContainsFunc(u.diagnostics, isError)})
 	r.Module = config.Compose(u.Dir, workDir, parts, objects)
 	for _, p := range parsed {
 		if p.rendering != nil {
@@ -70,7 +70,8 @@ func (u *Unit) Root() (*Root, error) {
 			Because("There is no .tf file in its source or beside it, and none is generated.").Unread())
 	}
 	r.Module.Diagnostics = append(r.Module.Diagnostics, u.diagnostics...)
-	r.Files, r.Dependencies = slices.Sorted(maps.Keys(u.read)), u.dependencies()
+	r.Files = slices.Sorted(maps.Keys(u.read))
+	r.Dependencies = u.dependencies()
 	return r, u.limit
 }
 
@@ -123,7 +124,7 @@ func (r *Root) variableNames(generated map[string]generatedValue) []string {
 		if input.File == "" {
 			names = append(names, input.Name)
 		} else if name, inside := u.join(u.Dir, input.File); inside {
-			body, _, _ := u.parseValues(name) // its faults are reported where it is passed
+			body, _, _ := u.parseValues(name) // its errors are reported where it is passed
 			names = slices.AppendSeq(names, maps.Keys(fields(body)))
 		}
 	}
@@ -166,7 +167,8 @@ func (r *Root) Packages() config.Packages {
 // Load reads the modules that the root calls. What options give wins over the unit's own.
 func (r *Root) Load(options analysis.Options) (*analysis.Root, error) {
 	u := r.unit
-	options.Module, options.Given = r.Module, r.given()
+	options.Module = r.Module
+	options.Given = r.given()
 	options.Inputs = slices.Concat(r.inputs, options.Inputs)
 	options.Environ = slices.Concat(options.Environ, r.environ)
 	if options.Boundary == "" || config.Within(u.boundary, options.Boundary) {
@@ -182,6 +184,6 @@ func (r *Root) Load(options analysis.Options) (*analysis.Root, error) {
 		return r.source.isUnresolved() && d.Range == r.source.at
 	})
 	root.Values.Assumed = r.source.assumed && !r.source.isUnresolved()
-	r.doubt(root)
+	r.passPossibleFiles(root)
 	return root, nil
 }

@@ -66,7 +66,8 @@ func (p *paths) absolute(name string) string { return path.Join(anyMachine, conf
 func (p *paths) join(dir, name string) (string, bool) {
 	name = strings.ReplaceAll(name, `\`, "/")
 	if rest, ok := strings.CutPrefix(name+"/", anyMachine+"/"); ok {
-		dir, name = p.top, "./"+rest
+		dir = p.top
+		name = "./" + rest
 	}
 	joined := path.Join(dir, name)
 	return joined, !path.IsAbs(name) && !strings.HasPrefix(name, "~") && config.Within(p.top, joined)

@@ -69,10 +69,10 @@ func (s scope) read(function string, args []cty.Value) (cty.Value, error) {
 	return apply(&eval.Context{Files: u.reader(from)}, function, args...)
 }
 
-// readValues returns a file of literal arguments, whose faults are the unit's.
+// readValues returns a file of literal arguments, whose errors are the unit's.
 func (u *Unit) readValues(name string) *file {
 	f := u.peek(name, nil, u.parseValues)
-	for _, d := range f.faults {
+	for _, d := range f.unread {
 		u.report(d)
 	}
 	return f

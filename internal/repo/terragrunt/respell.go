@@ -186,7 +186,8 @@ func (d *declarer) data(f *file, r rewriter, e *hclsyntax.FunctionCallExpr) conf
 	var calls []config.Expr
 	for _, name := range f.named(e) {
 		c := *e
-		c.Name, c.Args = function, slices.Concat([]config.Expr{d.dataName(name, e.Args[0].Range())}, rest)
+		c.Name = function
+		c.Args = slices.Concat([]config.Expr{d.dataName(name, e.Args[0].Range())}, rest)
 		calls = append(calls, &c)
 	}
 	return oneOf(e.Range(), calls, append(rest, r.expr(e.Args[0]))...)

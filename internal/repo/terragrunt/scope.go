@@ -107,7 +107,7 @@ func lazy(attributes map[string]func() cty.Value) cty.Value {
 }
 
 func (f *file) localValues() cty.Value {
-	if len(f.faults) > 0 {
+	if len(f.unread) > 0 {
 		return eval.Unknown("an error")
 	}
 	return eval.Lazy(f.localNames, func(name string) (cty.Value, error) { return f.local(name), nil })
@@ -156,7 +156,7 @@ func (f *file) featureValues() cty.Value {
 
 // object returns the file as read_terragrunt_config and an exposed include give it.
 func (f *file) object() cty.Value {
-	if len(f.faults) > 0 {
+	if len(f.unread) > 0 {
 		return eval.Unknown("an error")
 	}
 	all := map[string]func() cty.Value{}

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/partial"
 )
 
 // cacheDir is where Terragrunt puts what it downloads for a unit.
@@ -55,18 +56,20 @@ func (f *file) isNothing(e config.Expr) bool {
 func (f *file) locate(e config.Expr, dir, home string) location {
 	u := f.unit
 	texts, exact := f.texts(e)
-	l := location{at: e.Range(), in: f, expr: e, assumed: !exact, remote: hole}
+	l := location{at: e.Range(), in: f, expr: e, assumed: !exact, remote: partial.Hole}
 	l.why = "It depends on an unknown value. Set what get_env reads under env_vars in the settings."
 	for _, t := range texts {
 		if isRemote(t) {
 			l.remote = t
-		} else if !strings.Contains(t, hole) {
+		} else if partial.Known(t) {
 			found, err := u.localSource(dir, t)
 			if err == nil {
-				l.dir, l.remote = found, ""
+				l.dir = found
+				l.remote = ""
 				return l
 			} else if exact {
-				l.remote, l.why = "", fmt.Sprintf("Its directory cannot be read: %v.", err)
+				l.remote = ""
+				l.why = fmt.Sprintf("Its directory cannot be read: %v.", err)
 			}
 		}
 	}

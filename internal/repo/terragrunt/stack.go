@@ -124,7 +124,7 @@ func (u *Unit) descend(dir string, values *passed, levels int) bool {
 		return true
 	}
 	// A stack that does not parse may make any unit in its directory.
-	return len(f.faults) > 0 && config.Within(path.Join(dir, generatedDir), u.Dir)
+	return len(f.unread) > 0 && config.Within(path.Join(dir, generatedDir), u.Dir)
 }
 
 // stackUnits returns the directories of the units that a stack makes, at any depth.

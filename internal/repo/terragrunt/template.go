@@ -167,7 +167,8 @@ func (r *rendering) split(text string) (parts []cty.Value) {
 	done := 0
 	for _, at := range placeholders().FindAllStringSubmatchIndex(text, -1) {
 		if i, err := strconv.Atoi(text[at[2]:at[3]]); err == nil && i < len(r.unknowns) {
-			parts, done = append(parts, cty.StringVal(text[done:at[0]]), r.unknowns[i]), at[1]
+			parts = append(parts, cty.StringVal(text[done:at[0]]), r.unknowns[i])
+			done = at[1]
 		}
 	}
 	return append(parts, cty.StringVal(text[done:]))

@@ -173,7 +173,7 @@ func TestValues(t *testing.T) {
 	}
 }
 
-var faultCases = []struct{ name, unit, others, want string }{
+var errorCases = []struct{ name, unit, others, want string }{
 	{"no parse", "inputs = {\n  a = \n}", "", "error syntax terragrunt.hcl:2"},
 	{"an include does not parse", "include {\n  path = \"../root.hcl\"\n}\n" + source, "-- live/root.hcl --\n\ninputs = ]", "error syntax ../root.hcl:2"},
 	{"an include is not found", source + "include {\n  path = find_in_parent_folders(\"root.hcl\")\n}", "", "error include-missing terragrunt.hcl:5"},
@@ -197,7 +197,7 @@ var faultCases = []struct{ name, unit, others, want string }{
 }
 
 func TestFaults(t *testing.T) {
-	for _, c := range faultCases {
+	for _, c := range errorCases {
 		t.Run(c.name, func(t *testing.T) {
 			var got []string
 			for _, d := range graphOf(t, load(t, c.unit, c.others, Options{})).Diagnostics() {

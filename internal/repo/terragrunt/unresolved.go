@@ -9,6 +9,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/partial"
 )
 
 // unresolvedCall stands for a unit's source that is not at hand.
@@ -23,10 +24,10 @@ const otherInputs = "*"
 
 // unresolved returns a file that hands every variable to a module that is not on disk.
 func (l location) unresolved(variables []string, files []config.File) config.File {
-	source := strings.ReplaceAll(l.remote, hole, "*")
+	source := partial.Fill(l.remote, "*")
 	if l.assumed {
 		texts, _ := l.in.texts(l.expr)
-		source = strings.ReplaceAll(strings.Join(texts, " or "), hole, "*")
+		source = partial.Fill(strings.Join(texts, " or "), "*")
 	}
 	module := &config.Block{Type: "module", Labels: []string{unresolvedCall.Name}, Range: l.at}
 	module.Body.Attrs = []*config.Attr{{Name: "source", Expr: literal(cty.StringVal(source), l.at), Range: l.at}}

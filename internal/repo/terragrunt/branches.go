@@ -2,13 +2,13 @@ package terragrunt
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/datafiles"
+	"github.com/refgraph/refgraph/internal/lang/partial"
 )
 
 // definition follows a reference to the expression that it stands for, through
@@ -69,12 +69,8 @@ func nameAt(path addrs.Path, i int) string {
 	return string(name)
 }
 
-const (
-	// hole stands in a text for a stretch that is not known.
-	hole = "\x00"
-	// maxTexts is how many alternatives are kept apart.
-	maxTexts = 64
-)
+// maxTexts is how many alternatives are kept apart.
+const maxTexts = 64
 
 // texts returns what a string may be: one text where it is known, and otherwise
 // one for each branch, with holes.
@@ -86,11 +82,11 @@ func (f *file) texts(e config.Expr) (found []string, exact bool) {
 	}
 	in, defined := f.definition(e)
 	if !f.unit.step() {
-		return []string{hole}, false
+		return []string{partial.Hole}, false
 	}
 	found = in.branches(defined)
 	if len(found) > maxTexts {
-		found = append(found[:maxTexts], hole)
+		found = append(found[:maxTexts], partial.Hole)
 	}
 	return found, false
 }
@@ -118,7 +114,7 @@ func (f *file) branches(e config.Expr) (found []string) {
 	case *hclsyntax.FunctionCallExpr:
 		switch {
 		case e.Name == "get_env" && len(e.Args) == 2:
-			return append(of(e.Args[1]), hole)
+			return append(of(e.Args[1]), partial.Hole)
 		case e.Name == "find_in_parent_folders" && len(e.Args) > 0:
 			for _, dir := range ancestors(f.dir(), f.unit.top) {
 				found = append(found, f.unit.absolute(dir)+"/")
@@ -126,7 +122,7 @@ func (f *file) branches(e config.Expr) (found []string) {
 			return product(found, of(e.Args[0]))
 		}
 	}
-	return []string{hole}
+	return []string{partial.Hole}
 }
 
 func product(heads, tails []string) (joined []string) {
@@ -155,8 +151,8 @@ func (f *file) candidates(e config.Expr, dir string) (names []string, exact bool
 // hole stays within one part of a path.
 func (u *Unit) matches(texts []string, dir string) (names []string) {
 	for _, t := range texts {
-		if name, inside := u.join(dir, t); inside && t != hole {
-			found, _ := u.reader(".").Glob(strings.ReplaceAll(datafiles.Escape(name), hole, "*")) // what cannot be listed is no match
+		if name, inside := u.join(dir, t); inside && t != partial.Hole {
+			found, _ := u.reader(".").Glob(partial.Fill(datafiles.Escape(name), "*")) // what cannot be listed is no match
 			names = append(names, found...)
 		}
 	}
