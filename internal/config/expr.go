@@ -130,15 +130,6 @@ func FunctionName(call *hclsyntax.FunctionCallExpr) string {
 	return strings.TrimPrefix(call.Name, "core::")
 }
 
-// ReadsFile reports whether a function of that name reads the file, or lists
-// the directory, that its first argument names.
-func ReadsFile(function string) bool {
-	return slices.Contains([]string{
-		"file", "filebase64", "fileexists", "fileset", "templatefile",
-		"filebase64sha256", "filebase64sha512", "filemd5", "filesha1", "filesha256", "filesha512",
-	}, function)
-}
-
 // Member returns the last item of an object constructor whose key is that literal, or nil.
 func Member(object *hclsyntax.ObjectConsExpr, name string) *hclsyntax.ObjectConsItem {
 	for i, item := range slices.Backward(object.Items) {

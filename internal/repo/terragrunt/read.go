@@ -11,6 +11,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/funcs"
 )
 
 // Terragrunt's own functions that read a file.
@@ -21,12 +22,12 @@ const (
 )
 
 func readsFile(function string) bool {
-	return function == readConfig || function == readVars || function == decrypt || config.ReadsFile(function)
+	return function == readConfig || function == readVars || function == decrypt || funcs.Lookup(function).ReadsFile()
 }
 
 // start returns the directory from which a function's paths start.
 func (f *file) start(function string) string {
-	if config.ReadsFile(function) {
+	if funcs.Lookup(function).ReadsFile() {
 		return path.Dir(f.name)
 	}
 	return f.dir()
