@@ -102,7 +102,7 @@ func (n *Namer) MayRead(in *config.Tree, call config.Expr, paths []string) bool 
 }
 
 // mayName compares only the last segments, as links and a unit's directory give
-// a file other ways to it. A file that is itself a link is resolved.
+// a file other ways to it. A link is resolved where the graph lists it too.
 func (n *Namer) mayName(name FileName, paths []string) bool {
 	last := path.Base(name.Path)
 	if !name.Glob {
@@ -117,7 +117,10 @@ func (n *Namer) mayName(name FileName, paths []string) bool {
 		return slices.Contains(paths, target)
 	}
 	mayHoldSlash := name.Glob && strings.Contains(last, "}")
-	return mayHoldSlash || slices.ContainsFunc(paths, fits) || slices.ContainsFunc(n.Matches(name), isLinkToOne)
+	if mayHoldSlash || slices.ContainsFunc(paths, fits) {
+		return true
+	}
+	return !name.Guess && slices.ContainsFunc(n.Matches(name), isLinkToOne)
 }
 
 // A reader gathers the reads of one call.
