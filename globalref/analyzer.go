@@ -18,7 +18,7 @@ import (
 // An Analyzer answers questions about one root module and all that it calls.
 // It is safe for concurrent use.
 type Analyzer struct {
-	root   *analysis.Root
+	root   *roots.Loaded
 	graph  *graph.Graph
 	expand bool
 }
@@ -104,7 +104,7 @@ func load(source config.Source, dir, boundary string, options Options) (_ *Analy
 	if err != nil {
 		return nil, err
 	}
-	a := &Analyzer{root: loaded.Root, expand: options.Expand}
+	a := &Analyzer{root: loaded, expand: options.Expand}
 	if a.expand {
 		a.graph, err = a.root.Expanded()
 	} else {

@@ -1,13 +1,14 @@
 package globalref
 
 import (
-	"bytes"
-	"slices"
+	"context"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
-	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/plan/providers"
+	"github.com/refgraph/refgraph/internal/repo/git"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 )
 
 // A Plan is what applying a configuration does, where another was applied before.
@@ -37,21 +38,20 @@ type Change struct {
 // Plan returns what changes in going from base to a. With a nil base,
 // everything is created. Whatever a real plan would change is listed.
 func (a *Analyzer) Plan(base *Analyzer) *Plan {
-	library := providers.Embedded()
-	var before plan.Input
-	after := plan.Input{Tree: a.root.Config.Root, Values: a.root.Values, Facts: library.For(a.root.Config)}
+	var before *roots.Loaded
+	var changed []git.Change
 	if base != nil {
-		before = plan.Input{Tree: base.root.Config.Root, Values: base.root.Values, Facts: library.For(base.root.Config)}
-		after.Values.EditedFiles = a.filesEditedSince(base)
+		before = base.root
+		changed = change.FilesBetween(base.root, a.root)
 	}
-	inner := plan.New(before, after)
+	inner, _ := change.One(context.Background(), before, a.root, changed, providers.Embedded()) // that context never ends
 	p := &Plan{Diagnostics: a.root.Diagnostics(inner.Diagnostics)}
 	for _, c := range inner.Changes {
-		change := Change{Address: c.Address, Previous: c.Previous, Action: string(c.Action), Certain: c.Certain}
+		out := Change{Address: c.Address, Previous: c.Previous, Action: string(c.Action), Certain: c.Certain}
 		for _, argument := range c.Arguments {
-			change.Arguments = append(change.Arguments, argument.Path)
+			out.Arguments = append(out.Arguments, argument.Path)
 		}
-		p.Changes = append(p.Changes, change)
+		p.Changes = append(p.Changes, out)
 	}
 	for _, m := range inner.Modules {
 		p.Unplanned = append(p.Unplanned, m.Address)
@@ -60,27 +60,4 @@ func (a *Analyzer) Plan(base *Analyzer) *Plan {
 		p.Unplanned = append(p.Unplanned, provider.Address)
 	}
 	return p
-}
-
-// filesEditedSince returns the files in either graph that differ, by their paths in a's file system.
-func (a *Analyzer) filesEditedSince(base *Analyzer) (edited []string) {
-	old, now := base.root.Values.Files, a.root.Values.Files
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(append(a.files(), base.files()...)))) {
-		before, errBefore := old.Read(name)
-		after, errAfter := now.Read(name)
-		if full, err := now.Source.Join(now.Root, name); err == nil && ((errBefore == nil) != (errAfter == nil) || !bytes.Equal(before, after)) {
-			edited = append(edited, full)
-		}
-	}
-	return edited
-}
-
-func (a *Analyzer) files() (names []string) {
-	for _, n := range a.graph.AllNodes() {
-		if o := n.Object; o.Addr.Kind == addrs.File {
-			matches, _ := a.root.Values.Files.Glob(o.Addr.Name)
-			names = append(append(names, o.Addr.Name), matches...)
-		}
-	}
-	return names
 }

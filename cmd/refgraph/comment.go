@@ -9,10 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/refgraph/refgraph/internal/output/review"
+	"github.com/refgraph/refgraph/internal/change"
+	reviewout "github.com/refgraph/refgraph/internal/output/review"
 	"github.com/refgraph/refgraph/internal/repo/git"
 	"github.com/refgraph/refgraph/internal/repo/roots"
-	"github.com/refgraph/refgraph/internal/review/change"
+	"github.com/refgraph/refgraph/internal/review"
 	"github.com/refgraph/refgraph/internal/review/publish"
 )
 
@@ -37,19 +38,20 @@ group gets the review and no comment; and --base defaults to the event's.`,
 			if err != nil && !dryRun {
 				return err
 			}
-			answer, pair, err := flags.compareEvent(cmd, dirArgument(args), target)
+			pictures := &reviewout.Pictures{ShowValues: flags.showValues}
+			answer, pair, err := flags.compareEvent(cmd, dirArgument(args), target, change.Options{Inspect: pictures.Draw})
 			if err != nil {
 				return err
 			}
 			target.Key = pair.Head.Dir
-			links := review.Links{Dir: pair.Head.Dir, Head: target.BlobURL(string(pair.Head.Commit)), Base: target.BlobURL(string(pair.Base.Commit))}
-			body := review.Markdown(answer, links, target.Limit())
+			links := reviewout.Links{Dir: pair.Head.Dir, Head: target.BlobURL(string(pair.Head.Commit)), Base: target.BlobURL(string(pair.Base.Commit))}
+			body := reviewout.Markdown(answer, pictures, links, target.Limit())
 			if dryRun {
 				err = toStdout(cmd, writing(body))
 				return flags.verdict(err, answer, pair)
 			}
 			if target.Forge == publish.GitHub {
-				err = toStdout(cmd, writing(review.Annotations(answer, links, flags.failsOn(pair))))
+				err = toStdout(cmd, writing(reviewout.Annotations(answer, links, flags.failsOn(pair))))
 			}
 			return flags.verdict(errors.Join(err, postComment(cmd, target, body, answer.Affects())), answer, pair)
 		},
@@ -61,7 +63,7 @@ group gets the review and no comment; and --base defaults to the event's.`,
 }
 
 // compareEvent compares the revisions that the flags name, or else the job's event.
-func (f *compareFlags) compareEvent(cmd *cobra.Command, dir string, target publish.Target) (*change.Report, *roots.Pair, error) {
+func (f *compareFlags) compareEvent(cmd *cobra.Command, dir string, target publish.Target, options change.Options) (*review.Report, *roots.Pair, error) {
 	// Outside a pull request, that is what origin/${{ github.base_ref }} comes to.
 	if f.base == "" || f.base == "origin/" {
 		f.base = target.Event.Base
@@ -70,7 +72,7 @@ func (f *compareFlags) compareEvent(cmd *cobra.Command, dir string, target publi
 		return nil, nil, errors.New("give --base, since the job's event names no commit to compare with")
 	}
 	f.head = cmp.Or(f.head, target.Event.Head)
-	answer, pair, err := f.compare(cmd, dir, change.Options{Draw: review.Draw, DrawPlan: review.DrawPlan}, change.Compare)
+	answer, pair, err := f.review(cmd, dir, options)
 	switch {
 	case err == nil:
 		err = target.CheckHead(string(pair.Head.Commit), pair.Head.Commit == pair.Base.Commit && len(pair.Changed) == 0)

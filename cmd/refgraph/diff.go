@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/output/query"
-	"github.com/refgraph/refgraph/internal/output/review"
-	"github.com/refgraph/refgraph/internal/review/change"
+	reviewout "github.com/refgraph/refgraph/internal/output/review"
 	"github.com/refgraph/refgraph/internal/review/publish"
 )
 
@@ -29,25 +29,26 @@ it can reach only through something that a provider or a variable decides.`,
   refgraph diff --base origin/main --fail-on change --show-values`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var options change.Options
+			pictures := &reviewout.Pictures{ShowValues: flags.showValues}
 			switch output.format {
 			case "json":
 				options.RouteLength = query.MaxVia
 			case "markdown":
-				options.Draw, options.DrawPlan = review.Draw, review.DrawPlan
+				options.Inspect = pictures.Draw
 			}
-			answer, pair, err := flags.compare(cmd, dirArgument(args), options, change.Compare)
+			answer, pair, err := flags.review(cmd, dirArgument(args), options)
 			if err != nil {
 				return err
 			}
 			return flags.verdict(output.write(cmd, func(w io.Writer) error {
 				switch output.format {
 				case "json":
-					return review.JSON(w, answer)
+					return reviewout.JSON(w, answer)
 				case "markdown":
-					links := review.Links{Dir: pair.Head.Dir, Head: "./"}
-					return writing(review.Markdown(answer, links, publish.Target{Forge: publish.GitHub}.Limit()))(w)
+					links := reviewout.Links{Dir: pair.Head.Dir, Head: "./"}
+					return writing(reviewout.Markdown(answer, pictures, links, publish.Target{Forge: publish.GitHub}.Limit()))(w)
 				}
-				return review.Text(w, answer)
+				return reviewout.Text(w, answer)
 			}), answer, pair)
 		},
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,9 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/output/query"
 	"github.com/refgraph/refgraph/internal/repo/roots"
-	"github.com/refgraph/refgraph/internal/review/change"
+	"github.com/refgraph/refgraph/internal/review"
+	"github.com/refgraph/refgraph/internal/review/findings"
 )
 
 // compareFlags holds the flags of the commands that compare two revisions.
@@ -33,28 +36,38 @@ func (f *compareFlags) registerReview(cmd *cobra.Command) {
 	f.register(cmd)
 	_ = cmd.MarkFlagRequired("base")
 	cmd.Flags().BoolVar(&f.showValues, "show-values", false, "show the old and new values of arguments, but for sensitive ones")
-	cmd.Flags().Var(repeated{"KIND", f.addFailOn}, "fail-on", "exit with 1 on findings of these kinds, or on any planned change but a move; separated by commas: "+strings.Join(change.Kinds(), ", "))
-	_ = cmd.RegisterFlagCompletionFunc("fail-on", cobra.FixedCompletions(change.Kinds(), cobra.ShellCompDirectiveNoFileComp))
+	cmd.Flags().Var(repeated{"KIND", f.addFailOn}, "fail-on", "exit with 1 on findings of these kinds, or on any planned change but a move; separated by commas: "+strings.Join(findings.Kinds(), ", "))
+	_ = cmd.RegisterFlagCompletionFunc("fail-on", cobra.FixedCompletions(findings.Kinds(), cobra.ShellCompDirectiveNoFileComp))
 }
 
 func (f *compareFlags) addFailOn(list string) error {
 	for kind := range strings.SplitSeq(list, ",") {
 		kind = strings.TrimSpace(kind)
-		if !slices.Contains(change.Kinds(), kind) {
-			return fmt.Errorf("choose from %s", strings.Join(change.Kinds(), ", "))
+		if !slices.Contains(findings.Kinds(), kind) {
+			return fmt.Errorf("choose from %s", strings.Join(findings.Kinds(), ", "))
 		}
 		f.failOn = append(f.failOn, kind)
 	}
 	return nil
 }
 
-// compare runs change.Affected or change.Compare, and prints the diagnostics.
-// The pair that it returns is closed.
-func (f *compareFlags) compare(cmd *cobra.Command, dir string, options change.Options, run func(*roots.Pair, change.Options) *change.Report) (*change.Report, *roots.Pair, error) {
+// review compares two revisions, and prints the diagnostics. The pair that it returns is closed.
+func (f *compareFlags) review(cmd *cobra.Command, dir string, options change.Options) (answer *review.Report, pair *roots.Pair, err error) {
+	pair, err = f.compare(cmd, dir, options, func(pair *roots.Pair, options change.Options) (graph.Diagnostics, error) {
+		if answer, err = review.Run(cmd.Context(), pair, options); err != nil {
+			return nil, err
+		}
+		return answer.Diagnostics, nil
+	})
+	return answer, pair, err
+}
+
+// compare opens two revisions for run, and prints the diagnostics that it gives.
+func (f *compareFlags) compare(cmd *cobra.Command, dir string, options change.Options, run func(*roots.Pair, change.Options) (graph.Diagnostics, error)) (*roots.Pair, error) {
 	var err error
 	options.Options, err = f.analysisOptions()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	options.Progress, options.Environment, options.ShowValues = &change.Progress{}, f.environment, f.showValues
 	options.Providers = providerLibrary()
@@ -64,24 +77,22 @@ func (f *compareFlags) compare(cmd *cobra.Command, dir string, options change.Op
 	request.Base, request.Head = f.base, f.head
 	pair, err := roots.Open(cmd.Context(), request)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer pair.Close()
 	if err := roots.CheckEnvironment(f.environment, pair.Base, pair.Head); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	answer := run(pair, options)
+	diagnostics, err := run(pair, options)
 	stop()
-	if cmd.Context().Err() != nil {
-		return nil, nil, cmd.Context().Err() // what git did not deliver looks like broken roots
-	}
-	if err := pair.Missing(); err != nil {
-		return nil, nil, err
+	// What git did not deliver looks like broken roots.
+	if err := cmp.Or(err, cmd.Context().Err(), pair.Missing()); err != nil {
+		return nil, err
 	}
 	// A module that is not installed matters only where a change reaches it, and the answer says so there.
-	worthSaying := slices.DeleteFunc(slices.Clone(answer.Diagnostics), func(d graph.Diagnostic) bool { return d.Code == "module-not-installed" })
+	worthSaying := slices.DeleteFunc(slices.Clone(diagnostics), func(d graph.Diagnostic) bool { return d.Code == "module-not-installed" })
 	query.Diagnostics(cmd.ErrOrStderr(), worthSaying, query.NewQuoter(pair.Head.Source, pair.Head.Dir))
-	return answer, pair, nil
+	return pair, nil
 }
 
 func (f *compareFlags) failsOn(pair *roots.Pair) []string {
@@ -89,7 +100,7 @@ func (f *compareFlags) failsOn(pair *roots.Pair) []string {
 }
 
 // verdict returns how a review ends, given how delivering it went.
-func (f *compareFlags) verdict(delivered error, answer *change.Report, pair *roots.Pair) error {
+func (f *compareFlags) verdict(delivered error, answer *review.Report, pair *roots.Pair) error {
 	if delivered == nil && answer.Fails(f.failsOn(pair)) {
 		return errFailed
 	}

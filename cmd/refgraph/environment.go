@@ -11,8 +11,9 @@ import (
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/repo"
+	"github.com/refgraph/refgraph/internal/repo/git"
 	"github.com/refgraph/refgraph/internal/repo/roots"
-	"github.com/refgraph/refgraph/internal/review/change"
+	"github.com/refgraph/refgraph/internal/review/findings"
 )
 
 // environmentFlags holds --env and --settings.
@@ -55,7 +56,7 @@ func (f *environmentFlags) choice() roots.Choice {
 }
 
 func (f *environmentFlags) request(dir string) roots.Request {
-	return roots.Request{Dir: dir, SettingsFile: f.settings, DataDir: os.Getenv("TF_DATA_DIR"), Kinds: change.Kinds()}
+	return roots.Request{Dir: dir, SettingsFile: f.settings, DataDir: os.Getenv("TF_DATA_DIR"), Kinds: findings.Kinds()}
 }
 
 // root reads a root on disk, in the environment that --env names or else in its only one.
@@ -80,23 +81,23 @@ func (f *loadFlags) root(dir string) (*roots.Loaded, error) {
 // rootPair is root in both revisions. A side is nil where it lacks the root or
 // the environment. The caller must call done, which fails if a partial clone
 // lacked a file that was read.
-func (f *compareFlags) rootPair(cmd *cobra.Command, dir string) (base, head *roots.Loaded, done func() error, err error) {
+func (f *compareFlags) rootPair(cmd *cobra.Command, dir string) (base, head *roots.Loaded, changed []git.Change, done func() error, err error) {
 	options, err := f.analysisOptions()
 	if err != nil {
-		return nil, nil, nil, err
+		return nil, nil, nil, nil, err
 	}
 	request := f.request(dir)
 	request.Base, request.Head, request.OneRoot = f.base, f.head, true
 	pair, err := roots.Open(cmd.Context(), request)
 	if err != nil {
-		return nil, nil, nil, err
+		return nil, nil, nil, nil, err
 	}
 	base, head, err = pair.LoadOne(f.environment, roots.Options{Options: options})
 	if err := cmp.Or(pair.Missing(), err); err != nil {
 		pair.Close()
-		return nil, nil, nil, fmt.Errorf("%s: %w", dir, err)
+		return nil, nil, nil, nil, fmt.Errorf("%s: %w", dir, err)
 	}
-	return base, head, func() error {
+	return base, head, pair.Changed, func() error {
 		pair.Close()
 		return pair.Missing()
 	}, nil

@@ -10,9 +10,11 @@ import (
 
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/analysis"
+	"github.com/refgraph/refgraph/internal/change"
 	planout "github.com/refgraph/refgraph/internal/output/plan"
 	"github.com/refgraph/refgraph/internal/output/query"
 	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/repo/git"
 	"github.com/refgraph/refgraph/internal/repo/roots"
 )
 
@@ -57,9 +59,10 @@ func (f *compareFlags) plan(cmd *cobra.Command, dir string) (p *plan.Plan, diagn
 	stop := f.progress(cmd, func() string { return "Planning " + dir })
 	defer stop()
 	var base, head *roots.Loaded
+	var changed []git.Change
 	switch {
 	case f.base != "":
-		base, head, done, err = f.rootPair(cmd, dir)
+		base, head, changed, done, err = f.rootPair(cmd, dir)
 	case f.head != "":
 		err = errors.New("--head needs --base")
 	default:
@@ -71,8 +74,9 @@ func (f *compareFlags) plan(cmd *cobra.Command, dir string) (p *plan.Plan, diagn
 	}
 	root, invalid := cmp.Or(head, base), make(chan graph.Diagnostics, 1)
 	go func() { invalid <- root.Errors() }()
-	library := providerLibrary()
-	p = plan.New(base.PlanInput(library), head.PlanInput(library))
+	if p, err = change.One(cmd.Context(), base, head, changed, providerLibrary()); err != nil {
+		return nil, nil, nil, errors.Join(err, done())
+	}
 	diagnostics = analysis.Sorted(slices.Concat(<-invalid, root.Diagnostics(p.Diagnostics)))
 	stop()
 	query.Diagnostics(cmd.ErrOrStderr(), diagnostics, query.NewQuoter(root.Config.Source, root.Dir()))

@@ -9,11 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/analysis/link"
+	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/output/query"
 	listing "github.com/refgraph/refgraph/internal/output/roots"
 	"github.com/refgraph/refgraph/internal/repo/roots"
-	"github.com/refgraph/refgraph/internal/review/change"
 )
 
 func newRootsCommand() *cobra.Command {
@@ -99,8 +100,12 @@ func (f *compareFlags) allRoots(cmd *cobra.Command, dir string) (list listing.Li
 }
 
 func (f *compareFlags) affectedRoots(cmd *cobra.Command, dir string) (list listing.List, err error) {
-	_, _, err = f.compare(cmd, dir, change.Options{}, func(pair *roots.Pair, options change.Options) *change.Report {
-		answer, base, head := change.Affected(pair, options), pair.Base, pair.Head
+	_, err = f.compare(cmd, dir, change.Options{}, func(pair *roots.Pair, options change.Options) (graph.Diagnostics, error) {
+		answer, err := change.Affected(cmd.Context(), pair, options)
+		if err != nil {
+			return nil, err
+		}
+		base, head := pair.Base, pair.Head
 		var entries []listing.Entry
 		for _, root := range answer.Roots {
 			dir := path.Join(head.Dir, root.Dir)
@@ -111,13 +116,12 @@ func (f *compareFlags) affectedRoots(cmd *cobra.Command, dir string) (list listi
 				return ""
 			}
 			reached := slices.DeleteFunc(roots.PairEnvironments(base, where(base), head, where(head)), func(e roots.EnvironmentPair) bool {
-				return !slices.Contains(root.Environments, e.Name)
+				return !slices.Contains(root.Reached, e.Name)
 			})
 			entries = append(entries, listing.Entry{Root: roots.Root{Dir: dir, Reasons: root.Reasons}, Environments: reached})
 		}
 		list = listing.New(head, entries, roots.Options{Options: options.Options}, answer.Diagnostics)
-		answer.Diagnostics = list.Diagnostics
-		return answer
+		return list.Diagnostics, nil
 	})
 	return list, err
 }

@@ -46,16 +46,16 @@ type Root struct {
 	Values eval.Options
 	// InputDiagnostics concerns the values that it was given. They join the graph's.
 	InputDiagnostics []config.Diagnostic
-	// Economy, if set before the graph is asked for, leaves work out of it.
-	Economy Economy
+	// Pruning, if set before the graph is asked for, leaves work out of it.
+	Pruning Pruning
 
 	namer    *filerefs.Namer
 	whole    func() (*built, error)
 	expanded func() (*graph.Graph, error)
 }
 
-// An Economy names the parts of a graph that its reader can do without.
-type Economy struct {
+// A Pruning names the parts of a graph that its reader can do without.
+type Pruning struct {
 	// Only picks, from a graph with next to no paths, the objects that are traced
 	// and counted. Of the others, the graph holds just what these read.
 	Only func(*graph.Graph) eval.Filter
@@ -180,15 +180,15 @@ func (r *Root) build() (*built, error) {
 			trace.For(m, r.Values.Schemas).TraceDeclared()
 		}
 	})
-	options := link.Options{NoFiles: r.Economy.NoFiles}
+	options := link.Options{NoFiles: r.Pruning.NoFiles}
 	var coarse *graph.Graph
-	if r.Economy.Only != nil {
+	if r.Pruning.Only != nil {
 		l, err := r.linkAll(link.Options{NoFiles: options.NoFiles, Coarse: true})
 		if err != nil {
 			return nil, err
 		}
 		coarse = l.Graph()
-		options.Only = r.Economy.Only(coarse)
+		options.Only = r.Pruning.Only(coarse)
 	}
 	beside.Go(func() {
 		ev := r.Evaluator()

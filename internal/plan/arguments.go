@@ -29,16 +29,19 @@ func (p *planner) compareInstances(old, in *eval.Instance, after map[string]cty.
 		_, had := old.Arguments()[name]
 		_, has := after[name]
 		if in.Object.Call != nil && had != has {
-			c.perhaps(name, after, 0) // one side may be null
+			c.perhaps(name, after, Argument{}) // one side may be null
 		}
 	}
 	if in.Object.Call != nil && p.dependsOnChange(declaration{in.Tree, in.Object}) {
-		c.perhaps("depends_on", map[string]cty.Value{"depends_on": eval.Unknown("data sources that are read at apply time")}, 0)
+		c.perhaps("depends_on", map[string]cty.Value{"depends_on": eval.Unknown("data sources that are read at apply time")}, Argument{})
 	}
 	for _, name := range p.opens(in) {
 		if !p.ignoredBy(in.Object).covers(name) {
-			c.perhaps(name, after, schema.Never)
+			c.perhaps(name, after, Argument{Replaces: schema.Never, Opened: true})
 		}
+	}
+	if slices.ContainsFunc(p.unread, in.Addr.Overlaps) {
+		c.perhaps("source", after, Argument{})
 	}
 	if before, after := old.Provider(), in.Provider(); !eval.Same(before, after) {
 		c.found = append(c.found, Argument{Path: config.ProviderPath, Before: before, After: after})
@@ -71,10 +74,12 @@ type largePair struct {
 }
 
 // perhaps records an argument that may differ though its value does not, unless it does.
-func (c *comparison) perhaps(name string, values map[string]cty.Value, replaces schema.Replacement) {
+func (c *comparison) perhaps(name string, values map[string]cty.Value, a Argument) {
 	path, v := addrs.Path{addrs.Name(name)}, valueIn(values, name)
 	if !slices.ContainsFunc(c.found, func(a Argument) bool { return a.Path.Overlaps(path) }) {
-		c.found = append(c.found, Argument{Path: path, Before: v, After: v, Replaces: replaces})
+		a.Path = path
+		a.Before, a.After = v, v
+		c.found = append(c.found, a)
 	}
 }
 

@@ -1,12 +1,12 @@
 package plan
 
 import (
-	"maps"
+	"path"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 )
@@ -14,29 +14,37 @@ import (
 // opens returns the arguments of an instance of the head that name an edited file, or a
 // directory of one. The provider may read it, and plan a change though no argument differs.
 func (p *planner) opens(in *eval.Instance) (names []string) {
-	if len(p.Head.EditedFiles) == 0 || p.Head.Files == nil {
-		return nil
-	}
-	for _, name := range slices.Sorted(maps.Keys(in.Arguments())) {
-		for _, v := range cty.DeepValues(in.Arguments()[name]) {
-			v, _ = v.Unmark()
-			if v.Type() == cty.String && v.IsKnown() && !v.IsNull() && p.namesEdited(name, v.AsString()) {
-				names = append(names, name)
-				break
-			}
+	for _, ref := range p.opened {
+		if len(ref.Path) == 0 || !ref.Object.Overlaps(in.Addr) {
+			continue
+		}
+		name, _ := ref.Path[0].(addrs.Name)
+		if p.mayNameEdited(valueIn(in.Arguments(), string(name))) {
+			names = append(names, string(name))
 		}
 	}
-	return names
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
-func (p *planner) namesEdited(argument, name string) bool {
+// mayNameEdited narrows what the graph says of all instances to those whose own value allows it.
+func (p *planner) mayNameEdited(argument cty.Value) bool {
 	files := p.Head.Files
-	full, err := files.Source.Join(files.Root, files.Relative(name))
-	if err != nil || name == "" {
-		return false
+	for _, v := range cty.DeepValues(argument) {
+		v, _ = v.Unmark()
+		if !v.IsKnown() {
+			return true
+		}
+		if v.Type() != cty.String || v.IsNull() {
+			continue
+		}
+		named, err := files.Resolve(v.AsString())
+		if err != nil { // it may be what is deleted
+			named = path.Join(files.Root, files.Clean(v.AsString()))
+		}
+		if slices.ContainsFunc(p.Head.EditedFiles, func(file string) bool { return config.Within(named, file) }) {
+			return true
+		}
 	}
-	// A bare word, or ".", is a directory only where the argument's name says so.
-	mayBeDirectory := strings.Contains(strings.Trim(name, "/"), "/") ||
-		slices.ContainsFunc([]string{"dir", "directory", "path", "chart", "context", "source"}, func(end string) bool { return strings.HasSuffix(argument, end) })
-	return slices.ContainsFunc(p.Head.EditedFiles, func(file string) bool { return file == full || mayBeDirectory && config.Within(full, file) })
+	return false
 }

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -25,6 +26,10 @@ type Input struct {
 	// Only, in the head, picks the objects that can change. The plan leaves out
 	// all others, from its instances and outputs too, and evaluates them only as they are read.
 	Only eval.Filter
+	// Opened holds, in the head, the arguments that can name an edited file for a provider to read.
+	Opened []addrs.Ref
+	// Unread holds, in the head, the calls whose modules changed and cannot be read.
+	Unread []addrs.Object
 }
 
 // A Plan is what going from the base to the head does. Its values are shown
@@ -65,6 +70,9 @@ const (
 	Move    Action = "move"
 	Forget  Action = "forget"
 )
+
+// Destroys reports whether an instance is deleted, be it to create it anew.
+func (a Action) Destroys() bool { return a == Delete || a == Replace }
 
 // A Reason says more about an action. The zero Reason says nothing.
 type Reason int
@@ -113,8 +121,13 @@ type Argument struct {
 	Before, After cty.Value // null where absent
 	Certain       bool
 	Replaces      schema.Replacement
-	Range         hcl.Range // in the head
+	// Opened says that it is the content of a file that differs, which a provider reads by itself.
+	Opened bool
+	Range  hcl.Range // in the head
 }
+
+// Name returns the argument's path as it is written in its block.
+func (a Argument) Name() string { return strings.TrimPrefix(a.Path.String(), ".") }
 
 // An Output is a root output. Its values are detached, and cty.NilVal where it is not declared.
 type Output struct {
@@ -151,6 +164,8 @@ func New(base, head Input) *Plan {
 	base.Values.Name = head.Values.Name // a root that has moved keeps its terms
 	p.Base, p.Head = evaluator(base, nil), evaluator(head, p)
 	p.only, p.compared = head.Only, map[largePair][]Argument{}
+	p.opened = head.Opened
+	p.unread = head.Unread
 	p.pair(head.Moves)
 	for _, in := range p.after {
 		d := p.decide(in)
@@ -193,6 +208,8 @@ type planner struct {
 	*Plan
 	pairing
 	only      eval.Filter
+	opened    []addrs.Ref
+	unread    []addrs.Object
 	decisions map[*eval.Instance]*decision
 	pending   map[declaration]bool
 	compared  map[largePair][]Argument

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/testutil"
 )
@@ -28,6 +29,7 @@ func planOf(t *testing.T, source string, edited ...string) *plan.Plan {
 		}
 	}
 	head.Values.EditedFiles = edited
+	head.Opened = []addrs.Ref{addrs.MustParse("data.archive_file.a.source_dir")}
 	return plan.New(base, head)
 }
 

@@ -6,15 +6,16 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/refgraph/refgraph/globalref"
+	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/plan/providers"
 	"github.com/refgraph/refgraph/internal/repo/roots"
-	"github.com/refgraph/refgraph/internal/review/change"
 	"github.com/refgraph/refgraph/internal/testutil/gittest"
 )
 
 // A review skips the roots and the objects that it takes no edit to reach. On
-// generated edits, it must list all that a plan of each whole root does.
+// generated edits, it must list what a plan of each whole root does, and the library's too.
 func TestReviewsLeaveNothingOut(t *testing.T) {
 	g, samples := generator{rand.New(rand.NewPCG(*firstBatch, 1))}, *batches*4*batchSize
 	before := "-- box/main.tf --\n" + box
@@ -31,8 +32,15 @@ func TestReviewsLeaveNothingOut(t *testing.T) {
 	}
 	defer pair.Close()
 	reviewed := map[string][]string{}
-	for _, root := range change.Compare(pair, change.Options{Providers: providers.Embedded()}).Roots {
+	report, err := change.Compare(t.Context(), pair, change.Options{Providers: providers.Embedded()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, root := range report.Roots {
 		for _, c := range root.Plans[0].Changes {
+			if len(c.Causes) == 0 || c.Causes[0].Part == change.EveryPlan {
+				t.Errorf("no edit causes the %s of %s in %s", c.Action, c.Address, root.Dir)
+			}
 			reviewed[root.Dir] = append(reviewed[root.Dir], fmt.Sprint(c.Action, c.Address, c.Certain))
 		}
 	}
@@ -41,22 +49,32 @@ func TestReviewsLeaveNothingOut(t *testing.T) {
 	}
 	for i := range samples {
 		dir := fmt.Sprint("s", i)
-		var sides [2]plan.Input
+		var sides [2]*roots.Loaded
+		var analyzers [2]*globalref.Analyzer
 		for j, revision := range []*roots.Layout{pair.Base, pair.Head} {
-			root, err := revision.Load(dir, revision.Environments(dir)[0], roots.Options{})
+			sides[j], err = revision.Load(dir, revision.Environments(dir)[0], roots.Options{})
+			if err == nil {
+				analyzers[j], err = globalref.LoadFS(revision.FS, dir, globalref.Options{})
+			}
 			if err != nil {
 				t.Fatal(err)
 			}
-			sides[j] = root.PlanInput(providers.Embedded())
 		}
-		var want []string
-		for _, c := range plan.New(sides[0], sides[1]).Changes {
+		whole, err := change.One(t.Context(), sides[0], sides[1], pair.Changed, providers.Embedded())
+		if err != nil {
+			t.Fatal(err)
+		}
+		var want, library []string
+		for _, c := range analyzers[1].Plan(analyzers[0]).Changes {
+			library = append(library, fmt.Sprint(plan.Action(c.Action), c.Address, c.Certain))
+		}
+		for _, c := range whole.Changes {
 			want = append(want, fmt.Sprint(c.Action, c.Address, c.Certain))
 		}
-		if !slices.Equal(reviewed[dir], want) {
+		if !slices.Equal(reviewed[dir], want) || !slices.Equal(library, want) {
 			old, _ := pair.Base.ReadFile(dir + "/main.tf")
 			now, _ := pair.Head.ReadFile(dir + "/main.tf")
-			t.Errorf("got %v\nwant %v\n--- base\n%s--- head\n%s", reviewed[dir], want, old, now)
+			t.Errorf("got %v\nand from the library %v\nwant %v\n--- base\n%s--- head\n%s", reviewed[dir], library, want, old, now)
 		}
 	}
 }

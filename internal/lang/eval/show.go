@@ -77,7 +77,30 @@ func showElements(b *strings.Builder, v cty.Value) {
 	b.WriteString(end)
 }
 
+// ForShow returns a value that no longer holds on to its evaluator, and is fit only
+// for [Show]. Without origins, which take a search, an unknown is shown as no more than that.
+func ForShow(v cty.Value, origins bool) cty.Value {
+	if v == cty.NilVal || v.IsWhollyKnown() {
+		return v
+	}
+	marks := cty.ValueMarks{}
+	v = unmark(v, marks)
+	switch {
+	case !origins:
+		v = cty.DynamicVal
+	case v.IsKnown():
+		v = mapElements(v, func(_ addrs.Step, element cty.Value) cty.Value { return ForShow(element, origins) })
+	default:
+		v = cty.DynamicVal.Mark(&Term{op: opVolatile, shown: Show(v)})
+	}
+	return v.WithMarks(marks)
+}
+
 func showUnknown(b *strings.Builder, v cty.Value) {
+	if t := TermOf(v); t != nil && t.shown != "" {
+		b.WriteString(t.shown)
+		return
+	}
 	if t := TermOf(v); t != nil && t.op == opSet {
 		showElements(b, cty.TupleVal(t.operands))
 		return

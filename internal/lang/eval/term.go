@@ -23,6 +23,7 @@ type Term struct {
 	iterations []iteration // of a loop
 	failure    *Failure
 	origins    []string // of a term that is detached
+	shown      string   // of one from [ForShow]
 
 	ev       *Evaluator // nil once the digest is fixed
 	narrowed cty.Value

@@ -120,15 +120,15 @@ func (t *printer) module(m plan.ModuleChange) {
 	t.line("    }\n")
 }
 
-func nameOf(a plan.Argument) string { return strings.TrimPrefix(a.Path.String(), ".") }
-
-func paths(arguments []plan.Argument) string { return text.SomeOf(arguments, 5, ", ", nameOf) }
+func paths(arguments []plan.Argument) string {
+	return text.SomeOf(arguments, 5, ", ", plan.Argument.Name)
+}
 
 // arguments says what forces a replacement only of something that exists.
 func (t *printer) arguments(arguments []plan.Argument, exists bool) {
 	width := 0
 	for _, a := range arguments {
-		width = max(width, len(nameOf(a)))
+		width = max(width, len(a.Name()))
 	}
 	for _, a := range arguments {
 		comment := ""
@@ -141,7 +141,7 @@ func (t *printer) arguments(arguments []plan.Argument, exists bool) {
 		case !a.Certain:
 			comment = " # may differ"
 		}
-		t.assignment("      ", fmt.Sprintf("%-*s", width, nameOf(a)), a.Before, a.After, comment)
+		t.assignment("      ", fmt.Sprintf("%-*s", width, a.Name()), a.Before, a.After, comment)
 	}
 }
 

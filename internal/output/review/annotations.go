@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/output/term"
-	"github.com/refgraph/refgraph/internal/review/change"
+	"github.com/refgraph/refgraph/internal/review"
+	"github.com/refgraph/refgraph/internal/review/findings"
 )
 
 // maxAnnotations is as many as GitHub shows for a job.
@@ -21,7 +23,7 @@ var (
 
 // Annotations returns the workflow commands with which GitHub marks the lines of
 // new errors and of findings. A finding of a kind to fail on is an error.
-func Annotations(r *change.Report, links Links, failOn []string) string {
+func Annotations(r *review.Report, links Links, failOn []string) string {
 	var errors, warnings []string
 	for _, root := range r.Roots {
 		for _, d := range root.NewDiagnostics {
@@ -29,13 +31,13 @@ func Annotations(r *change.Report, links Links, failOn []string) string {
 				errors = append(errors, links.annotation("error", d.Code, change.Location{Range: d.Range}, d.Summary, d.Detail))
 			}
 		}
-		for _, f := range root.Findings {
+		for _, f := range r.Findings[root] {
 			switch {
-			case f.Kind == change.Cycle || f.Kind == change.Undeclared: // among the errors
+			case f.Kind == findings.Cycle || f.Kind == findings.Undeclared: // among the errors
 			case f.IsOf(failOn):
-				errors = append(errors, links.annotation("error", string(f.Kind), f.Location, f.Summary.String(), f.Advice.String(), f.Fix))
+				errors = append(errors, links.annotation("error", string(f.Kind), f.Location, f.Summary.String(), f.Advice.String(), f.Fix.Text()))
 			default:
-				warnings = append(warnings, links.annotation("warning", string(f.Kind), f.Location, f.Summary.String(), f.Advice.String(), f.Fix))
+				warnings = append(warnings, links.annotation("warning", string(f.Kind), f.Location, f.Summary.String(), f.Advice.String(), f.Fix.Text()))
 			}
 		}
 	}

@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/change"
+	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/config"
-	"github.com/refgraph/refgraph/internal/review/change"
-	"github.com/refgraph/refgraph/internal/review/syntaxdiff"
+	"github.com/refgraph/refgraph/internal/review"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -17,7 +18,7 @@ import (
 // every call of its module, in every root.
 type row struct {
 	item
-	change *change.Change // the first
+	change *change.Edit // the first
 	// direct and possible hold what it can reach besides itself.
 	direct, possible itemSet
 	// blocks holds the lines of the deleted import or moved blocks of one file that the row stands for.
@@ -26,14 +27,14 @@ type row struct {
 
 // rowsOf returns the rows of the roots that are neither new nor deleted: those
 // that can reach more than outputs first, and then in source order.
-func rowsOf(report *change.Report) (rows []*row) {
+func rowsOf(report *review.Report) (rows []*row) {
 	byKey, said := map[string]*row{}, map[string]bool{}
 	for _, root := range report.Roots {
 		newVersions := map[string]bool{}
-		for _, c := range root.Changes {
+		for _, c := range root.Edits {
 			newVersions[c.Provider] = newVersions[c.Provider] || c.NewVersion
 		}
-		for _, c := range root.Changes {
+		for _, c := range root.Edits {
 			if c.Planned || newVersions[c.Provider] || root.Action == syntaxdiff.Added || root.Action == syntaxdiff.Removed {
 				said[rowKey(c)] = true
 			}
@@ -41,7 +42,7 @@ func rowsOf(report *change.Report) (rows []*row) {
 	}
 	for _, root := range report.Roots {
 		keys := make([]string, len(root.Results))
-		for _, c := range root.Changes {
+		for _, c := range root.Edits {
 			key := rowKey(c)
 			if said[key] {
 				continue
@@ -66,7 +67,7 @@ func rowsOf(report *change.Report) (rows []*row) {
 }
 
 // rowKey is equal for one edit under any call, in any root.
-func rowKey(c *change.Change) string {
+func rowKey(c *change.Edit) string {
 	if deletedBlock(c) != "" {
 		return deletedBlock(c) + " blocks in " + c.File
 	}
@@ -75,7 +76,7 @@ func rowKey(c *change.Change) string {
 }
 
 // verbOf says what was done.
-func verbOf(c *change.Change) string {
+func verbOf(c *change.Edit) string {
 	if c.Part == "value" { // in a var file, which its place shows
 		return string(c.Action)
 	}
@@ -103,7 +104,7 @@ func (r *row) describe(quote func(name string) string) string {
 }
 
 // deletedBlock returns "import" or "moved" for the deletion of such a block, which has done its work.
-func deletedBlock(c *change.Change) string {
+func deletedBlock(c *change.Edit) string {
 	switch {
 	case c.Ref.Object.Kind == addrs.Import && c.Action == syntaxdiff.Removed && len(c.Ref.Path) == 0:
 		return "import"
@@ -115,7 +116,7 @@ func deletedBlock(c *change.Change) string {
 
 // add takes in one more change of the row. That it reaches the argument that it
 // edits, and the parts of what it declares, goes without saying. Keys caches those of a root's results.
-func (r *row) add(c *change.Change, keys []string) {
+func (r *row) add(c *change.Edit, keys []string) {
 	if deletedBlock(c) != "" {
 		r.blocks[c.Line] = true
 		return

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/refgraph/refgraph/addrs"
-	"github.com/refgraph/refgraph/internal/review/change"
+	"github.com/refgraph/refgraph/internal/change"
 )
 
 // An item is one place in the source, which may have several addresses.
@@ -18,7 +18,7 @@ type item struct {
 	shared bool
 }
 
-func itemOf(c *change.Change) item {
+func itemOf(c *change.Edit) item {
 	return item{Location: c.Location, ref: c.Ref, depth: min(c.Depth, len(c.Ref.Object.Module))}
 }
 

@@ -6,10 +6,13 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/config/schema"
+	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/output/query"
 	"github.com/refgraph/refgraph/internal/plan"
-	"github.com/refgraph/refgraph/internal/review/change"
+	"github.com/refgraph/refgraph/internal/review"
+	"github.com/refgraph/refgraph/internal/review/findings"
 )
 
 type jsonRoot struct {
@@ -68,16 +71,16 @@ type jsonResult struct {
 }
 
 type jsonFinding struct {
-	Kind         change.Kind  `json:"kind"`
-	Object       string       `json:"object"`
-	Summary      string       `json:"summary"`
-	Detail       string       `json:"detail"`
-	Environments []string     `json:"environments,omitempty"`
-	Range        *graph.Range `json:"range"`
-	InBase       bool         `json:"in_base,omitempty"`
-	Instances    []string     `json:"instances,omitempty"`
-	Fix          string       `json:"fix,omitempty"`
-	FixDir       string       `json:"fix_dir,omitempty"`
+	Kind         findings.Kind `json:"kind"`
+	Object       string        `json:"object"`
+	Summary      string        `json:"summary"`
+	Detail       string        `json:"detail"`
+	Environments []string      `json:"environments,omitempty"`
+	Range        *graph.Range  `json:"range"`
+	InBase       bool          `json:"in_base,omitempty"`
+	Instances    []string      `json:"instances,omitempty"`
+	Fix          string        `json:"fix,omitempty"`
+	FixDir       string        `json:"fix_dir,omitempty"`
 }
 
 type jsonUnresolved struct {
@@ -87,13 +90,13 @@ type jsonUnresolved struct {
 }
 
 // JSON writes all of a comparison, in the format of docs/json.md.
-func JSON(w io.Writer, r *change.Report) error {
+func JSON(w io.Writer, r *review.Report) error {
 	return query.JSON(w, struct {
 		query.Header
 		Roots       []jsonRoot `json:"roots"`
 		Unaccounted []string   `json:"unaccounted"`
 		Order       [][]string `json:"order"`
-	}{query.NewHeader(r.Diagnostics), each(r.Roots, newJSONRoot), append([]string{}, r.Unaccounted...), append([][]string{}, r.Order...)})
+	}{query.NewHeader(r.Diagnostics), each(r.Roots, func(root *change.Root) jsonRoot { return newJSONRoot(root, r) }), append([]string{}, r.Unaccounted...), append([][]string{}, r.Order...)})
 }
 
 // each converts a list. The result is never nil, so JSON has [] and not null.
@@ -105,11 +108,11 @@ func each[A, B any](list []A, convert func(A) B) []B {
 	return converted
 }
 
-func newJSONRoot(r *change.Root) jsonRoot {
+func newJSONRoot(r *change.Root, report *review.Report) jsonRoot {
 	results := each(r.Results, newJSONResult)
 	return jsonRoot{
 		Dir: r.Dir, Analysed: r.Analysed(), Action: string(r.Action), Reasons: r.Reasons, Results: results,
-		Changes: each(r.Changes, func(c *change.Change) jsonChange {
+		Changes: each(r.Edits, func(c *change.Edit) jsonChange {
 			out := jsonChange{ID: c.Ref.String(), Object: c.Ref.Object.String(), Action: string(c.Action), Part: c.Part, Range: c.Range, InBase: c.InBase}
 			out.Direct, out.Possible = each(c.Direct, func(r *change.Result) string { return results[r.Index].ID }), len(c.Possible)
 			if c.Through != nil {
@@ -120,21 +123,23 @@ func newJSONRoot(r *change.Root) jsonRoot {
 			}
 			return out
 		}),
-		Findings: each(r.Findings, newJSONFinding), Plans: each(r.Plans, newJSONPlan),
+		Findings: each(report.Findings[r], newJSONFinding),
+		Plans:    each(r.Plans, func(p *change.Plan) jsonPlan { return newJSONPlan(p, report.ShowValues) }),
 		Unresolved: each(r.Unresolved, func(u change.Unresolved) jsonUnresolved {
 			return jsonUnresolved{u.Call.String(), append([]string{}, u.Inputs...), u.Replaced}
 		}),
 	}
 }
 
-func newJSONPlan(p *change.Plan) jsonPlan {
-	return jsonPlan{p.Environment, len(p.Unread) == 0, string(p.Action), each(p.Changes, newJSONPlanned), each(p.Others, newJSONPlanned)}
+func newJSONPlan(p *change.Plan, showValues bool) jsonPlan {
+	convert := func(c *change.Planned) jsonPlanned { return newJSONPlanned(c, showValues) }
+	return jsonPlan{p.Environment, len(p.Unread) == 0, string(p.Action), each(p.Changes, convert), each(p.Others, convert)}
 }
 
-func newJSONPlanned(c *change.Planned) jsonPlanned {
+func newJSONPlanned(c *change.Planned, showValues bool) jsonPlanned {
 	out := jsonPlanned{
-		Address: c.Address.String(), Action: c.Action, Certainty: "possible", Arguments: each(c.Arguments, change.Argument.Name),
-		Causes: slices.Compact(each(c.Causes, func(edit *change.Change) string { return edit.Ref.String() })),
+		Address: c.Address.String(), Action: c.Action, Certainty: "possible", Arguments: each(c.Arguments, plan.Argument.Name),
+		Causes: slices.Compact(each(c.Causes, func(edit *change.Edit) string { return edit.Ref.String() })),
 	}
 	if c.Certain {
 		out.Certainty = "certain"
@@ -146,8 +151,8 @@ func newJSONPlanned(c *change.Planned) jsonPlanned {
 		if c.Action == plan.Replace && a.Replaces > schema.Never {
 			out.Replaces = append(out.Replaces, a.Name())
 		}
-		if a.After != "" {
-			out.Values = append(out.Values, jsonValue{a.Name(), a.Before, a.After})
+		if showValues {
+			out.Values = append(out.Values, jsonValue{a.Name(), eval.Show(a.Before), eval.Show(a.After)})
 		}
 	}
 	return out
@@ -164,13 +169,13 @@ func newJSONResult(r *change.Result) jsonResult {
 	return out
 }
 
-func newJSONFinding(f change.Finding) jsonFinding {
+func newJSONFinding(f *findings.Finding) jsonFinding {
 	out := jsonFinding{
 		Kind: f.Kind, Object: f.Object.String(), Summary: f.Summary.String(), Detail: f.Advice.String(), Environments: f.Environments,
 		Range: f.Range, InBase: f.InBase, Instances: each(f.Instances, addrs.Object.String),
 	}
-	if f.Fix != "" {
-		out.Fix, out.FixDir = f.Fix, f.FixDir
+	if f.Fix.Text() != "" {
+		out.Fix, out.FixDir = f.Fix.Text(), f.Fix.Dir()
 	}
 	return out
 }

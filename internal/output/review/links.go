@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/refgraph/refgraph/internal/review/change"
+	"github.com/refgraph/refgraph/internal/change"
 )
 
 // Links says where the files of a comparison can be seen.

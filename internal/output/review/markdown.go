@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"github.com/refgraph/refgraph/graph"
-	"github.com/refgraph/refgraph/internal/review/change"
+	"github.com/refgraph/refgraph/internal/change"
+	"github.com/refgraph/refgraph/internal/review"
+	"github.com/refgraph/refgraph/internal/review/findings"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -27,10 +29,10 @@ const (
 
 // Markdown returns a comparison as a comment of at most limit bytes, which
 // says what it leaves out. The limit must be a few thousand at least.
-func Markdown(r *change.Report, links Links, limit int) (comment string) {
+func Markdown(r *review.Report, pictures *Pictures, links Links, limit int) (comment string) {
 	s := summarise(r)
 	for i, b := range budgets {
-		m := &markdown{summary: s, Links: links, budget: b, cut: i > 0}
+		m := &markdown{summary: s, Links: links, pictures: pictures, budget: b, cut: i > 0}
 		m.write()
 		if m.Len() <= limit {
 			return m.String()
@@ -44,8 +46,9 @@ type markdown struct {
 	strings.Builder
 	*summary
 	Links
-	budget budget
-	cut    bool
+	pictures *Pictures
+	budget   budget
+	cut      bool
 }
 
 func (m *markdown) printf(format string, args ...any) { fmt.Fprintf(m, format, args...) }
@@ -67,7 +70,7 @@ func (m *markdown) write() {
 	list(m, "Changed, and no root is known to read them", "", m.Unaccounted, func(file string) string {
 		return code(file) + ": " + change.AdviceOn(file).Format(code)
 	})
-	list(m, "Provider versions", versionAdvice, m.versions, func(s *repeated[*change.Change]) string {
+	list(m, "Provider versions", versionAdvice, m.versions, func(s *repeated[*change.Edit]) string {
 		return code(s.first.Provider) + " at " + m.place(s.first.Location) + m.inRuns(s.runs)
 	})
 	list(m, "Warnings", "", m.notes(), m.diagnostic)
@@ -120,12 +123,12 @@ func (m *markdown) fold(folded bool, label string, write func()) {
 	write()
 }
 
-func (m *markdown) writeFindings(heading string, findings []*repeated[change.Finding]) {
-	if len(findings) == 0 {
+func (m *markdown) writeFindings(heading string, found []*repeated[*findings.Finding]) {
+	if len(found) == 0 {
 		return
 	}
 	m.WriteString(heading)
-	shown := findings[:min(len(findings), m.budget.findings)]
+	shown := found[:min(len(found), m.budget.findings)]
 	for i, s := range shown {
 		if i == 2*openFindings {
 			m.fold(true, text.Count(len(shown)-i, "more finding"), func() {
@@ -137,20 +140,20 @@ func (m *markdown) writeFindings(heading string, findings []*repeated[change.Fin
 		}
 		m.writeFinding(s)
 	}
-	if left := len(findings) - len(shown); left > 0 {
+	if left := len(found) - len(shown); left > 0 {
 		m.printf("\nLeft out: %s.\n", text.Count(left, "more finding"))
 	}
 }
 
-func (m *markdown) writeFinding(s *repeated[change.Finding]) {
+func (m *markdown) writeFinding(s *repeated[*findings.Finding]) {
 	f := s.first
 	m.printf("\n- **%s**: %s (%s%s). %s\n", f.Kind, f.Summary.Format(code), m.place(f.Location), m.inRuns(s.runs), f.Advice.Format(code))
-	if len(f.Fix) > maxFixSize {
+	if len(f.Fix.Text()) > maxFixSize {
 		m.printf("  They are too long for this comment; `refgraph diff` prints them.\n")
-	} else if f.Fix != "" {
+	} else if f.Fix.Text() != "" {
 		// No line of it starts with a name, so none can end the fence.
-		m.printf("\n  ```hcl\n  # in %s\n", plain(strings.ReplaceAll(f.FixDir+"/", "`", "'")))
-		for line := range strings.Lines(f.Fix) {
+		m.printf("\n  ```hcl\n  # in %s\n", plain(strings.ReplaceAll(f.Fix.Dir()+"/", "`", "'")))
+		for line := range strings.Lines(f.Fix.Text()) {
 			m.printf("%s\n", strings.TrimRight("  "+line, " \n"))
 		}
 		m.printf("  ```\n")

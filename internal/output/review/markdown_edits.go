@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/refgraph/refgraph/addrs"
-	"github.com/refgraph/refgraph/internal/review/change"
+	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -56,17 +56,17 @@ func (m *markdown) writePictures() {
 	drawn := map[string]bool{}
 	for _, g := range m.plans {
 		root := m.Roots[slices.IndexFunc(m.Roots, func(r *change.Root) bool { return r.Dir == g.runs[0].dir })]
-		if root.Picture+root.PlanPicture != "" && !drawn[root.Dir] && len(drawn) < m.budget.pictures {
+		if p := m.pictures.of(root); p.chart != "" && !drawn[root.Dir] && len(drawn) < m.budget.pictures {
 			drawn[root.Dir] = true
 			m.fold(true, "Picture", func() {
-				caption, picture := "Part of what the edits reach in "+code(root.Dir)+", with the edited objects marked", root.Picture
-				if root.PlanPicture != "" {
-					caption, picture = "What changes in "+code(root.Dir)+", and what is next to it", root.PlanPicture
+				caption := "Part of what the edits reach in " + code(root.Dir) + ", with the edited objects marked"
+				if p.environment != "" {
+					caption = "What changes in " + code(root.Dir) + ", and what is next to it"
 					if len(root.Plans) > 1 {
-						caption += ", in the environment " + code(root.DrawnPlan.Environment)
+						caption += ", in the environment " + code(p.environment)
 					}
 				}
-				m.printf("\n%s:\n\n```mermaid\n%s\n```\n", caption, strings.TrimSpace(picture))
+				m.printf("\n%s:\n\n```mermaid\n%s\n```\n", caption, strings.TrimSpace(p.chart))
 			})
 		}
 	}

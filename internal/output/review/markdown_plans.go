@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/refgraph/refgraph/internal/review/syntaxdiff"
+	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -62,7 +62,7 @@ func (m *markdown) writeLines(lines []*line) {
 	}
 	for _, l := range lines {
 		verb := l.verb()
-		if l.Destroys() && l.Certain && !l.abandoned {
+		if l.Action.Destroys() && l.Certain && !l.abandoned {
 			verb = "**" + verb + "**"
 		}
 		name := l.name(func(name string) string { return m.link(name, l.Location) }, code)

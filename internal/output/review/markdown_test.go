@@ -10,24 +10,33 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/text"
 
-	"github.com/refgraph/refgraph/internal/output/review"
+	"github.com/refgraph/refgraph/internal/change"
+	reviewout "github.com/refgraph/refgraph/internal/output/review"
 	"github.com/refgraph/refgraph/internal/plan/providers"
 	"github.com/refgraph/refgraph/internal/repo/roots"
-	"github.com/refgraph/refgraph/internal/review/change"
+	"github.com/refgraph/refgraph/internal/review"
 	"github.com/refgraph/refgraph/internal/testutil"
 	"github.com/refgraph/refgraph/internal/testutil/gittest"
 )
 
-var links = review.Links{Head: "https://forge.invalid/head/", Base: "https://forge.invalid/base/"}
+var links = reviewout.Links{Head: "https://forge.invalid/head/", Base: "https://forge.invalid/base/"}
 
-func compare(t *testing.T, base, head string) *change.Report {
+// compare returns a function that writes the comment on a change.
+func compare(t *testing.T, base, head string) func(reviewout.Links, int) string {
 	t.Helper()
 	pair, err := roots.Open(t.Context(), roots.Request{Dir: gittest.New(t, base, head).Dir, Base: "HEAD^", Head: "HEAD"})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer pair.Close()
-	return change.Compare(pair, change.Options{Providers: providers.Embedded(), Draw: review.Draw, ShowValues: true})
+	pictures := &reviewout.Pictures{}
+	report, err := review.Run(t.Context(), pair, change.Options{Providers: providers.Embedded(), Inspect: pictures.Draw, ShowValues: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return func(links reviewout.Links, limit int) string {
+		return reviewout.Markdown(report, pictures, links, limit)
+	}
 }
 
 // live returns all of a comment that a renderer does not take as code, and its links.
@@ -71,7 +80,7 @@ func TestNamesStayText(t *testing.T) {
 				return fmt.Sprintf("-- %s/%[1]s.tf --\nlocals { m = { %q = %d } }\nresource \"t\" \"a\" { x = local.m[%[2]q] }\n"+
 					"resource \"t\" \"b\" { for_each = { %[4]q = 1 } }\nresource \"t\" \"c\" { y = %[4]q }\n-- %[1]s/%[1]s.tfvars --\n", dir, name, value, key)
 			}
-			comment := review.Markdown(compare(t, root(name, 1), root("other", 2)+"-- broken "+dir+"/main.tf --\n}\n"), links, 60_000)
+			comment := compare(t, root(name, 1), root("other", 2)+"-- broken "+dir+"/main.tf --\n}\n")(links, 60_000)
 			for _, want := range []string{"moved {", "[`t.a`]", "`x`: `1` -> `2`", "```mermaid", "Not analysed"} {
 				if !strings.Contains(comment, want) {
 					t.Errorf("the comment lacks %q", want)
@@ -103,9 +112,9 @@ func TestCutToFit(t *testing.T) {
 			fmt.Fprintf(&head, "resource \"t\" \"r%d_%d\" { a = 2 }\n", root, i+1)
 		}
 	}
-	report := compare(t, base.String(), head.String())
+	write := compare(t, base.String(), head.String())
 	for _, limit := range []int{60_000, 10_000, 2_000} {
-		comment := review.Markdown(report, links, limit)
+		comment := write(links, limit)
 		if len(comment) > limit || strings.Count(comment, "<details>") != strings.Count(comment, "</details>") {
 			t.Errorf("limit %d: %d bytes, or a fold is left open", limit, len(comment))
 		}
@@ -120,7 +129,7 @@ func TestCutToFit(t *testing.T) {
 func TestSameAnswersAreGrouped(t *testing.T) {
 	const calls = "-- a/main.tf --\nmodule \"x\" { source = \"../m\" }\n-- b/main.tf --\nmodule \"x\" { source = \"../m\" }\n"
 	const module = "-- m/main.tf --\nresource \"t\" \"r\" { size = %d }\n"
-	comment := review.Markdown(compare(t, calls+fmt.Sprintf(module, 1), fmt.Sprintf(module, 2)), links, 60_000)
+	comment := compare(t, calls+fmt.Sprintf(module, 1), fmt.Sprintf(module, 2))(links, 60_000)
 	if !strings.Contains(comment, "#### `a`, `b`") || strings.Count(comment, "| Action |") != 1 {
 		t.Errorf("want one table for both roots:\n%s", comment)
 	}
@@ -136,7 +145,7 @@ func TestNamesakesAreToldApart(t *testing.T) {
 		const module = "variable \"v\" {}\nresource \"t\" \"this\" {\n count = 0\n x = var.v\n}\n"
 		return archive + "-- a/main.tf --\n" + module + "resource \"t\" \"lone\" {\n count = 0\n x = var.v\n}\n-- b/main.tf --\n" + module
 	}
-	got := review.Markdown(compare(t, revision(1), revision(2)), review.Links{}, 60_000)
+	got := compare(t, revision(1), revision(2))(reviewout.Links{}, 60_000)
 	if want := "| `t.lone.x`<br>`t.this.x` in `a/main.tf`<br>`t.this.x` in `b/main.tf` |"; !strings.Contains(got, want) {
 		t.Errorf("the comment lacks %s:\n%s", want, got)
 	}
@@ -149,5 +158,5 @@ func TestPlanLines(t *testing.T) {
 	for name, n := range map[string]int{"dev": 9, "eu": 2, "test": 12, "us": 2} {
 		base, head = base+fmt.Sprintf(values, name, 9), head+fmt.Sprintf(values, name, n)
 	}
-	testutil.Golden(t, "reviews/environments.md", []byte(review.Markdown(compare(t, base, head), review.Links{}, 60_000)))
+	testutil.Golden(t, "reviews/environments.md", []byte(compare(t, base, head)(reviewout.Links{}, 60_000)))
 }

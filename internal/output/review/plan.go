@@ -3,15 +3,19 @@ package review
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/change"
+	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/config/schema"
+	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/repo/roots"
-	"github.com/refgraph/refgraph/internal/review/change"
-	"github.com/refgraph/refgraph/internal/review/syntaxdiff"
+	"github.com/refgraph/refgraph/internal/review"
+	"github.com/refgraph/refgraph/internal/review/findings"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -73,19 +77,21 @@ type line struct {
 	addresses       []addrs.Object
 	// otherPrevious holds where the instances after the first moved from.
 	otherPrevious []addrs.Object
-	causes        []*change.Change // in any of the group's runs
+	causes        []*change.Edit // in any of the group's runs
 	// abandoned says that no plan will do it, as its root or environment is gone.
 	abandoned bool
 	// remote says that it is possible only because something else changes in place, or may.
-	remote bool
+	remote     bool
+	Finding    findings.Kind
+	showValues bool
 }
 
 // planGroupsOf returns the plans that hold an action, the gravest first, and the runs whose plans hold none.
-func planGroupsOf(r *change.Report) (groups []*planGroup, unchanged []run) {
+func planGroupsOf(r *review.Report) (groups []*planGroup, unchanged []run) {
 	byAnswer := map[string]*planGroup{}
 	for _, root := range r.Roots {
 		for _, p := range root.Plans {
-			lines, answer := linesOf(p)
+			lines, answer := linesOf(r, root, p)
 			if len(lines) == 0 {
 				if len(p.Unread) == 0 {
 					unchanged = addRun(unchanged, runOf(root, p.Environment))
@@ -98,7 +104,7 @@ func planGroupsOf(r *change.Report) (groups []*planGroup, unchanged []run) {
 				byAnswer[answer], groups = g, append(groups, g)
 			}
 			for i, l := range lines {
-				if p.Action == syntaxdiff.Changed { // else the heading says why
+				if p.Action == syntaxdiff.Changed && l.Action != plan.Move { // else the heading or the line says why
 					g.lines[i].addCauses(l.Causes)
 				}
 			}
@@ -113,7 +119,7 @@ func planGroupsOf(r *change.Report) (groups []*planGroup, unchanged []run) {
 }
 
 // linesOf returns a line for each action, and a text that is equal for equal plans.
-func linesOf(p *change.Plan) (lines []*line, answer string) {
+func linesOf(r *review.Report, root *change.Root, p *change.Plan) (lines []*line, answer string) {
 	var b strings.Builder
 	unknownKeys, renewed := map[string]bool{}, map[string]bool{}
 	for _, c := range p.Changes {
@@ -129,7 +135,8 @@ func linesOf(p *change.Plan) (lines []*line, answer string) {
 			continue // the line of its deletion says both
 		}
 		l := &line{Planned: c, addresses: []addrs.Object{c.Address}, abandoned: p.Action == syntaxdiff.Removed}
-		l.remote = isRemote(c, renewed)
+		l.Finding, l.showValues = r.FindingAbout(root, p, c), r.ShowValues
+		l.remote = l.Finding != findings.Protected && isRemote(c, renewed)
 		lines = append(lines, l)
 		fmt.Fprintln(&b, c.Address, c.Previous, l.signature())
 	}
@@ -139,19 +146,19 @@ func linesOf(p *change.Plan) (lines []*line, answer string) {
 
 func isRemote(c *change.Planned, renewed map[string]bool) bool {
 	switch {
-	case c.Certain || c.Finding == change.Protected || c.Action == plan.Delete:
+	case c.Certain || c.Action == plan.Delete:
 		return false
 	case len(c.Follows) > 0:
 		return !slices.ContainsFunc(c.Follows, func(o addrs.Object) bool { return renewed[o.String()] })
 	}
-	return len(c.Causes) > 0 && !slices.ContainsFunc(c.Causes, func(edit *change.Change) bool { return edit.Through == nil })
+	return len(c.Causes) > 0 && !slices.ContainsFunc(c.Causes, func(edit *change.Edit) bool { return edit.Through == nil })
 }
 
 func (l *line) signature() string {
-	return fmt.Sprint(l.verb(), l.remote, l.Reason, l.Finding, l.Arguments, l.IfPassed, l.Previous != nil)
+	return fmt.Sprint(l.verb(), l.remote, l.Reason, l.Finding, l.arguments(math.MaxInt, plain), l.IfPassed, l.Previous != nil)
 }
 
-func (l *line) addCauses(causes []*change.Change) {
+func (l *line) addCauses(causes []*change.Edit) {
 	known := map[string]bool{}
 	for _, c := range slices.Concat(l.causes, causes) {
 		if place := fmt.Sprint(c.Range, c.InBase); !known[place] {
@@ -161,7 +168,7 @@ func (l *line) addCauses(causes []*change.Change) {
 			known[place] = true
 		}
 	}
-	slices.SortStableFunc(l.causes, func(a, b *change.Change) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	slices.SortStableFunc(l.causes, func(a, b *change.Edit) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 }
 
 // The fewest instances that share a line.
@@ -178,17 +185,17 @@ func foldKeys(lines []*line) (folded []*line) {
 		if l.Previous != nil {
 			keys[i] += l.Previous.Unkeyed().String()
 		}
-		if l.Destroys() && !l.remote { // each keeps its own cause
-			keys[i] += fmt.Sprint(each(l.causes, func(c *change.Change) string { return c.String() }))
+		if l.Action.Destroys() && !l.remote { // each keeps its own cause
+			keys[i] += fmt.Sprint(each(l.causes, func(c *change.Edit) string { return c.String() }))
 		}
 		alike[keys[i]] = append(alike[keys[i]], l)
 	}
 	for i, l := range lines {
 		switch group := alike[keys[i]]; {
-		case len(group) < minFolded || l.Destroys() && l.Certain && len(group) < minFoldedDestroyed:
+		case len(group) < minFolded || l.Action.Destroys() && l.Certain && len(group) < minFoldedDestroyed:
 			folded = append(folded, l)
 		case group[0] == l:
-			var causes []*change.Change
+			var causes []*change.Edit
 			for _, other := range group[1:] {
 				l.addresses, causes = append(l.addresses, other.Address), append(causes, other.causes...)
 				if other.Previous != nil {
@@ -277,15 +284,15 @@ func keyText(key addrs.InstanceKey) string {
 
 // details returns what is to be said of a line besides its causes.
 func (l *line) details(limit int, quote func(string) string) (details []string) {
-	if l.Finding != "" && (l.Finding != change.Replaced || l.Reason == plan.ByTrigger) {
+	if l.Finding != "" && (l.Finding != findings.Replaced || l.Reason == plan.ByTrigger) {
 		details = append(details, findingNotes[l.Finding])
 	}
 	if l.Previous != nil {
-		from := &line{Planned: &change.Planned{Address: *l.Previous}, addresses: append([]addrs.Object{*l.Previous}, l.otherPrevious...)}
+		from := &line{Planned: &change.Planned{Change: plan.Change{Address: *l.Previous}}, addresses: append([]addrs.Object{*l.Previous}, l.otherPrevious...)}
 		details = append(details, "moved from "+from.name(quote, quote))
 	}
 	details = append(details, l.arguments(limit, quote)...)
-	if note := reasonNotes[l.Reason]; note != "" && (l.Reason != plan.ByTrigger || l.Finding != change.Replaced) {
+	if note := reasonNotes[l.Reason]; note != "" && (l.Reason != plan.ByTrigger || l.Finding != findings.Replaced) {
 		details = append(details, note)
 	}
 	if l.Address.Kind == addrs.ModuleCall {
@@ -294,7 +301,7 @@ func (l *line) details(limit int, quote func(string) string) (details []string) 
 	if l.Reason == plan.NoFacts && len(l.Arguments) == 0 {
 		details = append(details, "replacement not ruled out")
 	}
-	if l.Opened {
+	if slices.ContainsFunc(l.Arguments, func(a plan.Argument) bool { return a.Opened }) {
 		details = append(details, "from a file that a provider opens")
 	}
 	if l.IfPassed != "" {
@@ -303,9 +310,9 @@ func (l *line) details(limit int, quote func(string) string) (details []string) 
 	return details
 }
 
-var findingNotes = map[change.Kind]string{
-	change.Protected: "protected by prevent_destroy", change.Renamed: "renamed with no moved block", change.Removed: "removed from the configuration",
-	change.Rekeyed: "rekeyed", change.Replaced: "replaced by replace_triggered_by", change.Dropped: "dropped from its count or for_each",
+var findingNotes = map[findings.Kind]string{
+	findings.Protected: "protected by prevent_destroy", findings.Renamed: "renamed with no moved block", findings.Removed: "removed from the configuration",
+	findings.Rekeyed: "rekeyed", findings.Replaced: "replaced by replace_triggered_by", findings.Dropped: "dropped from its count or for_each",
 }
 
 var reasonNotes = map[plan.Reason]string{
@@ -315,7 +322,7 @@ var reasonNotes = map[plan.Reason]string{
 
 // arguments puts those that force a replacement first, and gives each value a line of its own.
 func (l *line) arguments(limit int, quote func(string) string) (lines []string) {
-	var byEffect [schema.Always + 1][]change.Argument
+	var byEffect [schema.Always + 1][]plan.Argument
 	for _, a := range l.Arguments {
 		effect := schema.Never
 		if l.Action == plan.Replace {
@@ -331,14 +338,15 @@ func (l *line) arguments(limit int, quote func(string) string) (lines []string) 
 		note := notes[schema.Replacement(effect)]
 		switch {
 		case len(arguments) == 0:
-		case arguments[0].After == "":
-			lines = append(lines, text.SomeOf(arguments, limit, ", ", func(a change.Argument) string { return quote(a.Name()) })+note)
+		case !l.showValues:
+			lines = append(lines, text.SomeOf(arguments, limit, ", ", func(a plan.Argument) string { return quote(a.Name()) })+note)
 		default:
-			lines = append(lines, strings.Split(text.SomeOf(arguments, limit, "\n", func(a change.Argument) string {
-				if a.Before == a.After { // unknown or sensitive in both
-					return quote(a.Name()) + ": " + quote(a.After) + note
+			lines = append(lines, strings.Split(text.SomeOf(arguments, limit, "\n", func(a plan.Argument) string {
+				before, after := eval.Show(a.Before), eval.Show(a.After)
+				if before == after { // unknown or sensitive in both
+					return quote(a.Name()) + ": " + quote(after) + note
 				}
-				return quote(a.Name()) + ": " + quote(a.Before) + " -> " + quote(a.After) + note
+				return quote(a.Name()) + ": " + quote(before) + " -> " + quote(after) + note
 			}), "\n")...)
 		}
 	}
@@ -352,12 +360,12 @@ const maxCauses = 3
 func (l *line) why(separator string, quote func(string) string, place func(change.Location) string) (follows string) {
 	if len(l.Follows) > 0 {
 		follows = "follows " + text.SomeOf(l.Follows, maxCauses-1, ", ", func(o addrs.Object) string { return quote(o.String()) })
-		if len(l.causes) == 0 || (!l.Destroys() || l.remote) && !slices.ContainsFunc(l.causes, l.isOwn) {
+		if len(l.causes) == 0 || (!l.Action.Destroys() || l.remote) && !slices.ContainsFunc(l.causes, l.isOwn) {
 			return follows
 		}
 		follows += separator
 	}
-	return follows + text.SomeOf(l.causes, maxCauses, separator, func(c *change.Change) string {
+	return follows + text.SomeOf(l.causes, maxCauses, separator, func(c *change.Edit) string {
 		if c.Through != nil {
 			return whyThrough(c, quote, place)
 		}
@@ -370,10 +378,10 @@ func (l *line) why(separator string, quote func(string) string, place func(chang
 }
 
 // isOwn reports whether an edit is in the block of the line's instances.
-func (l *line) isOwn(c *change.Change) bool { return c.Ref.Object.Overlaps(l.Address) }
+func (l *line) isOwn(c *change.Edit) bool { return c.Ref.Object.Overlaps(l.Address) }
 
 // editName returns what was edited, as its own module names it.
-func editName(c *change.Change) string {
+func editName(c *change.Edit) string {
 	it := itemOf(c)
 	if last := len(it.ref.Path) - 1; last >= 0 && it.ref.Path[last] == (addrs.Shape{}) {
 		it.ref.Path = it.ref.Path[:last]

@@ -7,23 +7,25 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/change"
+	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/config"
-	"github.com/refgraph/refgraph/internal/review/change"
-	"github.com/refgraph/refgraph/internal/review/syntaxdiff"
+	"github.com/refgraph/refgraph/internal/review"
+	"github.com/refgraph/refgraph/internal/review/findings"
 )
 
 // A summary is a comparison with its repeats taken together.
 type summary struct {
-	*change.Report
+	*review.Report
 	plans     []*planGroup
 	unchanged []run
 	// findings leaves out those that say no more than their lines in a plan.
-	findings []*repeated[change.Finding]
+	findings []*repeated[*findings.Finding]
 	// errors holds the new ones that nothing else names.
 	errors      []*repeated[graph.Diagnostic]
 	unread      []unread
 	unreadRoots int // those of them that are whole roots
-	versions    []*repeated[*change.Change]
+	versions    []*repeated[*change.Edit]
 	rows        []*row
 }
 
@@ -56,38 +58,38 @@ func (c *collection[T]) add(key string, thing T, in run) {
 	c.byKey[key].runs = addRun(c.byKey[key].runs, in)
 }
 
-func summarise(r *change.Report) *summary {
+func summarise(r *review.Report) *summary {
 	s := &summary{Report: r, rows: rowsOf(r)}
 	s.plans, s.unchanged = planGroupsOf(r)
-	var findings collection[change.Finding]
+	var found collection[*findings.Finding]
 	var errors collection[graph.Diagnostic]
-	var versions collection[*change.Change]
+	var versions collection[*change.Edit]
 	for _, root := range r.Roots {
 		s.addUnread(root)
-		for _, f := range root.Findings {
-			if f.Kind != change.Dropped && f.Kind != change.Replaced && !isAbandonment(root, f) {
-				findings.add(fmt.Sprint(f.Range, f.Summary, f.Advice, f.FixDir, f.Fix), f, runOf(root, f.Environments...))
+		for _, f := range r.Findings[root] {
+			if f.Kind != findings.Dropped && f.Kind != findings.Replaced && !isAbandonment(root, f) {
+				found.add(fmt.Sprint(f.Range, f.Summary, f.Advice, f.Fix.Dir(), f.Fix.Text()), f, runOf(root, f.Environments...))
 			}
 		}
 		for _, d := range root.NewDiagnostics {
-			if d.Severity == graph.Error && d.Code != string(change.Cycle) && d.Code != string(change.Undeclared) && root.Analysed() && !s.isUnread(d) {
+			if d.Severity == graph.Error && d.Code != string(findings.Cycle) && d.Code != string(findings.Undeclared) && root.Analysed() && !s.isUnread(d) {
 				errors.add(fmt.Sprint(d.Range, d.Summary), d, runOf(root))
 			}
 		}
-		for _, c := range root.Changes {
+		for _, c := range root.Edits {
 			if c.NewVersion && root.Action != syntaxdiff.Added {
 				versions.add(c.Provider, c, runOf(root))
 			}
 		}
 	}
-	s.findings, s.errors, s.versions = findings.all, errors.all, versions.all
-	slices.SortStableFunc(s.findings, func(a, b *repeated[change.Finding]) int { return a.first.Kind.Rank() - b.first.Kind.Rank() })
+	s.findings, s.errors, s.versions = found.all, errors.all, versions.all
+	slices.SortStableFunc(s.findings, func(a, b *repeated[*findings.Finding]) int { return a.first.Kind.Rank() - b.first.Kind.Rank() })
 	return s
 }
 
 // isAbandonment reports whether a finding is about a deleted root or environment.
-func isAbandonment(root *change.Root, f change.Finding) bool {
-	return f.Kind == change.Removed && slices.ContainsFunc(root.Plans, func(p *change.Plan) bool {
+func isAbandonment(root *change.Root, f *findings.Finding) bool {
+	return f.Kind == findings.Removed && slices.ContainsFunc(root.Plans, func(p *change.Plan) bool {
 		return p.Action == syntaxdiff.Removed && slices.Contains(f.Environments, p.Environment)
 	})
 }
@@ -111,7 +113,7 @@ func (s *summary) isUnread(d graph.Diagnostic) bool {
 }
 
 // splitFindings returns those that come before the plans, and those that come after.
-func (s *summary) splitFindings() (blocking, others []*repeated[change.Finding]) {
+func (s *summary) splitFindings() (blocking, others []*repeated[*findings.Finding]) {
 	for _, f := range s.findings {
 		if isBlocking(f) {
 			blocking = append(blocking, f)

@@ -6,10 +6,12 @@ import (
 	"strings"
 
 	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/change"
+	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/output/query"
 	"github.com/refgraph/refgraph/internal/output/term"
-	"github.com/refgraph/refgraph/internal/review/change"
-	"github.com/refgraph/refgraph/internal/review/syntaxdiff"
+	"github.com/refgraph/refgraph/internal/review"
+	"github.com/refgraph/refgraph/internal/review/findings"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -26,7 +28,7 @@ type textWriter struct {
 }
 
 // Text writes a comparison for a terminal.
-func Text(w io.Writer, r *change.Report) error {
+func Text(w io.Writer, r *review.Report) error {
 	t := &textWriter{summary: summarise(r), style: term.StyleFor(w)}
 	plans, rest := t.verdict()
 	t.printf("%s %s\n", t.style.Bold(plans), rest)
@@ -44,7 +46,7 @@ func Text(w io.Writer, r *change.Report) error {
 	section(t, "Changed, and no root is known to read them", t.Unaccounted, func(file string) string {
 		return plain(file) + ": " + change.AdviceOn(file).Format(plain)
 	})
-	section(t, "Provider versions. "+versionAdvice, t.versions, func(s *repeated[*change.Change]) string {
+	section(t, "Provider versions. "+versionAdvice, t.versions, func(s *repeated[*change.Edit]) string {
 		return plain(s.first.Provider) + "  " + t.place(s.first.Location) + ", for " + nameRuns(s.runs, maxReached, plain)
 	})
 	t.writeEdits()
@@ -73,7 +75,7 @@ func (t *textWriter) writePlans() {
 		}
 		for _, l := range g.lines {
 			verb := l.verb()
-			if l.Destroys() {
+			if l.Action.Destroys() {
 				verb = t.style.Red(verb)
 			}
 			t.printf("  %s %s\n", verb, l.name(plain, plain))
@@ -93,15 +95,15 @@ func (t *textWriter) writePlans() {
 	}
 }
 
-func (t *textWriter) writeFindings(findings []*repeated[change.Finding]) {
-	for _, s := range findings {
+func (t *textWriter) writeFindings(found []*repeated[*findings.Finding]) {
+	for _, s := range found {
 		f := s.first
 		t.printf("\n%s %s\n", t.style.Yellow(string(f.Kind)+":"), f.Summary.Format(plain))
 		t.printf("  %s, for %s\n  %s\n", t.place(f.Location), nameRuns(s.runs, maxReached, plain), f.Advice.Format(plain))
-		if f.Fix != "" {
-			t.printf("  In %s:\n", plain(f.FixDir))
+		if f.Fix.Text() != "" {
+			t.printf("  In %s:\n", plain(f.Fix.Dir()))
 		}
-		for line := range strings.Lines(term.Safe(f.Fix)) {
+		for line := range strings.Lines(term.Safe(f.Fix.Text())) {
 			t.printf("%s\n", strings.TrimRight("    "+line, " \n"))
 		}
 	}

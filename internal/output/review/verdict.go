@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/refgraph/refgraph/addrs"
-	"github.com/refgraph/refgraph/internal/review/change"
+	"github.com/refgraph/refgraph/internal/review/findings"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -48,7 +48,7 @@ func (s *summary) verdict() (plans, rest string) {
 	total, modules, providers := counts{}, 0, 0
 	for _, root := range s.Roots {
 		for _, p := range root.Plans {
-			lines, _ := linesOf(p)
+			lines, _ := linesOf(s.Report, root, p)
 			for verb, n := range countsOf(lines) {
 				total[verb] += n
 			}
@@ -97,6 +97,6 @@ func (s *summary) verdict() (plans, rest string) {
 }
 
 // isBlocking reports whether a finding means that no real plan will look like ours.
-func isBlocking(f *repeated[change.Finding]) bool {
-	return slices.Contains([]change.Kind{change.Cycle, change.Undeclared, change.Backend}, f.first.Kind)
+func isBlocking(f *repeated[*findings.Finding]) bool {
+	return slices.Contains([]findings.Kind{findings.Cycle, findings.Undeclared, findings.Backend}, f.first.Kind)
 }

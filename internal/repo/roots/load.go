@@ -11,8 +11,6 @@ import (
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
-	"github.com/refgraph/refgraph/internal/plan"
-	"github.com/refgraph/refgraph/internal/plan/providers"
 )
 
 // A Run is a root in one environment.
@@ -49,14 +47,6 @@ type Loaded struct {
 	Dependencies []Dependency
 	Traits
 	Layout *Layout
-}
-
-// PlanInput returns the root as one side of a plan. A nil root is no such root.
-func (r *Loaded) PlanInput(library *providers.Library) plan.Input {
-	if r == nil {
-		return plan.Input{}
-	}
-	return plan.Input{Tree: r.Config.Root, Values: r.Values, Facts: library.For(r.Config)}
 }
 
 // Load reads a root in an environment. It fails as [analysis.Load] does, or with an [*EnvironmentError].

@@ -115,11 +115,6 @@ func (p *Pair) LoadOne(environment string, options Options) (base, head *Loaded,
 	}
 	if base != nil && head != nil {
 		head.InputDiagnostics = append(head.InputDiagnostics, repo.FetchingInBase(base.Config, head.Config)...)
-		for _, c := range slices.Concat(p.Changed, repo.PackageChanges(base.Config, head.Config)) {
-			if !HasOtherPurpose(path.Base(c.Path)) {
-				head.Values.EditedFiles = append(head.Values.EditedFiles, c.Path)
-			}
-		}
 	}
 	return base, head, err
 }

@@ -1,0 +1,162 @@
+package change
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/refgraph/refgraph/internal/analysis"
+	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
+	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/memo"
+	"github.com/refgraph/refgraph/internal/plan/providers"
+	"github.com/refgraph/refgraph/internal/repo/roots"
+)
+
+// Options says how roots are read.
+type Options struct {
+	// Options holds what every root is given. Each takes only the variables that
+	// it declares, and the var files that exist; these may have absolute names.
+	analysis.Options
+	// Providers holds the facts from which each root takes those of its providers.
+	Providers *providers.Library
+	// Environment, if set, leaves out all others.
+	Environment string
+	// ShowValues keeps, in the arguments of actions, where each unknown value comes from.
+	ShowValues bool
+	// RouteLength asks for Result.Via, of at most so many ids.
+	RouteLength int
+	// Inspect, if set, is given each affected root once it is planned. It is called
+	// from several goroutines, and also for answers that a later one replaces.
+	Inspect  func(*Comparison)
+	Progress *Progress // may be nil
+}
+
+// Progress counts the roots of a comparison. It is safe for concurrent use.
+type Progress struct{ done, total atomic.Int32 }
+
+func (p *Progress) String() string {
+	if p.total.Load() == 0 {
+		return "Finding roots"
+	}
+	return fmt.Sprintf("Comparing roots, %d of %d", p.done.Load(), p.total.Load())
+}
+
+// Affected returns the roots that differ between two revisions, with their
+// reasons and edits but without results or plans. It fails only if ctx ends.
+func Affected(ctx context.Context, pair *roots.Pair, options Options) (*Report, error) {
+	return newRevisions(pair, options).compare(ctx)
+}
+
+// Compare is [Affected], and adds what the edits reach and the plans.
+func Compare(ctx context.Context, pair *roots.Pair, options Options) (*Report, error) {
+	r := newRevisions(pair, options)
+	r.plans = true
+	return r.compare(ctx)
+}
+
+// revisions is what all roots share.
+type revisions struct {
+	*roots.Pair
+	Options
+	plans     bool
+	isChanged map[string]bool
+	// rootDirs returns those of either revision.
+	rootDirs func() map[string]bool
+	edits    memo.Map[editKey, []syntaxdiff.Edit]
+}
+
+func newRevisions(pair *roots.Pair, options Options) *revisions {
+	options.Progress = cmp.Or(options.Progress, &Progress{})
+	options.Boundary = "."
+	options.SkipStale = true
+	r := &revisions{Pair: pair, Options: options, isChanged: map[string]bool{}}
+	r.rootDirs = sync.OnceValue(r.findRootDirs)
+	for _, input := range options.Inputs {
+		if filepath.IsAbs(input.File) {
+			pair.Admit(input.File)
+		}
+	}
+	for _, changed := range pair.Changed {
+		r.isChanged[changed.Path] = true
+	}
+	return r
+}
+
+func (r *revisions) compare(ctx context.Context) (*Report, error) {
+	dirs := r.pairRoots()
+	_, unread := r.Head.Roots()
+	r.Progress.total.Store(int32(len(dirs)))
+	all := make([]*Root, len(dirs))
+	err := onEachCore(ctx, len(dirs), func(i int) {
+		all[i] = r.compareRoot(ctx, dirs[i], nil)
+		r.Progress.done.Add(1)
+	})
+	if err != nil {
+		return nil, err
+	}
+	report := &Report{Total: len(dirs)}
+	if n := r.newNetwork(dirs, all); n != nil {
+		err := onEachCore(ctx, len(dirs), func(i int) {
+			if n.concerns(dirs[i]) {
+				all[i] = r.compareRoot(ctx, dirs[i], n)
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+		n.traceEdits(all)
+		stages, circles := n.order(all)
+		report.Order = stages
+		unread = slices.Concat(unread, circles)
+	}
+	files, unaccounted := r.findUnaccounted(all)
+	report.Unaccounted = files
+	report.Diagnostics = r.places().Diagnostics(slices.Concat(unread, unaccounted))
+	for _, root := range all {
+		report.Diagnostics = append(report.Diagnostics, root.settings...)
+		if len(root.Reasons) > 0 {
+			report.Roots = append(report.Roots, root)
+			report.Diagnostics = append(report.Diagnostics, slices.Concat(root.Unread, root.NewDiagnostics, root.gaps)...)
+		}
+	}
+	slices.SortFunc(report.Roots, func(a, b *Root) int { return cmp.Compare(a.Dir, b.Dir) })
+	report.Diagnostics = analysis.Sorted(report.Diagnostics)
+	return report, nil
+}
+
+// onEachCore takes one root on each core, so that few graphs are in memory at once.
+func onEachCore(ctx context.Context, n int, work func(i int)) error {
+	var working errgroup.Group
+	working.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range n {
+		working.Go(func() error {
+			if ctx.Err() == nil {
+				work(i)
+			}
+			return ctx.Err()
+		})
+	}
+	return working.Wait()
+}
+
+// belongsTo reports whether a file lies below dir, and in no other root on the way.
+func (r *revisions) belongsTo(dir, file string) bool {
+	if !config.Within(dir, file) {
+		return false
+	}
+	for at := path.Dir(file); at != dir && at != "."; at = path.Dir(at) {
+		if r.rootDirs()[at] {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,78 @@
+package change
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
+	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/repo/git"
+)
+
+// compareSettings compares what two modules hold beside their objects.
+func (f finder) compareSettings(old, new *config.Tree, d syntaxdiff.Differ) {
+	f.compareRequirements(old, new, d)
+	oldBlocks, newBlocks := old.Module.OtherBlocks(), new.Module.OtherBlocks()
+	for _, bodies := range [][2]config.Body{
+		{sortedBlocks(old.Module, old.Module.Settings.Without("required_providers")), sortedBlocks(new.Module, new.Module.Settings.Without("required_providers"))},
+		{sortedBlocks(old.Module, oldBlocks.Without("moved", "removed")), sortedBlocks(new.Module, newBlocks.Without("moved", "removed"))},
+	} {
+		for _, e := range d.Bodies(bodies[0], bodies[1]) {
+			f.add(new, f.setting(new, e))
+		}
+	}
+	f.compareRefactorings(old, new, oldBlocks, newBlocks)
+	// A block that the language rejects declares nothing, so only its error shows it.
+	for _, found := range new.Module.Diagnostics {
+		isOld := slices.ContainsFunc(old.Module.Diagnostics, func(d config.Diagnostic) bool { return d.Summary == found.Summary })
+		mayDiffer := found.Incomplete && slices.ContainsFunc(f.Changed, func(c git.Change) bool { return c.Path == found.Range.Filename })
+		if (!isOld || mayDiffer) && !found.Warning {
+			f.because("invalid", found.Range.Filename)
+		}
+	}
+}
+
+// setting returns a change that no value depends on, under the object that
+// stands for the terraform block.
+func (f finder) setting(in *config.Tree, e syntaxdiff.Edit) *Edit {
+	return &Edit{Ref: addrs.Ref{Object: config.SettingsName.In(in.Addr), Path: e.Path}, Action: e.Action, Location: f.At(e.Range, e.InOld), effect: syntaxdiff.Inert}
+}
+
+// sortedBlocks puts blocks, which may come from several files, in a fixed order.
+func sortedBlocks(m *config.Module, body config.Body) config.Body {
+	body.Blocks = slices.SortedStableFunc(slices.Values(body.Blocks), func(a, b *config.Block) int {
+		return cmp.Compare(fingerprint(m, a), fingerprint(m, b))
+	})
+	return body
+}
+
+func fingerprint(m *config.Module, b *config.Block) string {
+	return b.Type + syntaxdiff.Fingerprints(m, config.Body{Blocks: []*config.Block{b}})[b.Type]
+}
+
+func (f finder) compareRequirements(old, new *config.Tree, d syntaxdiff.Differ) {
+	for _, e := range d.Bodies(old.Module.Requirements(), new.Module.Requirements()) {
+		name := string(e.Path[0].(addrs.Name))
+		e.Path = addrs.Path{addrs.Name("required_providers")}.Join(e.Path...)
+		c := f.setting(new, e)
+		c.effect, c.starts = syntaxdiff.MayFlow, f.usersOf(old.Module.ProviderSource(name), new.Module.ProviderSource(name))
+		c.Provider, c.NewVersion = new.Module.ProviderSource(name), true
+		f.add(new, c)
+	}
+}
+
+// usersOf starts from the resources of some providers. A root has one version
+// of each, so a module's constraint concerns them all, and those in unresolved modules too.
+func (f finder) usersOf(sources ...string) starter {
+	return wholeObjects(func(o addrs.Object, inBase bool) bool {
+		if inBase || !o.Kind.HasType() && o.Kind != addrs.ModuleCall {
+			return false
+		}
+		d, ok := f.head.Tree().Find(o)
+		if ok && d.Call != nil {
+			return d.Child().Module == nil
+		}
+		return ok && slices.Contains(sources, d.Tree.Module.ProviderSource(d.Provider))
+	})
+}

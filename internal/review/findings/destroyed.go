@@ -1,0 +1,90 @@
+package findings
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/config/schema"
+	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/text"
+)
+
+// byObject returns the changes that pass a test, those of one resource together.
+func (p *pass) byObject(test func(*plan.Change) bool) (groups [][]*plan.Change) {
+	index := map[string]int{}
+	for _, c := range p.Plan.Result.Changes {
+		if !test(c) {
+			continue
+		}
+		id := c.Address.Unkeyed().String()
+		if _, ok := index[id]; !ok {
+			index[id], groups = len(groups), append(groups, nil)
+		}
+		groups[index[id]] = append(groups[index[id]], c)
+	}
+	return groups
+}
+
+// about starts a finding about the instances of one resource, and returns its verb.
+func about(p *pass, kind Kind, changes []*plan.Change) (f *Finding, is string) {
+	first := changes[0]
+	f, is = &Finding{Kind: kind, Object: first.Address.Unkeyed(), Location: p.At(cmp.Or(first.After, first.Before).Object.Range, first.After == nil)}, "may be"
+	for _, c := range changes {
+		f.Instances = append(f.Instances, c.Address)
+		if c.Certain {
+			is = "is"
+		}
+	}
+	return f, is
+}
+
+func replacements(p *pass) (found []*Finding) {
+	for _, changes := range p.byObject(func(c *plan.Change) bool { return c.Action == plan.Replace }) {
+		f, is := about(p, Replaced, changes)
+		if forcing := forcingArguments(changes); len(forcing) > 0 {
+			f.Summary = text.Sentencef("%s "+is+" replaced, for a change of %s", config.NameOf(f.Object), text.Some(forcing, maxListed, ", "))
+			f.Advice = text.Sentencef("The provider cannot change that in place. Check that the resource can be destroyed and created anew.")
+		} else {
+			f.Summary = text.Sentencef("%s "+is+" replaced, as its replace_triggered_by names %s", config.NameOf(f.Object), changes[0].Trigger)
+			f.Advice = text.Sentencef("Check that the resource can be destroyed and created anew, or narrow the trigger.")
+		}
+		found = append(found, f)
+	}
+	return found
+}
+
+func forcingArguments(changes []*plan.Change) (names []string) {
+	for _, c := range changes {
+		for _, a := range c.Arguments {
+			if a.Replaces > schema.Never && c.Reason != plan.ByTrigger {
+				names = append(names, a.Name())
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// protected reports what has prevent_destroy, unless its removal is reported already.
+func protected(p *pass) (found []*Finding) {
+	for _, changes := range p.byObject(func(c *plan.Change) bool { return c.Protected }) {
+		f, is := about(p, Protected, changes)
+		if slices.ContainsFunc(p.Found, f.hasSubjectOf) {
+			continue
+		}
+		f.onlyReplaced = !slices.ContainsFunc(changes, func(c *plan.Change) bool { return c.Action == plan.Delete })
+		what := "destroyed"
+		if f.onlyReplaced {
+			what = "replaced"
+		}
+		f.Summary = text.Sentencef("%s "+is+" "+what+", though it had prevent_destroy", config.NameOf(f.Object))
+		f.Advice = text.Sentencef("That protection is gone from the configuration, so nothing will stop it. Check that this is meant.")
+		if d, ok := p.Plan.Head.Tree().Find(f.Object); ok && d.PreventDestroy {
+			f.Summary = text.Sentencef("%s "+is+" "+what+", though it has prevent_destroy", config.NameOf(f.Object))
+			f.Advice, f.Location = text.Sentencef("Such a plan fails. Take the edit back, or lift the protection if the loss is meant."), p.At(d.Range, false)
+		}
+		found = append(found, f)
+	}
+	return found
+}

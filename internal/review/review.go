@@ -1,0 +1,71 @@
+// Package review turns a change into what its reviewer must know, in order.
+package review
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/refgraph/refgraph/internal/change"
+	"github.com/refgraph/refgraph/internal/repo/roots"
+	"github.com/refgraph/refgraph/internal/review/findings"
+)
+
+// A Report is a change with its findings.
+type Report struct {
+	*change.Report
+	// Findings holds those of each root, the gravest first.
+	Findings   map[*change.Root][]*findings.Finding
+	ShowValues bool
+}
+
+// Run compares two revisions, and looks for findings. It fails only if ctx ends.
+func Run(ctx context.Context, pair *roots.Pair, options change.Options) (*Report, error) {
+	r := &Report{Findings: map[*change.Root][]*findings.Finding{}, ShowValues: options.ShowValues}
+	var keeping sync.Mutex
+	inspect := options.Inspect
+	options.Inspect = func(c *change.Comparison) {
+		found := findings.Find(c)
+		if inspect != nil {
+			inspect(c)
+		}
+		keeping.Lock()
+		defer keeping.Unlock()
+		r.Findings[c.Root] = found
+	}
+	var err error
+	if r.Report, err = change.Compare(ctx, pair, options); err != nil {
+		return nil, err
+	}
+	findings.WithdrawConflicts(r.allFindings())
+	return r, nil
+}
+
+func (r *Report) allFindings() (all []*findings.Finding) {
+	for _, root := range r.Roots {
+		all = append(all, r.Findings[root]...)
+	}
+	return all
+}
+
+// Fails reports whether there is a new error, or something of one of the [findings.Kinds].
+func (r *Report) Fails(kinds []string) bool {
+	changes := func(root *change.Root) bool {
+		return !root.Analysed() || slices.ContainsFunc(root.Plans, func(p *change.Plan) bool { return !p.Empty() })
+	}
+	if slices.Contains(kinds, findings.AnyChange) && slices.ContainsFunc(r.Roots, changes) {
+		return true
+	}
+	return slices.ContainsFunc(r.Roots, func(root *change.Root) bool { return root.NewDiagnostics.HasErrors() }) ||
+		slices.ContainsFunc(r.allFindings(), func(f *findings.Finding) bool { return f.IsOf(kinds) })
+}
+
+// FindingAbout returns the kind of the gravest finding about an instance that a plan destroys, or "".
+func (r *Report) FindingAbout(root *change.Root, p *change.Plan, a *change.Planned) findings.Kind {
+	for _, f := range r.Findings[root] {
+		if f.Explains(a) && slices.Contains(f.Environments, p.Environment) {
+			return f.Kind
+		}
+	}
+	return ""
+}
