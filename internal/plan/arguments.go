@@ -32,7 +32,7 @@ func (p *planner) compareInstances(old, in *eval.Instance, after map[string]cty.
 			c.perhaps(name, after, Argument{}) // one side may be null
 		}
 	}
-	if in.Object.Call != nil && p.dependsOnChange(declaration{in.Tree, in.Object}) {
+	if in.Object.Call != nil && p.dependsOnChange(in.Tree.Declares(in.Object)) {
 		c.perhaps("depends_on", map[string]cty.Value{"depends_on": eval.Unknown("data sources that are read at apply time")}, Argument{})
 	}
 	for _, name := range p.opens(in) {

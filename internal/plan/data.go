@@ -15,20 +15,20 @@ import (
 // arguments: it opens an edited file, or is read only at apply time because
 // something that it depends on changes.
 func (p *planner) readLater(in *eval.Instance) bool {
-	return len(p.opens(in)) > 0 || in.Object.Kind == addrs.Data && p.waits(declaration{in.Tree, in.Object})
+	return len(p.opens(in)) > 0 || in.Object.Kind == addrs.Data && p.waits(in.Tree.Declares(in.Object))
 }
 
 // waits follows depends_on, a module's too. For a data source, a reference
 // straight to a managed resource counts as one.
-func (p *planner) waits(d declaration) bool {
-	return slices.ContainsFunc(references(d), func(r declaration) bool { return r.object.Kind == addrs.Resource && p.changes(r) }) || p.dependsOnChange(d)
+func (p *planner) waits(d config.Declaration) bool {
+	return slices.ContainsFunc(references(d), func(r config.Declaration) bool { return r.Kind == addrs.Resource && p.changes(r) }) || p.dependsOnChange(d)
 }
 
 // dependsOnChange reports whether an object's depends_on, or that of a call above it, names what changes.
-func (p *planner) dependsOnChange(d declaration) bool {
-	for ; d.tree != nil; d = (declaration{d.tree.Parent, d.tree.Call}) {
-		for _, meta := range d.object.Meta {
-			if meta.Role == config.DependsOn && slices.ContainsFunc(referencesIn(d.tree, meta.Body, true), p.holdsUp) {
+func (p *planner) dependsOnChange(d config.Declaration) bool {
+	for ; d.Tree != nil; d = d.Caller() {
+		for _, meta := range d.Meta {
+			if meta.Role == config.DependsOn && slices.ContainsFunc(referencesIn(d.Tree, meta.Body, true), p.holdsUp) {
 				return true
 			}
 		}
@@ -36,45 +36,45 @@ func (p *planner) dependsOnChange(d declaration) bool {
 	return false
 }
 
-func (p *planner) holdsUp(d declaration) bool {
-	if d.object.Kind == addrs.Resource {
+func (p *planner) holdsUp(d config.Declaration) bool {
+	if d.Kind == addrs.Resource {
 		return p.changes(d)
 	}
 	return p.changesUpstream(d)
 }
 
 // changes reports whether any instance of a resource does more than move.
-func (p *planner) changes(d declaration) bool {
-	if !p.only.Takes(d.tree, d.object) {
+func (p *planner) changes(d config.Declaration) bool {
+	if !p.only.Takes(d.Tree, d.Object) {
 		return false
 	}
-	for _, in := range p.Head.InstancesOf(d.tree, d.object) {
+	for _, in := range p.Head.InstancesOf(d.Tree, d.Object) {
 		if c := p.decide(in).change; c != nil && c.Action != Move {
 			return true
 		}
 	}
-	return slices.ContainsFunc(p.byBlock[d.object.In(d.tree.Addr).String()], func(old *prior) bool { return !old.continues })
+	return slices.ContainsFunc(p.byBlock[d.Addr().String()], func(old *prior) bool { return !old.continues })
 }
 
 // changesUpstream reports whether an object changes, or anything that it comes after.
-func (p *planner) changesUpstream(d declaration) bool {
+func (p *planner) changesUpstream(d config.Declaration) bool {
 	found, known := p.pending[d]
 	if known {
 		return found
 	}
 	p.pending[d] = false
 	next := references(d)
-	switch o := d.object; {
-	case o.Kind == addrs.Resource, o.Call != nil && d.tree.Children[o.Name.Name].Module == nil:
+	switch o := d.Object; {
+	case d.IsLeaf():
 		found = p.changes(d)
 	case o.Call != nil:
-		child := d.tree.Children[o.Name.Name]
+		child := d.Child()
 		for _, inner := range child.Module.Objects {
-			next = append(next, declaration{child, inner})
+			next = append(next, child.Declares(inner))
 		}
-	case o.Kind == addrs.Variable && d.tree.Parent != nil:
-		if a := d.tree.Call.Args.Attr(o.Name.Name); a != nil {
-			next = referencesIn(d.tree.Parent, config.Body{Attrs: []*config.Attr{a}}, false)
+	case o.Kind == addrs.Variable && d.Tree.Parent != nil:
+		if a := d.Tree.Call.Args.Attr(o.Name.Name); a != nil {
+			next = referencesIn(d.Tree.Parent, config.Body{Attrs: []*config.Attr{a}}, false)
 		}
 	}
 	found = found || slices.ContainsFunc(next, p.changesUpstream)
@@ -82,16 +82,16 @@ func (p *planner) changesUpstream(d declaration) bool {
 	return found
 }
 
-func references(d declaration) []declaration {
-	body := d.object.Written.Without("provisioner", "connection", "lifecycle", "validation")
-	if d.object.Kind == addrs.Local {
-		body.Attrs = []*config.Attr{{Expr: d.object.Value}}
+func references(d config.Declaration) []config.Declaration {
+	body := d.Written.Without("provisioner", "connection", "lifecycle", "validation")
+	if d.Kind == addrs.Local {
+		body.Attrs = []*config.Attr{{Expr: d.Value}}
 	}
-	return referencesIn(d.tree, body, false)
+	return referencesIn(d.Tree, body, false)
 }
 
 // referencesIn takes a module's output for the output alone, unless wholeCalls is set.
-func referencesIn(t *config.Tree, body config.Body, wholeCalls bool) (found []declaration) {
+func referencesIn(t *config.Tree, body config.Body, wholeCalls bool) (found []config.Declaration) {
 	var traversals []hcl.Traversal
 	for _, a := range body.Attrs {
 		traversals = append(traversals, hclsyntax.Variables(a.Expr)...)
@@ -104,19 +104,19 @@ func referencesIn(t *config.Tree, body config.Body, wholeCalls bool) (found []de
 	}
 	for _, traversal := range traversals {
 		ref := t.Module.Reference(traversal)
-		d := declaration{t, t.Module.Lookup(ref.Name)}
-		if ref.Root != config.Declared || d.object == nil {
+		d := t.Declares(t.Module.Lookup(ref.Name))
+		if ref.Root != config.Declared || d.Object == nil {
 			continue
 		}
 		path := config.PathOf(ref.Rest)
-		if d.object.Repeated() && len(path) > 0 {
+		if d.Repeated() && len(path) > 0 {
 			path = path[1:]
 		}
-		if d.object.Call != nil && !wholeCalls && len(path) > 0 {
-			child := t.Children[ref.Name.Name]
+		if d.Call != nil && !wholeCalls && len(path) > 0 {
+			child := d.Child()
 			name, _ := path[0].(addrs.Name)
 			if output := child.Module.Lookup(config.Name{Kind: addrs.Output, Name: string(name)}); output != nil {
-				d = declaration{child, output}
+				d = child.Declares(output)
 			}
 		}
 		found = append(found, d)

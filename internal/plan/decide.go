@@ -58,12 +58,13 @@ func (p *planner) decide(in *eval.Instance) *decision {
 func (p *planner) create(in *eval.Instance) decision {
 	c := &Change{Address: in.Addr, Action: Create, After: in, Reason: NoKey}
 	c.Certain = in.Certain && !p.mayExist(in)
+	_, wasDeclared := p.baseTree.Find(in.Addr)
 	switch {
 	case p.imports(in):
 		c.Action, c.Reason, c.Certain = Update, Imported, false
 	case p.movedOutOfUnresolved(in.Addr):
 		c.Action, c.Reason, c.Certain = Update, NoFacts, false
-	case len(p.byBlock[in.Addr.Unkeyed().String()]) == 0 && declarationOf(p.baseTree, in.Addr).object == nil:
+	case len(p.byBlock[in.Addr.Unkeyed().String()]) == 0 && !wasDeclared:
 		c.Reason = NoResource
 	case !c.Certain:
 		c.Reason = UnknownKeys
@@ -139,17 +140,17 @@ func (p *planner) remove(old *prior) *decision {
 		c.Previous = &old.Addr
 	}
 	c.Certain = old.Certain && !p.mayRemain(old)
-	declared := declarationOf(p.headTree, old.moved).object
+	declared, isDeclared := p.headTree.Find(old.moved)
 	switch {
 	case unresolved(p.headTree, old.moved.Module):
 		c.Action, c.Reason, c.Certain = Update, NoFacts, false // it moved to where we cannot look
-	case declared == nil:
+	case !isDeclared:
 		c.Reason = NoResource
 		p.applyRemoved(c)
 	case !c.Certain:
 		c.Reason = UnknownKeys
 	}
-	c.Protected = c.Action == Delete && (old.Object.PreventDestroy || declared != nil && declared.PreventDestroy)
+	c.Protected = c.Action == Delete && (old.Object.PreventDestroy || isDeclared && declared.PreventDestroy)
 	return &decision{change: c}
 }
 

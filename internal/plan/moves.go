@@ -29,18 +29,10 @@ func MovesIn(root *config.Tree, more map[string][]config.Move) Moves {
 			all.named[from], all.named[Under(module, m.To).Unkeyed().String()] = true, true
 		}
 	}
-	for _, t := range modules(root) {
+	for t := range root.Resolved() {
 		add(t.Addr, slices.Concat(t.Module.Moves, more[t.Module.Dir]))
 	}
 	return all
-}
-
-// modules returns the trees whose modules could be read.
-func modules(root *config.Tree) (trees []*config.Tree) {
-	if root != nil {
-		trees = slices.DeleteFunc(slices.Collect(root.All()), func(t *config.Tree) bool { return t.Module == nil })
-	}
-	return trees
 }
 
 // Under returns the address that a relative one has in a module.
@@ -114,29 +106,13 @@ func (all Moves) follow(o addrs.Object, used []*move, budget *int) (_ addrs.Obje
 // implied returns an instance's address after the move that Terraform adds when
 // count comes or goes. It adds none for what a moved block names.
 func (all Moves) implied(o addrs.Object, head *config.Tree) addrs.Object {
-	declared := declarationOf(head, o).object
+	declared, found := head.Find(o)
 	switch {
-	case declared == nil || o.Kind != addrs.Resource || len(all.named) > 0 && all.named[o.Unkeyed().String()]:
+	case !found || o.Kind != addrs.Resource || len(all.named) > 0 && all.named[o.Unkeyed().String()]:
 	case o.Key == nil && declared.Count != nil:
 		o.Key = addrs.IntKey(0)
 	case o.Key == addrs.IntKey(0) && !declared.Repeated():
 		o.Key = nil
 	}
 	return o
-}
-
-// A declaration is an object under one chain of calls.
-type declaration struct {
-	tree   *config.Tree
-	object *config.Object
-}
-
-// declarationOf has a nil object where the root, which may be nil, declares none.
-func declarationOf(root *config.Tree, o addrs.Object) declaration {
-	if root != nil {
-		if t := root.Descend(o.Module); t != nil {
-			return declaration{t, t.Module.Lookup(config.NameOf(o))}
-		}
-	}
-	return declaration{}
 }

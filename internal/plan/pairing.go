@@ -148,8 +148,9 @@ func mayBe(unsure, o addrs.Object) bool {
 func (p *pairing) impliedModuleMove(o addrs.Object, other *config.Tree) bool {
 	for level, step := range o.Module {
 		address := CallAt(o, level)
-		call := declarationOf(other, address).object
-		if call != nil && !p.moves.named[address.Unkeyed().String()] && declarationOf(other, o).object != nil &&
+		call, hasCall := other.Find(address)
+		_, hasObject := other.Find(o)
+		if hasCall && hasObject && !p.moves.named[address.Unkeyed().String()] &&
 			(step.Key == nil && call.Count != nil || step.Key == addrs.IntKey(0) && !call.Repeated()) {
 			return true
 		}

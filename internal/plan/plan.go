@@ -160,7 +160,7 @@ func (p *Plan) Empty() bool {
 
 // New plans the change from base to head.
 func New(base, head Input) *Plan {
-	p := &planner{Plan: &Plan{}, decisions: map[*eval.Instance]*decision{}, pending: map[declaration]bool{}, ignored: map[*config.Object]ignored{}}
+	p := &planner{Plan: &Plan{}, decisions: map[*eval.Instance]*decision{}, pending: map[config.Declaration]bool{}, ignored: map[*config.Object]ignored{}}
 	base.Values.Name = head.Values.Name // a root that has moved keeps its terms
 	p.Base, p.Head = evaluator(base, nil), evaluator(head, p)
 	p.only, p.compared = head.Only, map[largePair][]Argument{}
@@ -211,7 +211,7 @@ type planner struct {
 	opened    []addrs.Ref
 	unread    []addrs.Object
 	decisions map[*eval.Instance]*decision
-	pending   map[declaration]bool
+	pending   map[config.Declaration]bool
 	compared  map[largePair][]Argument
 	ignored   map[*config.Object]ignored
 }
