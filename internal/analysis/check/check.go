@@ -25,9 +25,9 @@ func Errors(c *config.Config) []config.Diagnostic {
 		child *config.Module
 	}
 	seen := map[use]bool{}
-	for t := range c.Root.All() {
+	for t := range c.Root.Resolved() {
 		found = append(found, movesFromDeclared(t)...)
-		if t.Parent != nil && t.Module != nil && !seen[use{t.Call, t.Module}] {
+		if t.Parent != nil && !seen[use{t.Call, t.Module}] {
 			seen[use{t.Call, t.Module}] = true
 			found = append(found, arguments(t.Call, t.Module)...)
 			found = append(found, outputsRead(t.Parent.Module, t.Call, t.Module)...)

@@ -9,9 +9,6 @@ import (
 
 // movesFromDeclared finds the moved blocks whose old address exists under any variables.
 func movesFromDeclared(t *config.Tree) (found []config.Diagnostic) {
-	if t.Module == nil {
-		return nil
-	}
 	for _, move := range t.Module.Moves {
 		in := t
 		for _, call := range move.From.Module {

@@ -11,8 +11,8 @@ import (
 // in the root and its local modules.
 func Unused(c *config.Config) (found []config.Diagnostic) {
 	seen := map[*config.Module]bool{}
-	for t := range c.Root.All() {
-		if t.Module != nil && !t.Installed && !seen[t.Module] {
+	for t := range c.Root.Resolved() {
+		if !t.Installed && !seen[t.Module] {
 			seen[t.Module] = true
 			found = append(found, unusedIn(t.Module, c.QueryUses(t.Module))...)
 		}
@@ -66,8 +66,8 @@ func UnreadOutputs(configs ...*config.Config) (found []config.Diagnostic) {
 	type output struct{ dir, name string } // no name: every output
 	read := map[output]bool{}
 	for _, c := range configs {
-		for t := range c.Root.All() {
-			if t.Parent != nil && t.Module != nil {
+		for t := range c.Root.Resolved() {
+			if t.Parent != nil {
 				for _, use := range usesOfCalls(t.Parent.Module)[t.Call.Name] {
 					if use.Meta == nil || use.Meta.Role != config.DependsOn {
 						read[output{t.Module.Dir, use.Output(t.Call)}] = true
@@ -77,8 +77,8 @@ func UnreadOutputs(configs ...*config.Config) (found []config.Diagnostic) {
 		}
 	}
 	for _, c := range configs {
-		for t := range c.Root.All() {
-			if t.Parent == nil || t.Module == nil || t.Installed || read[output{t.Module.Dir, ""}] {
+		for t := range c.Root.Resolved() {
+			if t.Parent == nil || t.Installed || read[output{t.Module.Dir, ""}] {
 				continue
 			}
 			for _, o := range t.Module.OfKind(addrs.Output) {

@@ -176,10 +176,7 @@ func (l *Linker) fileNode(key fileKey, at *graph.Range) *graph.Node {
 // WantFiles makes the file nodes that WantAll and Link would make, and no
 // others, for a small part of the work.
 func (l *Linker) WantFiles() {
-	for tree := range l.Config.Root.All() {
-		if tree.Module == nil {
-			continue
-		}
+	for tree := range l.Config.Root.Resolved() {
 		for _, call := range trace.For(tree.Module, l.Schemas).FileCalls() {
 			if !l.OnlyOpened || call.IsArgument() {
 				l.filesOf(tree, call)

@@ -129,10 +129,7 @@ func linksInOtherWorkspaces(r *roots.Loaded, options roots.Options) (links []Lin
 
 func stateSources(r *roots.Loaded) (instances []*eval.Instance) {
 	ev := r.Evaluator()
-	for tree := range r.Config.Root.All() {
-		if tree.Module == nil {
-			continue
-		}
+	for tree := range r.Config.Root.Resolved() {
 		for _, o := range tree.Module.OfKind(addrs.Data) {
 			if isStateSource(o) {
 				instances = append(instances, ev.InstancesOf(tree, o)...)
