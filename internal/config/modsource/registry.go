@@ -68,7 +68,7 @@ func (m registryModule) fetch(s *Store, hops int) (record, error) {
 	}
 	var first error
 	for _, host := range hosts {
-		l, err := s.listings.get([2]string{host, m.path}, func() (listing, error) { return s.list(host, m.path) })
+		l, err := s.listings.Try([2]string{host, m.path}, func() (listing, error) { return s.list(host, m.path) })
 		best := m.highest(l.versions)
 		switch {
 		case err != nil:
@@ -103,7 +103,7 @@ type listing struct {
 }
 
 func (s *Store) list(host, module string) (listing, error) {
-	base, err := s.services.get(host, func() (*url.URL, error) { return s.discover(host) })
+	base, err := s.services.Try(host, func() (*url.URL, error) { return s.discover(host) })
 	if err != nil {
 		return listing{}, err
 	}

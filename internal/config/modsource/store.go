@@ -11,11 +11,11 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/memo"
 )
 
 // The bounds on requests and git processes.
@@ -46,11 +46,11 @@ type Store struct {
 	slots             chan struct{}
 	started, finished atomic.Int32
 
-	records  memo[string, record]
-	services memo[string, *url.URL]
-	listings memo[[2]string, listing]
-	tokens   memo[string, string]
-	packages memo[string, *os.Root]
+	records  memo.Map[string, record]
+	services memo.Map[string, *url.URL]
+	listings memo.Map[[2]string, listing]
+	tokens   memo.Map[string, string]
+	packages memo.Map[string, *os.Root]
 }
 
 // NewStore returns a store whose fetches end with ctx.
@@ -75,7 +75,7 @@ func (s *Store) Open(source, constraint string) (config.Package, error) {
 	if err != nil {
 		return config.Package{}, err
 	}
-	root, err := s.packages.get(r.Package, func() (*os.Root, error) { return os.OpenRoot(s.cache.packageDir(r.Package)) })
+	root, err := s.packages.Try(r.Package, func() (*os.Root, error) { return os.OpenRoot(s.cache.packageDir(r.Package)) })
 	if err != nil {
 		return config.Package{}, config.Cause(err)
 	}
@@ -104,7 +104,7 @@ func expand(files fs.FS, subdir string) (string, error) {
 
 // find returns an origin's record: the cache's where it is good enough, else a new one.
 func (s *Store) find(o origin) (record, error) {
-	return s.records.get(o.key(), func() (record, error) {
+	return s.records.Try(o.key(), func() (record, error) {
 		old, cached := s.cache.read(o.key())
 		switch {
 		case cached && (old.Pinned || !s.online):
@@ -140,7 +140,7 @@ func (s *Store) begin() (ctx context.Context, done func()) {
 }
 
 func (s *Store) token(host string) (string, error) {
-	return s.tokens.get(host, func() (string, error) { return findToken(host) })
+	return s.tokens.Try(host, func() (string, error) { return findToken(host) })
 }
 
 // Status says how far fetching is, or returns "" where nothing is being fetched.
@@ -150,12 +150,4 @@ func (s *Store) Status() string {
 		return ""
 	}
 	return fmt.Sprintf("Fetching modules, %d of %d", done, all)
-}
-
-// memo computes each key's value once; other callers wait for it.
-type memo[K comparable, V any] struct{ entries sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
-	once, _ := m.entries.LoadOrStore(key, sync.OnceValues(compute))
-	return once.(func() (V, error))()
 }

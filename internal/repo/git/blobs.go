@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/refgraph/refgraph/internal/memo"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -17,7 +18,8 @@ const maxKept = 4 << 20
 // the files that they have in common. Git is asked only about the blobs that a
 // caller wants, since a partial clone lacks others.
 type blobStore struct {
-	kept, sizes       sync.Map // object id to []byte, and to int64
+	kept              sync.Map // object id to []byte
+	sizes             memo.Map[string, int64]
 	contents, headers batcher
 }
 
@@ -43,17 +45,14 @@ func (r *Repo) blob(id string) (data []byte, err error) {
 }
 
 // blobSize returns 0 for a blob that cannot be read; reading it says why.
-func (r *Repo) blobSize(id string) (size int64) {
-	s := &r.blobs
-	if size, ok := s.sizes.Load(id); ok {
-		return size.(int64)
-	}
-	_ = s.headers.ask(r, "--batch-check", id, func(found int64, _ io.Reader) error {
-		size = found
-		return nil
+func (r *Repo) blobSize(id string) int64 {
+	return r.blobs.sizes.Get(id, func() (size int64) {
+		_ = r.blobs.headers.ask(r, "--batch-check", id, func(found int64, _ io.Reader) error {
+			size = found
+			return nil
+		})
+		return size
 	})
-	s.sizes.Store(id, size)
-	return size
 }
 
 // missingFiles holds the paths of the files that were read and whose blobs are absent.
