@@ -16,6 +16,7 @@ func (s Source) Mount(dirs map[string]fs.FS) Source {
 			m.parents[dir] = files
 		}
 	}
+	m.Router = m.route
 	s.FS = m
 	return s
 }
@@ -30,6 +31,7 @@ func (s Source) Mounts() map[string]fs.FS {
 }
 
 type mounts struct {
+	Router
 	under   fs.FS
 	dirs    map[string]fs.FS
 	parents map[string]fs.FS // each directory above a mount, with one that is below it
@@ -46,19 +48,23 @@ func (m mounts) route(name string) (fs.FS, string) {
 
 // Lstat makes up the directories that lead to a mount.
 func (m mounts) Lstat(name string) (fs.FileInfo, error) {
-	info, err := fs.Lstat(m.route(name))
+	info, err := m.Router.Lstat(name)
 	if below := m.parents[name]; err != nil && below != nil {
 		return fs.Lstat(below, ".")
 	}
 	return info, err
 }
 
-func (m mounts) Open(name string) (fs.File, error) {
-	files, name := m.route(name)
+// A Router is a file system that hands each name to another, under the name that it has there.
+type Router func(name string) (fs.FS, string)
+
+func (r Router) Open(name string) (fs.File, error) {
+	files, name := r(name)
 	return files.Open(name)
 }
 
-func (m mounts) ReadFile(name string) ([]byte, error)       { return fs.ReadFile(m.route(name)) }
-func (m mounts) ReadDir(name string) ([]fs.DirEntry, error) { return fs.ReadDir(m.route(name)) }
-func (m mounts) ReadLink(name string) (string, error)       { return fs.ReadLink(m.route(name)) }
-func (m mounts) Stat(name string) (fs.FileInfo, error)      { return fs.Stat(m.route(name)) }
+func (r Router) ReadFile(name string) ([]byte, error)       { return fs.ReadFile(r(name)) }
+func (r Router) ReadDir(name string) ([]fs.DirEntry, error) { return fs.ReadDir(r(name)) }
+func (r Router) ReadLink(name string) (string, error)       { return fs.ReadLink(r(name)) }
+func (r Router) Stat(name string) (fs.FileInfo, error)      { return fs.Stat(r(name)) }
+func (r Router) Lstat(name string) (fs.FileInfo, error)     { return fs.Lstat(r(name)) }

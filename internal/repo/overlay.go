@@ -44,14 +44,3 @@ func (o overlay) route(name string) (fs.FS, string) {
 	}
 	return o.commit, name
 }
-
-func (o overlay) Open(name string) (fs.File, error) {
-	fsys, name := o.route(name)
-	return fsys.Open(name)
-}
-
-func (o overlay) ReadFile(name string) ([]byte, error)       { return fs.ReadFile(o.route(name)) }
-func (o overlay) ReadDir(name string) ([]fs.DirEntry, error) { return fs.ReadDir(o.route(name)) }
-func (o overlay) ReadLink(name string) (string, error)       { return fs.ReadLink(o.route(name)) }
-func (o overlay) Stat(name string) (fs.FileInfo, error)      { return fs.Stat(o.route(name)) }
-func (o overlay) Lstat(name string) (fs.FileInfo, error)     { return fs.Lstat(o.route(name)) }

@@ -109,7 +109,7 @@ func (p *Pair) read(request Request) error {
 	p.Changed = slices.DeleteFunc(p.Changed, func(c git.Change) bool { return p.disk.isInstalled(c.Path) })
 	cache := &config.Cache{}
 	revision := func(commit git.Commit, files fs.FS) *Revision {
-		source := config.Source{FS: overlay{files, p.disk}, Root: filepath.ToSlash(p.git.Top)}
+		source := config.Source{FS: config.Router(overlay{files, p.disk}.route), Root: filepath.ToSlash(p.git.Top)}
 		return &Revision{Loader: config.NewLoader(source, cache), Top: ".", Dir: p.git.Dir, Commit: commit, admitted: p.admitted}
 	}
 	p.Base = revision(base, before)
