@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -48,15 +49,7 @@ func Check(names []string, rootsIn func(dir string) []Target, unusedOutputs bool
 		targets = append(targets, rootsIn(dir)...)
 	}
 	results := make([]checkedDir, len(targets))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, target := range targets {
-		group.Go(func() error {
-			results[i] = target.check()
-			return nil
-		})
-	}
-	_ = group.Wait() // failures are in results
+	_ = OnEachCore(context.Background(), len(targets), func(i int) { results[i] = targets[i].check() }) // failures are in results
 
 	checked := Checked{Base: "."}
 	if len(dirs) == 1 && dirs[0] == names[0] {
@@ -81,6 +74,21 @@ func Check(names []string, rootsIn func(dir string) []Target, unusedOutputs bool
 	}
 	checked.Diagnostics = Sorted(checked.Diagnostics)
 	return checked, cmp.Or(errors.Join(failures...), err)
+}
+
+// OnEachCore takes one root on each core, so that few graphs are in memory at once.
+func OnEachCore(ctx context.Context, n int, work func(i int)) error {
+	var working errgroup.Group
+	working.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range n {
+		working.Go(func() error {
+			if ctx.Err() == nil {
+				work(i)
+			}
+			return ctx.Err()
+		})
+	}
+	return working.Wait()
 }
 
 func directoriesOf(names []string) (dirs []string) {

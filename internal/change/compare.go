@@ -6,12 +6,9 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
@@ -96,7 +93,7 @@ func (r *revisions) compare(ctx context.Context) (*Report, error) {
 	_, unread := r.Head.Roots()
 	r.Progress.total.Store(int32(len(dirs)))
 	all := make([]*Root, len(dirs))
-	err := onEachCore(ctx, len(dirs), func(i int) {
+	err := analysis.OnEachCore(ctx, len(dirs), func(i int) {
 		all[i] = r.compareRoot(ctx, dirs[i], nil)
 		r.Progress.done.Add(1)
 	})
@@ -105,7 +102,7 @@ func (r *revisions) compare(ctx context.Context) (*Report, error) {
 	}
 	report := &Report{Total: len(dirs)}
 	if n := r.newNetwork(dirs, all); n != nil {
-		err := onEachCore(ctx, len(dirs), func(i int) {
+		err := analysis.OnEachCore(ctx, len(dirs), func(i int) {
 			if n.concerns(dirs[i]) {
 				all[i] = r.compareRoot(ctx, dirs[i], n)
 			}
@@ -131,21 +128,6 @@ func (r *revisions) compare(ctx context.Context) (*Report, error) {
 	slices.SortFunc(report.Roots, func(a, b *Root) int { return cmp.Compare(a.Dir, b.Dir) })
 	report.Diagnostics = analysis.Sorted(report.Diagnostics)
 	return report, nil
-}
-
-// onEachCore takes one root on each core, so that few graphs are in memory at once.
-func onEachCore(ctx context.Context, n int, work func(i int)) error {
-	var working errgroup.Group
-	working.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range n {
-		working.Go(func() error {
-			if ctx.Err() == nil {
-				work(i)
-			}
-			return ctx.Err()
-		})
-	}
-	return working.Wait()
 }
 
 // belongsTo reports whether a file lies below dir, and in no other root on the way.
