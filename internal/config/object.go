@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -41,15 +42,7 @@ type Object struct {
 func (o *Object) Repeated() bool { return o.Count != nil || o.ForEach != nil }
 
 // Expansion returns count, for_each or enabled, or nil.
-func (o *Object) Expansion() Expr {
-	switch {
-	case o.Count != nil:
-		return o.Count
-	case o.ForEach != nil:
-		return o.ForEach
-	}
-	return o.Enabled
-}
+func (o *Object) Expansion() Expr { return cmp.Or(o.Count, o.ForEach, o.Enabled) }
 
 // HasMeta reports whether the object has a meta-argument of that role.
 func (o *Object) HasMeta(role Role) bool {

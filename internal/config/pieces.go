@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -56,11 +57,7 @@ func parsePieces(src []byte, name string, size int) (*hclsyntax.Body, error) {
 		})
 	}
 	err := parsing.Wait()
-	whole := &hclsyntax.Body{}
-	for _, blocks := range pieces {
-		whole.Blocks = append(whole.Blocks, blocks...)
-	}
-	return whole, err
+	return &hclsyntax.Body{Blocks: slices.Concat(pieces...)}, err
 }
 
 // blockStart returns the first offset from i on at which a line starts with a

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -40,22 +41,13 @@ func (d Differences) cover(a, b cty.Value) bool {
 	case a.Type() == cty.String:
 		return d.coverStrings(a.AsString(), b.AsString())
 	case a.Type().IsMapType():
-		return d.coverMaps(a.AsValueMap(), b.AsValueMap())
+		return maps.EqualFunc(a.AsValueMap(), b.AsValueMap(), d.cover)
 	case a.Type().IsSetType(), a.Type().IsListType() && d&Order != 0:
 		return d.coverAll(a.AsValueSlice(), b.AsValueSlice()) && d.coverAll(b.AsValueSlice(), a.AsValueSlice())
 	case a.Type().IsListType():
 		return slices.EqualFunc(a.AsValueSlice(), b.AsValueSlice(), d.cover)
 	}
 	return a.RawEquals(b)
-}
-
-func (d Differences) coverMaps(a, b map[string]cty.Value) bool {
-	for key, v := range a {
-		if other, ok := b[key]; !ok || !d.cover(v, other) {
-			return false
-		}
-	}
-	return len(a) == len(b)
 }
 
 // coverAll reports whether each of these matches one of those.
