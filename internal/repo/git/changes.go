@@ -34,12 +34,8 @@ const (
 
 // Changes returns what differs between two commits, sorted by path.
 func (r *Repo) Changes(from, to Commit) ([]Change, error) {
-	out, err := r.output("", "diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none",
+	pairs, err := r.diff("diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none",
 		"--end-of-options", string(from), string(to), "--")
-	if err != nil {
-		return nil, err
-	}
-	pairs, err := parsePairs(out)
 	if err != nil {
 		return nil, err
 	}
@@ -68,8 +64,12 @@ type pair struct {
 	old, new version
 }
 
-// parsePairs reads git's raw diff format.
-func parsePairs(out string) ([]pair, error) {
+// diff runs a command that prints git's raw diff format.
+func (r *Repo) diff(args ...string) ([]pair, error) {
+	out, err := r.output("", args...)
+	if err != nil {
+		return nil, err
+	}
 	var pairs []pair
 	for record := range slices.Chunk(records(out), 2) {
 		f := strings.Fields(strings.TrimPrefix(record[0], ":"))

@@ -34,12 +34,8 @@ func (r *Repo) trackedPairs(from Commit) ([]pair, error) {
 		return nil, err
 	}
 	// Git would look for a submodule's edits with that submodule's filters.
-	out, err := r.output("", append(noFilters, "diff-index", "-z", "--no-renames", "--ignore-submodules=dirty",
+	pairs, err := r.diff(append(noFilters, "diff-index", "-z", "--no-renames", "--ignore-submodules=dirty",
 		"--end-of-options", string(from), "--")...)
-	if err != nil {
-		return nil, err
-	}
-	pairs, err := parsePairs(out)
 	if err != nil {
 		return nil, err
 	}
