@@ -59,7 +59,7 @@ func (f finder) compareGiven(old, new map[string]eval.Given) (differs bool) {
 			edits = []syntaxdiff.Edit{{Action: syntaxdiff.Changed, Range: b.Range}}
 		}
 		variable := func(s *Side) config.Declaration {
-			return config.Declaration{s.Tree(), cmp.Or(s.Tree().Module.Lookup(variableName(name)), &config.Object{Name: variableName(name)})}
+			return s.Tree().Declares(cmp.Or(s.Tree().Module.Lookup(variableName(name)), &config.Object{Name: variableName(name)}))
 		}
 		for _, e := range edits {
 			e.Part, differs = "value", true
