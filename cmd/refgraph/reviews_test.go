@@ -24,14 +24,17 @@ import (
 //
 //	edit PATH: OLD => NEW    replace text; "delete PATH"; a file named head/PATH is written to PATH
 //	link PATH = TARGET       a symbolic link, in the base too
+//	crlf PATH                give the file Windows line endings
 //
-// What must hold:
+// What must hold, in order. "=" is "exactly these", and ">=" "at least these":
 //
-//	plan ROOT[@ENV] = ...    that plan of diff lists exactly these. Certain: +created -deleted ~updated !replaced
+//	plan ROOT[@ENV] = ...    what that plan of diff lists. Certain: +created -deleted ~updated !replaced
 //	                         >moved .forgotten; with either certainty: ?listed. ~a:x,y names the changed arguments
-//	roots = A B              exactly these roots are affected
-//	findings = KIND ...      exactly these kinds are found
-//	exit COMMAND = N         the exit status of refgraph COMMAND
+//	roots = A B              the affected roots; "findings = KIND ..." and "unknowns = KIND ..." likewise
+//	fails ROOT               diff exits with 1, and gives the error plan-fails
+//	lines COMMAND <= N       its standard output has at most N lines
+//	holds PATH: TEXT         the file holds TEXT; "lacks PATH: TEXT", it does not
+//	exit COMMAND = N         the exit status of refgraph COMMAND; "run COMMAND" wants 0, and may write files
 //	says COMMAND: TEXT       either stream holds TEXT; "never COMMAND: TEXT", neither does
 func TestReviews(t *testing.T) {
 	archives, _ := filepath.Glob(testutil.Path("testdata/reviews/*/*.txtar"))
@@ -47,8 +50,11 @@ func TestReviews(t *testing.T) {
 			}
 			lines := slices.DeleteFunc(strings.Split(string(archive.Comment), "\n"), func(line string) bool { return line == "" || line[0] == '#' })
 			dir := makeChange(t, archive, lines)
-			diff := sync.OnceValue(func() reviewDocument { return reviewJSON(t, dir, "diff") })
+			var diff func() reviewDocument
 			for _, line := range lines {
+				if diff == nil || strings.HasPrefix(line, "run ") {
+					diff = sync.OnceValue(func() reviewDocument { return reviewJSON(t, dir, "diff") })
+				}
 				if got, holds := checkReview(t, dir, line, diff); !holds {
 					t.Errorf("%s\n    got %v", line, got)
 				}
@@ -86,13 +92,23 @@ func makeChange(t *testing.T, archive *txtar.Archive, lines []string) (dir strin
 			r.Write("-- " + edit[1] + " --\n" + strings.ReplaceAll(string(data), edit[2], edit[3]))
 		}
 	}
+	for _, line := range lines {
+		if name, ok := strings.CutPrefix(line, "crlf "); ok {
+			data, _ := os.ReadFile(filepath.Join(r.Dir, name))
+			if err := os.WriteFile(filepath.Join(r.Dir, name), []byte(strings.ReplaceAll(string(data), "\n", "\r\n")), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
 	return r.Dir
 }
 
 var editLine = regexp.MustCompile(`^edit (.+?): (.+) => ?(.*)$`)
 
 type reviewDocument struct {
-	Roots []struct {
+	Unknowns    []struct{ ID, Kind string }
+	Diagnostics []struct{ Code, Severity string }
+	Roots       []struct {
 		Dir      string
 		Findings []struct{ Kind string }
 		Plans    []struct {
@@ -120,8 +136,26 @@ func checkReview(t *testing.T, dir, line string, diff func() reviewDocument) (go
 	words := strings.Fields(line)
 	var names []string
 	switch words[0] {
-	case "edit", "delete", "link", "tofu":
+	case "edit", "delete", "link", "crlf", "tofu":
 		return nil, true
+	case "run":
+		out := runIn(t, dir, words[1:]...)
+		return out, out.status == 0
+	case "lines":
+		out := runIn(t, dir, words[1:len(words)-2]...)
+		most, _ := strconv.Atoi(words[len(words)-1])
+		return out, out.stdout != "" && strings.Count(out.stdout, "\n") <= most
+	case "holds", "lacks":
+		_, text, _ := strings.Cut(line, ": ")
+		data, err := os.ReadFile(filepath.Join(dir, strings.TrimSuffix(words[1], ":")))
+		return string(data), err == nil && strings.Contains(string(data), text) == (words[0] == "holds")
+	case "fails":
+		found := diff().Diagnostics
+		return found, slices.Contains(found, struct{ Code, Severity string }{"plan-fails", "error"}) && runIn(t, dir, "diff", "--base", "base").status == 1
+	case "unknowns":
+		for _, u := range diff().Unknowns {
+			names = append(names, u.Kind)
+		}
 	case "exit":
 		out := runIn(t, dir, words[1:len(words)-2]...)
 		return out, strconv.Itoa(out.status) == words[len(words)-1]
@@ -133,7 +167,7 @@ func checkReview(t *testing.T, dir, line string, diff func() reviewDocument) (go
 	case "plan":
 		root, environment, _ := strings.Cut(words[1], "@")
 		changes := diff().changesIn(root, cmp.Or(environment, "default"))
-		return changes, len(changes) == len(words[3:]) && !slices.ContainsFunc(words[3:], func(want string) bool {
+		return changes, (words[2] == ">=" || len(changes) == len(words[3:])) && !slices.ContainsFunc(words[3:], func(want string) bool {
 			return !slices.ContainsFunc(changes, func(c plannedChange) bool { return c.is(want) })
 		})
 	case "roots":
@@ -149,7 +183,7 @@ func checkReview(t *testing.T, dir, line string, diff func() reviewDocument) (go
 	default:
 		return "an unknown verb", false
 	}
-	return names, containsAll(names, words[2:]) && containsAll(words[2:], names)
+	return names, containsAll(names, words[2:]) && (words[1] == ">=" || containsAll(words[2:], names))
 }
 
 func (d reviewDocument) changesIn(dir, environment string) (changes []plannedChange) {

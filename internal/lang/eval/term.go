@@ -1,10 +1,13 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 )
 
 // A Term says which unknown a value is. It travels as a cty mark: every unknown
@@ -22,8 +25,9 @@ type Term struct {
 	attribute  Attribute
 	iterations []iteration // of a loop
 	failure    *Failure
-	origins    []string // of a term that is detached
-	shown      string   // of one from [ForShow]
+	unknowns   []unknowns.Unknown // of a term that is named or volatile
+	origins    []string           // of a term that is detached
+	shown      string             // of one from [ForShow]
 
 	ev       *Evaluator // nil once the digest is fixed
 	narrowed cty.Value
@@ -97,9 +101,26 @@ func (t *Term) Attribute() Attribute {
 }
 
 // Unknown returns an unknown that is the same as any other of an equal label
-// and equal operands. The label is shown, so it must hold no value.
+// and equal operands. The label is shown, so it must hold no value. It is put
+// down to what its operands are, or where they are known, to something unsupported.
 func Unknown(label string, operands ...cty.Value) cty.Value {
-	t := &Term{op: opNamed, name: label, operands: operands}
+	var named []unknowns.Unknown
+	for _, source := range Sources(cty.TupleVal(slices.DeleteFunc(slices.Clone(operands), func(v cty.Value) bool { return v == cty.NilVal }))) {
+		named = append(named, source.Unknowns...)
+	}
+	if named == nil {
+		named = []unknowns.Unknown{{Kind: unknowns.Unsupported, Name: label}}
+	}
+	return labelled(label, unknowns.Distinct(named), operands)
+}
+
+// UnknownOf is [Unknown] for what is itself one named thing, such as an environment variable.
+func UnknownOf(u unknowns.Unknown, label string, operands ...cty.Value) cty.Value {
+	return labelled(label, []unknowns.Unknown{u}, operands)
+}
+
+func labelled(label string, named []unknowns.Unknown, operands []cty.Value) cty.Value {
+	t := &Term{op: opNamed, name: label, operands: operands, unknowns: named}
 	t.sum()
 	t.operands = nil
 	return cty.DynamicVal.Mark(t)
