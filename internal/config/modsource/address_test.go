@@ -54,7 +54,7 @@ var refusedSources = map[string]string{
 	"github.com/a/b//../c":                         "leads out",
 	"acme/net/aws//..":                             "leads out",
 	"https://example.com/a.tar.xz":                 "only zip",
-	"https://example.com/a.zip?checksum=file:sums": "must begin with md5:",
+	"https://example.com/a.zip?checksum=file:sums": "not one of md5,",
 }
 
 func TestParseSource(t *testing.T) {

@@ -3,92 +3,89 @@ package modsource
 import (
 	"errors"
 	"fmt"
-	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
+	"runtime"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/gohcl"
-	"github.com/hashicorp/hcl/v2/hclparse"
-	svchost "github.com/hashicorp/terraform-svchost"
-
-	"github.com/refgraph/refgraph/internal/config"
+	"github.com/bgentry/go-netrc/netrc"
 )
 
-// findToken returns a registry's token as the CLI finds it, or "".
-func findToken(host string) (string, error) {
+// An access says which of the user's credentials a request and its redirects may carry.
+type access struct {
+	tokenHost string // the registry whose token it may be, or ""
+	netrc     bool
+}
+
+// authorize gives a request the credentials of its own host, and only over HTTPS.
+func (s *Store) authorize(req *http.Request, a access) error {
+	if req.URL.Scheme != "https" {
+		return nil
+	}
+	host := hostOf(req.URL)
+	if host == a.tokenHost {
+		token, err := s.token(host)
+		if err != nil {
+			return err
+		}
+		if token != "" {
+			req.Header.Set("Authorization", "Bearer "+token)
+			return nil
+		}
+	}
+	if !a.netrc || req.URL.User != nil {
+		return nil
+	}
+	logins, err := s.netrc()
+	if err != nil {
+		return err
+	}
+	// The default entry is no host's own, so a stranger's source would choose who gets it.
+	if login := logins.FindMachine(host); login != nil && !login.IsDefault() {
+		req.SetBasicAuth(login.Login, login.Password)
+	}
+	return nil
+}
+
+// token returns a registry's token as the CLI finds it, or "".
+func (s *Store) token(host string) (string, error) {
 	for _, entry := range os.Environ() {
 		name, token, _ := strings.Cut(entry, "=")
 		name, isToken := strings.CutPrefix(name, "TF_TOKEN_")
-		if isToken && token != "" && isHost(strings.NewReplacer("__", "-", "_", ".").Replace(name), host) {
+		if isToken && token != "" && comparableHost(strings.NewReplacer("__", "-", "_", ".").Replace(name)) == host {
 			return strings.TrimSpace(token), nil
 		}
 	}
-	for _, name := range credentialFiles() {
-		if token, err := tokenIn(name, host); token != "" || err != nil {
-			return token, err
-		}
-	}
-	return "", nil
+	c, err := s.cliConfig()
+	return c.tokens[host], err
 }
 
-func isHost(written, host string) bool {
-	name, err := svchost.ForComparison(svchost.ForDisplay(written))
-	return err == nil && string(name) == host
+// readNetrc leaves the parser's words out of its errors, as they may quote a password.
+func readNetrc() (*netrc.Netrc, error) {
+	name := netrcFile()
+	text, err := readUserFile(name)
+	if err != nil {
+		return nil, err
+	}
+	logins, err := netrc.Parse(strings.NewReader(text))
+	if located, ok := errors.AsType[*netrc.Error](err); ok {
+		return nil, fmt.Errorf("%s:%d: this is not a valid netrc file", filepath.Base(name), located.LineNum)
+	}
+	return logins, err
 }
 
-// credentialFiles lists the CLI's configuration files, then those that `login` writes.
-func credentialFiles() []string {
-	under := func(variable string, names ...string) (files []string) {
-		for _, name := range names {
-			if dir := os.Getenv(variable); filepath.IsAbs(dir) {
-				files = append(files, filepath.Join(dir, name))
-			}
-		}
-		return files
+// netrcFile returns "" where the user has no home.
+func netrcFile() string {
+	if name := os.Getenv("NETRC"); name != "" {
+		return name
 	}
-	configuration := slices.Concat(under("HOME", ".tofurc", ".terraformrc"), under("XDG_CONFIG_HOME", "opentofu/tofurc"), under("APPDATA", "tofu.rc", "terraform.rc"))
-	if name := os.Getenv("TF_CLI_CONFIG_FILE"); name != "" {
-		configuration = []string{name}
+	home, err := os.UserHomeDir()
+	switch {
+	case err != nil:
+		return ""
+	case runtime.GOOS == "windows":
+		return filepath.Join(home, "_netrc")
 	}
-	const logins = "/credentials.tfrc.json"
-	return slices.Concat(configuration, under("HOME", ".terraform.d"+logins), under("XDG_CONFIG_HOME", "opentofu"+logins), under("APPDATA", "terraform.d"+logins))
-}
-
-// tokenIn quotes nothing of a file that it cannot read.
-func tokenIn(name, host string) (string, error) {
-	data, err := os.ReadFile(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", nil
-	} else if err != nil {
-		return "", fmt.Errorf("reading %s: %w", filepath.Base(name), config.Cause(err))
-	}
-	parse := hclparse.NewParser().ParseHCL
-	data = config.Text(data)
-	if strings.HasPrefix(strings.TrimSpace(string(data)), "{") {
-		parse = hclparse.NewParser().ParseJSON
-	}
-	var settings struct {
-		Credentials []struct {
-			Host  string   `hcl:"host,label"`
-			Token string   `hcl:"token,optional"`
-			Rest  hcl.Body `hcl:",remain"`
-		} `hcl:"credentials,block"`
-		Rest hcl.Body `hcl:",remain"`
-	}
-	file, diagnostics := parse(data, filepath.Base(name))
-	if !diagnostics.HasErrors() {
-		diagnostics = gohcl.DecodeBody(file.Body, nil, &settings)
-	}
-	if diagnostics.HasErrors() {
-		return "", fmt.Errorf("reading credentials: %s: %s", diagnostics[0].Subject, diagnostics[0].Summary)
-	}
-	for _, c := range settings.Credentials {
-		if isHost(c.Host, host) {
-			return c.Token, nil
-		}
-	}
-	return "", nil
+	return filepath.Join(home, ".netrc")
 }

@@ -39,7 +39,7 @@ func newDownload(u *url.URL) (download, error) {
 		return download{}, errUnknownSource
 	}
 	query := u.Query()
-	d := download{url: *u, format: query.Get("archive"), checksum: strings.ToLower(query.Get("checksum"))}
+	d := download{url: *u, format: query.Get("archive"), checksum: withKind(strings.ToLower(query.Get("checksum")))}
 	// The rest of the query may be signed, so it stays as it is written.
 	d.url.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(u.RawQuery, "&"), func(pair string) bool {
 		return strings.HasPrefix(pair, "archive=") || strings.HasPrefix(pair, "checksum=")
@@ -53,10 +53,22 @@ func newDownload(u *url.URL) (download, error) {
 		return d, errors.New("only zip, tar, tar.gz and tar.bz2 archives are fetched")
 	}
 	if kind, _, _ := strings.Cut(d.checksum, ":"); d.checksum != "" && checksumKinds[kind] == 0 {
-		return d, errors.New("the checksum must begin with md5:, sha1:, sha256: or sha512: before its digits")
+		return d, errors.New("the checksum is not one of md5, sha1, sha256 and sha512")
 	}
 	return d, nil
 }
+
+// withKind names the kind of a checksum that is only digits, by their number.
+func withKind(checksum string) string {
+	for kind, hash := range checksumKinds {
+		if len(checksum) == hex.EncodedLen(hash.Size()) && !strings.Contains(checksum, ":") {
+			return kind + ":" + checksum
+		}
+	}
+	return checksum
+}
+
+func (d download) access() access { return access{tokenHost: d.tokenHost, netrc: true} }
 
 func (d download) key() string {
 	d.url.User = nil
@@ -94,7 +106,7 @@ func (d download) fetch(s *Store, hops int) (record, error) {
 func (d download) save(s *Store, to io.Writer) (digest string, size int64, err error) {
 	kind, want, _ := strings.Cut(d.checksum, ":")
 	content, check := sha256.New(), cmp.Or(checksumKinds[kind], crypto.SHA256).New()
-	err = s.get(&d.url, d.tokenHost, func(resp *http.Response) (err error) {
+	err = s.get(&d.url, d.access(), func(resp *http.Response) (err error) {
 		size, err = io.Copy(io.MultiWriter(to, content, check), capped(resp.Body, s.limits.archive, "an archive"))
 		if err != nil {
 			return fmt.Errorf("downloading from %s: %w", resp.Request.URL.Host, err)
@@ -110,7 +122,7 @@ func (d download) save(s *Store, to io.Writer) (digest string, size int64, err e
 func (d download) fetchLocation(s *Store, hops int) (record, error) {
 	from, location := &d.url, ""
 	from.RawQuery = strings.TrimPrefix(from.RawQuery+"&terraform-get=1", "&")
-	err := s.get(from, d.tokenHost, func(resp *http.Response) error {
+	err := s.get(from, d.access(), func(resp *http.Response) error {
 		from, location = resp.Request.URL, resp.Header.Get(locationHeader)
 		if location == "" {
 			location = locationInPage(io.LimitReader(resp.Body, maxReply))

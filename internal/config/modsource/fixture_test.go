@@ -25,7 +25,7 @@ func newFixture(t *testing.T) fixture {
 		name, value, _ := strings.Cut(entry, "=")
 		t.Setenv(name, value)
 	}
-	for _, name := range []string{"TF_CLI_CONFIG_FILE", "XDG_CONFIG_HOME", "APPDATA"} {
+	for _, name := range []string{"TF_CLI_CONFIG_FILE", "TERRAFORM_CONFIG", "NETRC", "XDG_CONFIG_HOME", "APPDATA"} {
 		t.Setenv(name, "")
 	}
 	t.Setenv("HOME", f.home)
@@ -37,6 +37,7 @@ func newFixture(t *testing.T) fixture {
 func (f fixture) online(hosts ...string) *Store {
 	s := NewStore(f.t.Context(), Options{Fetch: true})
 	s.hosts, s.registries, s.transport = append(hosts, f.Host), []string{f.Host}, f.Client().Transport
+	s.retryWait = 0
 	return s
 }
 

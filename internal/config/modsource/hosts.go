@@ -3,7 +3,6 @@ package modsource
 import (
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -50,60 +49,4 @@ func (s *Store) checkAllowed(u *url.URL) error {
 		return fmt.Errorf("%s is not an allowed host; if you trust it, add it with --fetch-host", host)
 	}
 	return nil
-}
-
-// A guard is the transport of one request and its redirects. It sees each
-// before it is sent, so the token is added where it belongs and never copied.
-type guard struct {
-	store     *Store
-	tokenHost string
-}
-
-func (g guard) RoundTrip(req *http.Request) (*http.Response, error) {
-	if err := g.store.checkAllowed(req.URL); err != nil {
-		return nil, err
-	}
-	req = req.Clone(req.Context())
-	req.Header.Set("User-Agent", "refgraph")
-	req.Header.Del("Referer") // the URL before may be a signed one
-	if req.URL.Scheme == "https" && hostOf(req.URL) == g.tokenHost {
-		token, err := g.store.token(g.tokenHost)
-		if err != nil {
-			return nil, err
-		}
-		if token != "" {
-			req.Header.Set("Authorization", "Bearer "+token)
-		}
-	}
-	return g.store.transport.RoundTrip(req)
-}
-
-// A statusError is a reply that is no success.
-type statusError struct {
-	url    *url.URL
-	status int
-}
-
-func (e *statusError) Error() string {
-	return fmt.Sprintf("%s answered %d %s", e.url.Host, e.status, http.StatusText(e.status))
-}
-
-// get hands a successful reply to read. Its errors name the host, and never the
-// URL, which may hold a secret.
-func (s *Store) get(u *url.URL, tokenHost string, read func(*http.Response) error) error {
-	ctx, done := s.begin()
-	defer done()
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
-	if err != nil {
-		return errUnknownSource
-	}
-	resp, err := (&http.Client{Transport: guard{s, tokenHost}}).Do(req)
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return failed.Err
-	}
-	defer resp.Body.Close()
-	if resp.StatusCode/100 != 2 {
-		return &statusError{resp.Request.URL, resp.StatusCode}
-	}
-	return read(resp)
 }

@@ -68,7 +68,7 @@ func (m registryModule) fetch(s *Store, hops int) (record, error) {
 	}
 	var first error
 	for _, host := range hosts {
-		l, err := s.listings.get([2]string{host, m.path}, func() (listing, error) { return s.list(host, m.path) })
+		l, err := s.listings.Try([2]string{host, m.path}, func() (listing, error) { return s.list(host, m.path) })
 		best := m.highest(l.versions)
 		switch {
 		case err != nil:
@@ -103,20 +103,20 @@ type listing struct {
 }
 
 func (s *Store) list(host, module string) (listing, error) {
-	base, err := s.services.get(host, func() (*url.URL, error) { return s.discover(host) })
+	registry, err := s.services.Try(host, func() (service, error) { return s.findService(host) })
 	if err != nil {
 		return listing{}, err
 	}
-	l := listing{host: host, url: base.JoinPath(module)}
+	l := listing{host: registry.host, url: registry.base.JoinPath(module)}
 	var reply struct {
 		Modules []struct{ Versions []struct{ Version string } }
 	}
-	err = s.get(l.url.JoinPath("versions"), host, func(resp *http.Response) error { return decode(resp, &reply) })
+	err = s.get(l.url.JoinPath("versions"), access{tokenHost: l.host}, func(resp *http.Response) error { return decode(resp, &reply) })
 	if failed, ok := errors.AsType[*statusError](err); ok && failed.status == http.StatusNotFound {
 		return l, fmt.Errorf("%s has no module %s, or shows it only to those with a token", host, module)
 	}
 	if err != nil || len(reply.Modules) == 0 {
-		return l, withTokenAdvice(err, host)
+		return l, withTokenAdvice(err, l.host)
 	}
 	for _, listed := range reply.Modules[0].Versions { // any others are its dependencies
 		if v, err := version.NewVersion(listed.Version); err == nil {
@@ -126,9 +126,37 @@ func (s *Store) list(host, module string) (listing, error) {
 	return l, nil
 }
 
+// A service is where a host keeps its module registry.
+type service struct {
+	host string // whose token is used
+	base *url.URL
+}
+
+// findService follows a host block of the CLI's configuration, and else asks the host.
+func (s *Store) findService(host string) (service, error) {
+	c, err := s.cliConfig()
+	if err != nil {
+		return service{}, err
+	}
+	written, hasBlock := c.modules[host]
+	if !hasBlock {
+		base, err := s.discover(host)
+		return service{host, base}, err
+	}
+	base, err := discoveryURL(host).Parse(written)
+	if err != nil || written == "" {
+		return service{}, fmt.Errorf("the host block for %s in the CLI's configuration has no URL for modules.v1", host)
+	}
+	return service{hostOf(base), base}, nil
+}
+
+func discoveryURL(host string) *url.URL {
+	return &url.URL{Scheme: "https", Host: host, Path: "/.well-known/terraform.json"}
+}
+
 // discover returns the base URL of a host's module registry.
 func (s *Store) discover(host string) (base *url.URL, err error) {
-	err = s.get(&url.URL{Scheme: "https", Host: host, Path: "/.well-known/terraform.json"}, host, func(resp *http.Response) error {
+	err = s.get(discoveryURL(host), access{tokenHost: host}, func(resp *http.Response) error {
 		var services struct {
 			Modules string `json:"modules.v1"`
 		}
@@ -147,7 +175,7 @@ func (s *Store) discover(host string) (base *url.URL, err error) {
 func (s *Store) downloadVersion(l listing, v *version.Version, hops int) (record, error) {
 	var from *url.URL
 	var reply struct{ Location string }
-	err := s.get(l.url.JoinPath(v.Original(), "download"), l.host, func(resp *http.Response) error {
+	err := s.get(l.url.JoinPath(v.Original(), "download"), access{tokenHost: l.host}, func(resp *http.Response) error {
 		from, reply.Location = resp.Request.URL, resp.Header.Get(locationHeader)
 		if reply.Location != "" || resp.StatusCode == http.StatusNoContent {
 			return nil

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -128,50 +129,42 @@ func TestLocationsInACircleEnd(t *testing.T) {
 	f.fails(f.online(), f.URL+"/loop", "", "more than 10 download locations")
 }
 
-func TestTokenGoesToItsHostOnly(t *testing.T) {
-	f, other := newFixture(t), registrytest.New(t)
-	f.write(".terraform.d/credentials.tfrc.json", fmt.Sprintf(`{"credentials": {%q: {"token": "s3cret"}, %q: {"token": "unasked"}}}`, f.Host, other.Host))
-	f.Mux.Handle("/moved.tgz", http.RedirectHandler(other.Serve("/a.tgz", registrytest.TarGzip(t, module("a"))), http.StatusFound))
-	f.PublishAt(net, "1.0.0", registrytest.Location("/moved.tgz"))
-	f.gives(f.online(other.Host), net, "1.0.0", "a", "")
-	for _, r := range f.Requests() {
-		if r.Authorization != "Bearer s3cret" {
-			t.Errorf("the registry got %v", r)
-		}
+func TestUnavailableHostIsAskedOnceMore(t *testing.T) {
+	f := newFixture(t)
+	archive := f.Serve("/a.tgz", registrytest.TarGzip(t, module("a")))
+	publish := func(version string, status int, failures int32) *atomic.Int32 {
+		var asked atomic.Int32
+		f.PublishAt(net, version, func(w http.ResponseWriter, r *http.Request) {
+			if asked.Add(1) <= failures {
+				w.WriteHeader(status)
+				return
+			}
+			registrytest.Location(archive)(w, r)
+		})
+		return &asked
 	}
-	// A source cannot choose the request that a token goes with.
-	f.gives(f.online(other.Host), f.URL+"/moved.tgz", "", "a", "")
-	for _, r := range append(other.Requests(), f.Requests()[len(f.Requests())-1]) {
-		if r.Authorization != "" {
-			t.Errorf("a token went with %v", r)
-		}
+	once := publish("1.0.0", http.StatusServiceUnavailable, 1)
+	twice := publish("2.0.0", http.StatusServiceUnavailable, 2)
+	gone := publish("3.0.0", http.StatusNotFound, 1)
+	f.gives(f.online(), net, "1.0.0", "a", "")
+	f.fails(f.online(), net, "2.0.0", "answered 503")
+	f.fails(f.online(), net, "3.0.0", "answered 404")
+	if once.Load() != 2 || twice.Load() != 2 || gone.Load() != 1 {
+		t.Errorf("got %d, %d and %d requests, want 2, 2 and 1", once.Load(), twice.Load(), gone.Load())
 	}
-	f.PublishAt(net, "2.0.0", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusUnauthorized) })
-	f.fails(f.online(), net, "2.0.0", "answered 401 Unauthorized; set TF_TOKEN_127_0_0_1")
 }
 
-func TestFindToken(t *testing.T) {
+func TestChecksumNeedsNoKind(t *testing.T) {
 	f := newFixture(t)
-	finds := func(want string) {
-		t.Helper()
-		if got, err := findToken("my-team.example.com"); got != want || err != nil {
-			t.Errorf("got %q, %v; want %q", got, err, want)
-		}
+	archive := registrytest.TarGzip(t, module("a"))
+	source := f.Serve("/a.tgz", archive) + "?checksum="
+	for kind, hash := range checksumKinds {
+		sum := hash.New()
+		sum.Write(archive)
+		f.gives(f.online(), fmt.Sprintf("%s%X", source, sum.Sum(nil)), "", "a", "")
+		f.fails(f.online(), source+strings.Repeat("00", hash.Size()), "", "the archive's checksum is "+kind+":")
 	}
-	t.Setenv("TF_TOKEN_example_com", "another's")
-	finds("")
-	f.write(".terraform.d/credentials.tfrc.json", "\ufeff"+`{"credentials": {"My-Team.example.com": {"token": "login"}}}`)
-	finds("login")
-	f.write(".terraformrc", "plugin_cache_dir = \"$HOME/x\"\r\nprovider_installation {\r\n}\r\ncredentials \"my-team.example.com\" {\r\n token = \"rc\"\r\n}")
-	finds("rc")
-	t.Setenv("TF_CLI_CONFIG_FILE", f.write("chosen", `credentials "my-team.example.com" { token = "chosen" }`))
-	finds("chosen")
-	f.write("chosen", `credentials "my-team.example.com" { token = s3cret }`)
-	if _, err := findToken("my-team.example.com"); err == nil || !strings.Contains(err.Error(), "chosen:1") || strings.Contains(err.Error(), "s3cret") {
-		t.Errorf("a broken file gave %v", err)
-	}
-	t.Setenv("TF_TOKEN_my__team_example_com", "variable")
-	finds("variable")
+	f.fails(f.online(), source+"abc", "", "the checksum is not one of")
 }
 
 func TestRunsShareTheCache(t *testing.T) {

@@ -137,7 +137,7 @@ func (s *Store) redirectOf(remote string) (url.URL, error) {
 	if err != nil {
 		return url.URL{}, errUnknownSource
 	}
-	err = s.get(u, "", func(resp *http.Response) error {
+	err = s.get(u, access{}, func(resp *http.Response) error {
 		u = resp.Request.URL
 		return nil
 	})

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
-	"net/url"
 	"os"
 	"path"
 	"slices"
@@ -15,7 +14,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/bgentry/go-netrc/netrc"
+
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/memo"
 )
 
 // The bounds on requests and git processes.
@@ -42,15 +44,18 @@ type Store struct {
 	registries []string
 	limits     limits
 	transport  http.RoundTripper
+	retryWait  time.Duration
 
 	slots             chan struct{}
 	started, finished atomic.Int32
 
-	records  memo[string, record]
-	services memo[string, *url.URL]
-	listings memo[[2]string, listing]
-	tokens   memo[string, string]
-	packages memo[string, *os.Root]
+	cliConfig func() (cliConfig, error)
+	netrc     func() (*netrc.Netrc, error)
+
+	records  memo.Map[string, record]
+	services memo.Map[string, service]
+	listings memo.Map[[2]string, listing]
+	packages memo.Map[string, *os.Root]
 }
 
 // NewStore returns a store whose fetches end with ctx.
@@ -58,7 +63,8 @@ func NewStore(ctx context.Context, options Options) *Store {
 	return &Store{
 		ctx: ctx, online: options.Fetch, cache: userCache(),
 		hosts: slices.Concat(publicRegistries, publicForges, options.Hosts), registries: publicRegistries,
-		limits: defaultLimits, transport: http.DefaultTransport, slots: make(chan struct{}, maxParallel),
+		limits: defaultLimits, transport: http.DefaultTransport, retryWait: time.Second, slots: make(chan struct{}, maxParallel),
+		cliConfig: sync.OnceValues(readCLIConfig), netrc: sync.OnceValues(readNetrc),
 	}
 }
 
@@ -75,7 +81,7 @@ func (s *Store) Open(source, constraint string) (config.Package, error) {
 	if err != nil {
 		return config.Package{}, err
 	}
-	root, err := s.packages.get(r.Package, func() (*os.Root, error) { return os.OpenRoot(s.cache.packageDir(r.Package)) })
+	root, err := s.packages.Try(r.Package, func() (*os.Root, error) { return os.OpenRoot(s.cache.packageDir(r.Package)) })
 	if err != nil {
 		return config.Package{}, config.Cause(err)
 	}
@@ -104,7 +110,7 @@ func expand(files fs.FS, subdir string) (string, error) {
 
 // find returns an origin's record: the cache's where it is good enough, else a new one.
 func (s *Store) find(o origin) (record, error) {
-	return s.records.get(o.key(), func() (record, error) {
+	return s.records.Try(o.key(), func() (record, error) {
 		old, cached := s.cache.read(o.key())
 		switch {
 		case cached && (old.Pinned || !s.online):
@@ -139,10 +145,6 @@ func (s *Store) begin() (ctx context.Context, done func()) {
 	}
 }
 
-func (s *Store) token(host string) (string, error) {
-	return s.tokens.get(host, func() (string, error) { return findToken(host) })
-}
-
 // Status says how far fetching is, or returns "" where nothing is being fetched.
 func (s *Store) Status() string {
 	done, all := s.finished.Load(), s.started.Load()
@@ -150,12 +152,4 @@ func (s *Store) Status() string {
 		return ""
 	}
 	return fmt.Sprintf("Fetching modules, %d of %d", done, all)
-}
-
-// memo computes each key's value once; other callers wait for it.
-type memo[K comparable, V any] struct{ entries sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
-	once, _ := m.entries.LoadOrStore(key, sync.OnceValues(compute))
-	return once.(func() (V, error))()
 }
