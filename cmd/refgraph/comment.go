@@ -83,6 +83,9 @@ func (f *compareFlags) compareEvent(cmd *cobra.Command, dir string, target publi
 }
 
 func postComment(cmd *cobra.Command, target publish.Target, body string, affected bool) error {
+	if err := cmd.Context().Err(); err != nil {
+		return err // an interrupt may have cut the review short
+	}
 	outcome, err := target.Publish(cmd.Context(), body, affected)
 	if err != nil {
 		return err

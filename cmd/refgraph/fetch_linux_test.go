@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/refgraph/refgraph/internal/output/file"
 	"github.com/refgraph/refgraph/internal/testutil"
 	"github.com/refgraph/refgraph/internal/testutil/gittest"
 	"github.com/refgraph/refgraph/internal/testutil/registrytest"
@@ -178,6 +179,48 @@ func TestHangUpLeavesNoTemporaryFile(t *testing.T) {
 		_ = cmd.Process.Signal(syscall.SIGHUP) // the status shows if it came too late
 		if status := <-ended; status != exitInterrupted || len(temporary()) > 0 {
 			t.Errorf("exit status %d, and %v is left", status, temporary())
+		}
+	}
+}
+
+func TestInterruptedDownloadGivesNoAnswer(t *testing.T) {
+	registry := withRegistry(t)
+	arrived := make(chan struct{}, 1)
+	registry.Mux.HandleFunc("/stalls.tgz", func(_ http.ResponseWriter, r *http.Request) {
+		arrived <- struct{}{}
+		<-r.Context().Done()
+	})
+	source := "source = \"" + registry.URL + "/stalls.tgz\"\n"
+	const kept = file.Start + "\nkept\n" + file.End + "\n"
+	r := gittest.New(t, "-- app/main.tf --\nvariable \"v\" {}\n-- out --\n"+kept,
+		"-- app/call.tf --\nmodule \"m\" {\n"+source+"}\n-- unit/terragrunt.hcl --\nterraform {\n"+source+"}\n")
+	for _, run := range []string{
+		"plan app", "plan app -o out", "plan app --base HEAD~ -o out", "plan unit -o out",
+		"graph app -o out", "graph app --inject out", "graph app --view architecture -o out",
+		"impact var.v --dir app -o out", "check app unit -o out", "diff --base HEAD~ -o out",
+	} {
+		var stdout, stderr strings.Builder
+		cmd := exec.CommandContext(t.Context(), "refgraph", append(strings.Fields(run), "--fetch", "--fetch-host", registry.Host)...)
+		cmd.Dir, cmd.Stdout, cmd.Stderr = r.Dir, &stdout, &stderr
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		ended := make(chan int, 1)
+		go func() { ended <- exitCode(cmd.Wait()) }()
+		select {
+		case <-arrived:
+		case status := <-ended:
+			t.Fatalf("%s: exit status %d before any download\n%s", run, status, &stderr)
+		}
+		if err := cmd.Process.Signal(os.Interrupt); err != nil {
+			t.Fatal(err)
+		}
+		status := <-ended
+		if changed := r.Git("status", "--porcelain"); status != exitInterrupted || changed != "" || stdout.Len() > 0 {
+			t.Fatalf("%s: exit status %d, the changed files %q and the answer %q", run, status, changed, &stdout)
+		}
+		if strings.Contains(stderr.String(), "fetch") {
+			t.Errorf("%s takes the interrupt for a failed fetch:\n%s", run, &stderr)
 		}
 	}
 }

@@ -64,7 +64,7 @@ func (f *injectFlags) write(cmd *cobra.Command, write func(io.Writer) error) err
 		cmd.PrintErrf("refgraph: the diagram in %s is stale; run this again without --check\n", term.Safe(f.file))
 		return errFailed
 	}
-	return file.Write(f.file, func(w io.Writer) error {
+	return file.Write(cmd.Context(), f.file, func(w io.Writer) error {
 		_, err := w.Write(filled)
 		return err
 	})

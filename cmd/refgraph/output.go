@@ -54,12 +54,15 @@ func (f *outputFlags) write(cmd *cobra.Command, write func(io.Writer) error) err
 	if f.file == "" || f.file == "-" {
 		return toStdout(cmd, write)
 	}
-	return file.Write(f.file, write)
+	return file.Write(cmd.Context(), f.file, write)
 }
 
 // toStdout takes a reader that has seen enough for no failure, so that the exit
 // status still speaks of the configuration.
 func toStdout(cmd *cobra.Command, write func(io.Writer) error) error {
+	if err := cmd.Context().Err(); err != nil {
+		return err // an interrupt may have cut the answer short
+	}
 	if err := write(cmd.OutOrStdout()); !errors.Is(err, syscall.EPIPE) {
 		return err
 	}

@@ -8,7 +8,8 @@ import (
 // Packages supplies the modules of remote sources. It is safe for concurrent
 // use, and gives the same answer each time.
 type Packages interface {
-	// Open returns what a call's source and version constraint name.
+	// Open returns what a call's source and version constraint name. An error
+	// that is [context.Canceled] ends the load: it says nothing of the source.
 	Open(source, constraint string) (Package, error)
 }
 

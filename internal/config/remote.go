@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"path"
@@ -48,6 +49,8 @@ func (b *treeBuilder) remoteDir(t *Tree, source string, known bool) (string, err
 		switch p, err := b.openPackage(t, source, constraint); {
 		case err == nil:
 			return b.mount(t, p)
+		case errors.Is(err, context.Canceled):
+			return "", err
 		case !errors.Is(err, ErrNotFetched):
 			b.report(Warningf("module-not-fetched", at, "Cannot fetch %s: %v", t.Addr, err).Because(installAdvice + "." + untilResolved).Unread())
 			if !found {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -186,7 +187,7 @@ func (b *treeBuilder) open(t *Tree) error {
 	if err == nil {
 		module, err = t.loader.Module(dir)
 	}
-	if _, overLimit := errors.AsType[*LimitError](err); overLimit {
+	if _, overLimit := errors.AsType[*LimitError](err); overLimit || errors.Is(err, context.Canceled) {
 		return err
 	}
 	switch {

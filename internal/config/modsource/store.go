@@ -124,6 +124,9 @@ func (s *Store) find(o origin) (record, error) {
 		if err == nil {
 			return r, s.cache.write(o.key(), r)
 		}
+		if s.ctx.Err() != nil {
+			return record{}, s.ctx.Err()
+		}
 		if errors.Is(err, context.DeadlineExceeded) {
 			err = fmt.Errorf("over the limit of %.0f minutes a download", timeLimit.Minutes())
 		}

@@ -3,6 +3,7 @@
 package file
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -18,10 +19,13 @@ var (
 	pending = map[string]bool{}
 )
 
-// Write gives the named file what write produces. Where write fails, the file
-// stays as it was. A symbolic link is followed, and a device or a pipe is
-// written to directly.
-func Write(name string, write func(io.Writer) error) error {
+// Write gives the named file what write produces. Where write fails, or ctx
+// ends first, the file stays as it was. A symbolic link is followed, and a device
+// or a pipe is written to directly.
+func Write(ctx context.Context, name string, write func(io.Writer) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	info, err := os.Stat(name)
 	if err == nil && !info.Mode().IsRegular() {
 		return writeAndClose(name, os.O_WRONLY, write)
@@ -38,6 +42,9 @@ func Write(name string, write func(io.Writer) error) error {
 	err = writeAndClose(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, write)
 	if err == nil && info != nil {
 		err = os.Chmod(temporary, info.Mode().Perm())
+	}
+	if err == nil {
+		err = ctx.Err()
 	}
 	if err == nil {
 		err = os.Rename(temporary, name)

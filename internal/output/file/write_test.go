@@ -1,6 +1,7 @@
 package file
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -18,7 +19,7 @@ func TestWriteReplacesWholeOrNotAtAll(t *testing.T) {
 		failure error
 		want    string
 	}{{errors.New("halfway"), "old"}, {nil, "new"}} {
-		err := Write(link, func(w io.Writer) error {
+		err := Write(t.Context(), link, func(w io.Writer) error {
 			_, _ = io.WriteString(w, "new")
 			return tt.failure
 		})
@@ -28,5 +29,25 @@ func TestWriteReplacesWholeOrNotAtAll(t *testing.T) {
 		if !errors.Is(err, tt.failure) || string(got) != tt.want || info.Mode().Perm() != 0o600 || len(entries) != 2 {
 			t.Errorf("got %v, %q, mode %v and %d files; want %v, %q, the old mode and 2", err, got, info.Mode(), len(entries), tt.failure, tt.want)
 		}
+	}
+}
+
+func TestInterruptedWriteLeavesTheFile(t *testing.T) {
+	dir := t.TempDir()
+	name := filepath.Join(dir, "out")
+	if err := os.WriteFile(name, []byte("old"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	err := Write(ctx, name, func(w io.Writer) error {
+		interrupt()
+		_, err := io.WriteString(w, "new")
+		return err
+	})
+	got, _ := os.ReadFile(name)
+	entries, _ := os.ReadDir(dir)
+	if !errors.Is(err, context.Canceled) || string(got) != "old" || len(entries) != 1 {
+		t.Errorf("got %v, %q and %d files; want the interrupt, the old text and 1", err, got, len(entries))
 	}
 }

@@ -74,7 +74,7 @@ func (u *Unit) peek(name string, includer *file, parse parser) *file {
 		locals: map[string]*config.Attr{}, known: map[string]cty.Value{}, entered: map[string]bool{}, opened: map[string][]string{},
 	}
 	if len(u.files) == maxFiles {
-		u.limit = &config.LimitError{Where: path.Base(name), Limit: "1,000 Terragrunt files for a unit"}
+		u.fatal = &config.LimitError{Where: path.Base(name), Limit: "1,000 Terragrunt files for a unit"}
 		return f
 	}
 	u.files = append(u.files, f)
@@ -86,7 +86,7 @@ func (u *Unit) peek(name string, includer *file, parse parser) *file {
 		f.body, f.unread, err = parse(resolved)
 	}
 	if _, overLimit := errors.AsType[*config.LimitError](err); overLimit {
-		u.limit = err
+		u.fatal = err
 	}
 	if err != nil {
 		f.unread = []config.Diagnostic{config.Unreadable(f.stored, err)}

@@ -28,7 +28,7 @@ type Root struct {
 	extras
 }
 
-// Root makes the unit's module. It fails only on a limit, and may be called once.
+// Root makes the unit's module. It fails only on a limit or an interrupt, and may be called once.
 func (u *Unit) Root() (*Root, error) {
 	source := u.moduleSource()
 	source.check(u)
@@ -72,7 +72,7 @@ func (u *Unit) Root() (*Root, error) {
 	r.Module.Diagnostics = append(r.Module.Diagnostics, u.diagnostics...)
 	r.Files = slices.Sorted(maps.Keys(u.read))
 	r.Dependencies = u.dependencies()
-	return r, u.limit
+	return r, u.fatal
 }
 
 func isError(d config.Diagnostic) bool { return !d.Warning }

@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -108,6 +109,9 @@ func (u *Unit) download(source, home string) (dir, why string) {
 		return "", how
 	}
 	pkg, err := u.options.Packages.Open(source, "")
+	if errors.Is(err, context.Canceled) {
+		u.fatal = err
+	}
 	if errors.Is(err, config.ErrNotFetched) {
 		return "", how
 	} else if err != nil {

@@ -136,7 +136,7 @@ func (u *Unit) stackUnits(dir string, values *passed, levels int) (dirs []string
 			dirs = append(dirs, c.dir)
 		case levels == 0:
 			u.report(config.Errorf("stack-source", c.Range, "Stacks are nested over %d deep", maxStackDepth).Because("One may be its own source.").Unread())
-		case ok && u.limit == nil:
+		case ok && u.fatal == nil:
 			dirs = append(dirs, u.stackUnits(c.dir, passed, levels-1)...)
 		}
 	}

@@ -56,7 +56,7 @@ type Unit struct {
 	read        map[string]bool
 	sources     []*dependency // those that the graph has a data source for
 	diagnostics []config.Diagnostic
-	limit       error
+	fatal       error // a limit, or an interrupted download
 	fuel        int
 }
 
