@@ -34,6 +34,7 @@ func (b *treeBuilder) remoteDir(t *Tree, source string, known bool) (string, err
 	dir, err := b.loader.directory(b.config.Root.Module.Dir, strings.ReplaceAll(entry.Dir, `\`, "/"))
 	found := listed && entry.Dir != "" && err == nil
 	constraint, constraintKnown := b.text(t.Parent, t.Call.Call.Version)
+	t.Unpinned = !IsPinned(source, constraint)
 	if found && (!known || entry.matches(source, constraint)) {
 		return dir, nil
 	}
@@ -91,6 +92,7 @@ func (b *treeBuilder) openPackage(t *Tree, source, constraint string) (Package, 
 // since another environment may have another version at that path.
 func (b *treeBuilder) mount(t *Tree, p Package) (string, error) {
 	if p.Resolved != "" {
+		t.Unpinned = true // also a branch that is named like a release
 		at := cmp.Or(t.Call.Call.Version, t.Call.Call.Source).Range()
 		b.report(Warningf("module-resolved", at, "%s resolved to %s", t.Addr, p.Resolved).Because("It is not pinned, so `init` may install another."))
 	}

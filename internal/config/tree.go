@@ -32,6 +32,9 @@ type Tree struct {
 	Children map[string]*Tree
 	// Installed says that the module, or one above it, is not a local one.
 	Installed bool
+	// Unpinned says that the call's own source is remote and names no one release,
+	// as with an open constraint or a branch. Module may not be what was deployed.
+	Unpinned bool
 
 	loader *Loader // the one that reads the module
 }

@@ -12,6 +12,8 @@ import (
 
 	"github.com/hashicorp/go-version"
 	tfaddr "github.com/hashicorp/terraform-registry-address"
+
+	"github.com/refgraph/refgraph/internal/config"
 )
 
 // maxReply bounds a reply that is no archive.
@@ -32,8 +34,8 @@ func newRegistryModule(p tfaddr.ModulePackage, hasHost bool, constraint string) 
 		m.host = string(p.Host)
 	}
 	constraint = strings.TrimSpace(constraint)
-	m.exact, err = version.NewVersion(strings.TrimSpace(strings.TrimPrefix(constraint, "=")))
-	if err == nil || constraint == "" {
+	m.exact = config.ExactVersion(constraint)
+	if m.exact != nil || constraint == "" {
 		return m, nil
 	}
 	m.constraints, err = version.NewConstraint(constraint)
