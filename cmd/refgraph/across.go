@@ -38,7 +38,7 @@ func (f *queryFlags) across(cmd *cobra.Command, top string, answer *query.Answer
 
 	places := link.NewPlaces(dir)
 	diagnostics := places.Diagnostics(unread)
-	query.Diagnostics(cmd.ErrOrStderr(), diagnostics, query.NewQuoter(revision.Source, dir))
+	query.Diagnostics(cmd.ErrOrStderr(), diagnostics, newQuoter(revision.Source, dir))
 	answer.Diagnostics = analysis.Sorted(append(diagnostics, answer.Diagnostics...))
 	answer.Across = &query.Across{Dir: config.Rel(revision.Dir, dir)}
 	for _, d := range downstream {

@@ -91,7 +91,7 @@ func (f *compareFlags) compare(cmd *cobra.Command, dir string, options change.Op
 	}
 	// A module that is not installed matters only where a change reaches it, and the answer says so there.
 	worthSaying := slices.DeleteFunc(slices.Clone(diagnostics), func(d graph.Diagnostic) bool { return d.Code == "module-not-installed" })
-	query.Diagnostics(cmd.ErrOrStderr(), worthSaying, query.NewQuoter(pair.Head.Source, pair.Head.Dir))
+	query.Diagnostics(cmd.ErrOrStderr(), worthSaying, newQuoter(pair.Head.Source, pair.Head.Dir))
 	return pair, nil
 }
 

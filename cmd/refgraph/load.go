@@ -113,14 +113,6 @@ func (f *loadFlags) load(cmd *cobra.Command, dir string) (*globalref.Analyzer, e
 	return a, nil
 }
 
-func quoterFor(dir string) *query.Quoter {
-	source, inSource, err := config.Disk(dir)
-	if err != nil {
-		return nil
-	}
-	return query.NewQuoter(source, inSource)
-}
-
 // conclude returns how a command ends, given how writing its answer went.
 func conclude(written error, diagnostics graph.Diagnostics) error {
 	if written == nil && diagnostics.HasErrors() {

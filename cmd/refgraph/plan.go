@@ -79,6 +79,6 @@ func (f *compareFlags) plan(cmd *cobra.Command, dir string) (p *plan.Plan, diagn
 	}
 	diagnostics = analysis.Sorted(slices.Concat(<-invalid, root.Diagnostics(p.Diagnostics)))
 	stop()
-	query.Diagnostics(cmd.ErrOrStderr(), diagnostics, query.NewQuoter(root.Config.Source, root.Dir()))
+	query.Diagnostics(cmd.ErrOrStderr(), diagnostics, newQuoter(root.Config.Source, root.Dir()))
 	return p, diagnostics, done, nil
 }

@@ -95,7 +95,7 @@ func (f *compareFlags) allRoots(cmd *cobra.Command, dir string) (list listing.Li
 	}
 	list = listing.New(layout, entries, roots.Options{Options: options}, link.NewPlaces(layout.Dir).Diagnostics(unread))
 	stop()
-	query.Diagnostics(cmd.ErrOrStderr(), list.Diagnostics, query.NewQuoter(layout.Source, layout.Dir))
+	query.Diagnostics(cmd.ErrOrStderr(), list.Diagnostics, newQuoter(layout.Source, layout.Dir))
 	return list, nil
 }
 

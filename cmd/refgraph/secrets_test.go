@@ -160,3 +160,43 @@ func TestNoSecretIsEverPlanned(t *testing.T) {
 		}
 	}
 }
+
+// Each source holds credentials, and differs between the revisions.
+const secretSources = `
+-- app/main.tf --
+variable "unset" {}
+locals { base = "git::https://robot:SECRET-#@example.invalid/net.git" }
+module "login" { source = "git::https://robot:SECRET-#@example.invalid/net.git?ref=v#" }
+module "key" { source = "git::ssh://git@example.invalid/net.git?ref=v#&sshkey=SECRET-#" }
+module "bucket" { source = "s3::https://example.invalid/net.zip?aws_access_key_secret=SECRET-#" }
+module "computed" { source = "${local.base}//a?ref=v#" }
+module "partly" { source = "git::https://SECRET-#@example.invalid/net.git?ref=${var.unset}" }
+resource "terraform_data" "reader" { input = [module.login.o, module.partly.o] }
+-- unit/terragrunt.hcl --
+terraform { source = "git::https://robot:SECRET-#@example.invalid/net.git//a?ref=v#" }
+`
+
+func TestNoSourcesCredentialsAreEverShown(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	r := gittest.New(t, strings.ReplaceAll(secretSources, "#", "1"), strings.ReplaceAll(secretSources, "#", "2"))
+	for run, shows := range map[string]string{
+		"check --fetch": "https://***@example.invalid",
+		"why terraform_data.reader module.login --dir app": "module.login",
+		"roots --base HEAD^ --format json":                 "unit",
+		"diff --base HEAD^ --show-values":                  "ref=v2&sshkey=***",
+		"diff --base HEAD^ --show-values --format json":    "sshkey=***",
+		"comment --base HEAD^ --show-values --dry-run":     "ref=v2&sshkey=***",
+		"plan app":                                        `+ source = "git::https://***@example.invalid/net.git?ref=v2"`,
+		"plan app --base HEAD^":                           `"git::https://***@example.invalid/net.git//a?ref=v1" ->`,
+		"plan app --base HEAD^ --format json":             "module.bucket",
+		"plan unit --base HEAD^":                          `"git::https://***@example.invalid/net.git//a?ref=v1" ->`,
+		"graph app --all --level attribute --format html": "module.login",
+		"graph app --view architecture --base HEAD^":      "digraph",
+	} {
+		out := runIn(t, r.Dir, strings.Fields(run)...)
+		said := out.stdout + out.stderr
+		if !strings.Contains(said, shows) || strings.Contains(said, "SECRET") {
+			t.Errorf("%s: want %s, and no SECRET\n%.4000s", run, shows, said)
+		}
+	}
+}

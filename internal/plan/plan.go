@@ -222,6 +222,6 @@ func (p *planner) record(d *decision) {
 	case c.Address.Kind == addrs.Resource:
 		p.Changes = append(p.Changes, c)
 	case c.Action != Move && c.Action != Forget:
-		p.Modules = append(p.Modules, ModuleChange{c.Address, c.Action, c.Arguments})
+		p.Modules = append(p.Modules, ModuleChange{c.Address, c.Action, withoutCredentials(c.Arguments)})
 	}
 }

@@ -9,11 +9,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/gitenv"
 )
 
@@ -123,12 +123,10 @@ func (c clone) run(stdout io.Writer, args ...string) error {
 	}
 }
 
-var userInURL = regexp.MustCompile(`://[^/\s]*@`)
-
 // complaint returns what git said up to its first fatal error, on one line and without credentials.
 func complaint(stderr string) string {
 	var words []string
-	for line := range strings.Lines(userInURL.ReplaceAllString(stderr, "://")) {
+	for line := range strings.Lines(config.WithoutCredentials(stderr)) {
 		line, fatal := strings.CutPrefix(line, "fatal: ")
 		words = append(words, strings.Fields(line)...)
 		if fatal {

@@ -130,6 +130,7 @@ func (s *Store) find(o origin) (record, error) {
 		if errors.Is(err, context.DeadlineExceeded) {
 			err = fmt.Errorf("over the limit of %.0f minutes a download", timeLimit.Minutes())
 		}
+		err = errors.New(config.WithoutCredentials(err.Error())) // net/http quotes a redirect that it cannot parse
 		if cached {
 			old.Resolved = strings.TrimPrefix(fmt.Sprintf("%s, an earlier run's copy (%v)", old.Resolved, err), ", ")
 			return old, nil
