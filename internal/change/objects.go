@@ -45,7 +45,7 @@ func (f finder) compareObjects(before, after config.Declaration, d syntaxdiff.Di
 
 // edited places an edit under a chain of calls.
 func (f finder) edited(before, after config.Declaration, e syntaxdiff.Edit) *Edit {
-	c := &Edit{Ref: refAt(after, e.Place), Action: e.Action, Part: e.Part, Location: f.At(e.Range, e.InOld), effect: e.Effect, Shifts: e.Shifts}
+	c := &Edit{Ref: refAt(after, e.Place), Action: e.Action, Part: e.Part, Location: f.At(e.Range, e.InOld), effect: e.Effect, Shifts: e.Shifts, Unmodelled: e.Unmodelled}
 	var old, new []addrs.Ref
 	for _, place := range append([]syntaxdiff.Place{e.Place}, e.Also...) {
 		old, new = append(old, refAt(before, place)), append(new, refAt(after, place))

@@ -82,6 +82,8 @@ type Edit struct {
 	Provider   string
 	NewVersion bool
 
+	// Unmodelled says that refgraph cannot tell what it does to a plan.
+	Unmodelled bool
 	// Shifts says that later elements of a list have other indexes now.
 	Shifts bool
 

@@ -72,7 +72,7 @@ func merged(changes []*Edit) (distinct []*Edit) {
 // absorb makes c stand for a later change at its address too, if that loses nothing.
 func (c *Edit) absorb(later *Edit) bool {
 	switch {
-	case later.varFile() != c.varFile():
+	case later.varFile() != c.varFile() || later.Unmodelled != c.Unmodelled:
 		return false
 	case later.effect == syntaxdiff.Inert && (later.Action == c.Action || later.Action == syntaxdiff.Changed):
 		return true

@@ -46,6 +46,8 @@ type Edit struct {
 	Effect Effect
 	// Also holds the other places that change with it, such as its parent's shape.
 	Also []Place
+	// Unmodelled says that refgraph cannot tell what it does to a plan.
+	Unmodelled bool
 	// Shifts says that later elements of a list have other indexes now.
 	Shifts bool
 	// Hidden counts the last steps of the path that lie inside a call of sensitive.
