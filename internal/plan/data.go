@@ -103,23 +103,29 @@ func referencesIn(t *config.Tree, body config.Body, wholeCalls bool) (found []de
 		}
 	}
 	for _, traversal := range traversals {
-		ref := t.Module.Reference(traversal)
-		d := declaration{t, t.Module.Lookup(ref.Name)}
-		if ref.Root != config.Declared || d.object == nil {
-			continue
+		if d := referenced(t, t.Module.Reference(traversal), wholeCalls); d.object != nil {
+			found = append(found, d)
 		}
-		path := config.PathOf(ref.Rest)
-		if d.object.Repeated() && len(path) > 0 {
-			path = path[1:]
-		}
-		if d.object.Call != nil && !wholeCalls && len(path) > 0 {
-			child := t.Children[ref.Name.Name]
-			name, _ := path[0].(addrs.Name)
-			if output := child.Module.Lookup(config.Name{Kind: addrs.Output, Name: string(name)}); output != nil {
-				d = declaration{child, output}
-			}
-		}
-		found = append(found, d)
 	}
 	return found
+}
+
+// referenced returns no object for a reference to something that is not declared.
+func referenced(t *config.Tree, ref config.Reference, wholeCalls bool) declaration {
+	d := declaration{t, t.Module.Lookup(ref.Name)}
+	if ref.Root != config.Declared || d.object == nil {
+		return declaration{}
+	}
+	path := config.PathOf(ref.Rest)
+	if d.object.Repeated() && len(path) > 0 {
+		path = path[1:]
+	}
+	if d.object.Call != nil && !wholeCalls && len(path) > 0 {
+		child := t.Children[ref.Name.Name]
+		name, _ := path[0].(addrs.Name)
+		if output := child.Module.Lookup(config.Name{Kind: addrs.Output, Name: string(name)}); output != nil {
+			return declaration{child, output}
+		}
+	}
+	return d
 }

@@ -98,6 +98,9 @@ type Change struct {
 	Reason   Reason
 	// Protected says that it is deleted or replaced, and prevent_destroy is or was set.
 	Protected bool
+	// CreateBeforeDestroy says of a replacement that the new object comes first, as
+	// the resource asks or one that comes after it does.
+	CreateBeforeDestroy bool
 	// Arguments holds those that differ, and for Create all that are set.
 	Arguments []Argument
 	// Trigger is the entry of replace_triggered_by that fires.
@@ -188,6 +191,7 @@ func New(base, head Input) *Plan {
 		return cmp.Or(a.Address.Compare(b.Address), cmp.Compare(b.Action, a.Action))
 	})
 	slices.SortStableFunc(p.Modules, func(a, b ModuleChange) int { return a.Address.Compare(b.Address) })
+	p.markCreateBeforeDestroy()
 	p.compareProviders()
 	p.compareOutputs()
 	p.reportFailures()

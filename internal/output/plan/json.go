@@ -164,7 +164,7 @@ func actionsOf(c *plan.Change) []string {
 	switch {
 	case c.Action == plan.Move:
 		return []string{"no-op"}
-	case c.Action == plan.Replace && c.After.Object.CreateBeforeDestroy:
+	case c.CreateBeforeDestroy:
 		return []string{"create", "delete"}
 	case c.Action == plan.Replace:
 		return []string{"delete", "create"}

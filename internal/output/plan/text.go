@@ -71,6 +71,9 @@ func (t *printer) change(c *plan.Change) {
 	for _, note := range notes(c) {
 		t.line("  # (%s)", note)
 	}
+	if c.CreateBeforeDestroy {
+		words.sign = "+/-"
+	}
 	header := fmt.Sprintf("%s resource %q %q {", words.sign, c.Address.Type, c.Address.Name)
 	if len(c.Arguments) == 0 {
 		t.line("%s}\n", header)
