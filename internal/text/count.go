@@ -31,7 +31,11 @@ func SomeOf[T any](list []T, limit int, separator string, format func(T) string)
 
 // Count returns "1 resource" or "2 resources".
 func Count(n int, noun string) string {
-	if n != 1 {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "ry"):
+		noun = strings.TrimSuffix(noun, "y") + "ies"
+	default:
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/refgraph/refgraph/internal/diagram/architecture/tables"
+	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
 // A trace is an arrow of the tables, between items.

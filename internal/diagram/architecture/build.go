@@ -8,8 +8,8 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/diagram"
-	"github.com/refgraph/refgraph/internal/diagram/architecture/tables"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/system/tables"
 	"github.com/refgraph/refgraph/internal/text"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/refgraph/refgraph/internal/diagram/architecture/tables"
 	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
 // Compare returns the picture of the head of a plan, with what the plan

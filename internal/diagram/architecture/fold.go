@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/refgraph/refgraph/addrs"
-	"github.com/refgraph/refgraph/internal/diagram/architecture/tables"
+	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
 var (

@@ -16,7 +16,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/diagram"
-	"github.com/refgraph/refgraph/internal/diagram/architecture/tables"
+	"github.com/refgraph/refgraph/internal/system/tables"
 	"github.com/refgraph/refgraph/internal/text"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/refgraph/refgraph/addrs"
-	"github.com/refgraph/refgraph/internal/diagram/architecture/tables"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
 // A link runs from an argument to the item that it names.

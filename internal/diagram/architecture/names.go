@@ -8,8 +8,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/addrs"
-	"github.com/refgraph/refgraph/internal/diagram/architecture/tables"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
 // A configured name is a plain string by the time that another resource reads

@@ -7,8 +7,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/refgraph/refgraph/internal/diagram/architecture/tables"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
 // follow returns where a path leads from an item. The first step keeps to one nested block.

@@ -3,7 +3,7 @@ package architecture
 import (
 	"slices"
 
-	"github.com/refgraph/refgraph/internal/diagram/architecture/tables"
+	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
 // place gives a node to everything that is not folded, and to the hosts of what is.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/refgraph/refgraph/internal/diagram/architecture/tables"
+	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
 // An exit is a subnet's way to the Internet, as its routes give it.

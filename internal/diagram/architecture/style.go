@@ -5,7 +5,7 @@ import (
 	_ "embed"
 	"strings"
 
-	"github.com/refgraph/refgraph/internal/diagram/architecture/tables"
+	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
 // A Colour is a node's: Strong for its icon, and Line and Fill for a box.

@@ -10,22 +10,25 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/diagram/architecture"
-	"github.com/refgraph/refgraph/internal/diagram/architecture/tables"
+	"github.com/refgraph/refgraph/internal/plan/providers"
+	"github.com/refgraph/refgraph/internal/system/tables"
 	"github.com/refgraph/refgraph/internal/testutil"
 )
 
 // A checker compares one table with its provider's schema.
 type checker struct {
 	*testing.T
-	schemas *schema.Set
-	source  string
-	types   []string
+	block func(typ string) *schema.Block
+	types []string // nil where the table must name each in full
 }
 
 // matching returns the types that a key stands for. Each of its patterns must have one.
 func (c checker) matching(key string) (types []string) {
 	for pattern := range strings.SplitSeq(key, ", ") {
 		found := slices.DeleteFunc(slices.Clone(c.types), func(typ string) bool { return !tables.Matches(pattern, typ) })
+		if c.types == nil && c.block(pattern) != nil {
+			found = []string{pattern}
+		}
 		if len(found) == 0 {
 			c.Errorf("the provider has no type %s", pattern)
 		}
@@ -35,7 +38,7 @@ func (c checker) matching(key string) (types []string) {
 }
 
 func (c checker) field(typ, argument string) (field *schema.Field) {
-	block := c.schemas.Block(c.source, schema.Resource, typ)
+	block := c.block(typ)
 	for name := range strings.SplitSeq(argument, ".") {
 		field = block.Field(name)
 		if field == nil {
@@ -93,7 +96,10 @@ func (c checker) templates(entry string, types, templates []string) {
 }
 
 func TestTablesFitTheSchemas(t *testing.T) {
-	data := testutil.ProviderSchema(t, tables.Providers()...)
+	// The providers that are not drawn are not installed. The embedded facts stand for their schemas.
+	drawn := slices.DeleteFunc(tables.Providers(), func(prefix string) bool { return tables.For(prefix) == nil })
+	facts := providers.Embedded().For(nil)
+	data := testutil.ProviderSchema(t, drawn...)
 	schemas, err := schema.Parse(data)
 	if err != nil {
 		t.Fatal(err)
@@ -109,11 +115,21 @@ func TestTablesFitTheSchemas(t *testing.T) {
 	for _, prefix := range tables.Providers() {
 		t.Run(prefix, func(t *testing.T) {
 			source := "hashicorp/" + prefix
-			c := checker{t, schemas, source, slices.Sorted(maps.Keys(names.Providers["registry.terraform.io/"+source].Types))}
-			if len(c.types) == 0 {
-				t.Fatal("no schema")
+			c := checker{T: t, block: func(typ string) *schema.Block { return facts.Resource(source, typ) }}
+			if slices.Contains(drawn, prefix) {
+				c.block = func(typ string) *schema.Block { return schemas.Block(source, schema.Resource, typ) }
+				c.types = slices.Sorted(maps.Keys(names.Providers["registry.terraform.io/"+source].Types))
 			}
-			table := tables.For(prefix)
+			table := tables.Of(prefix)
+			for _, key := range table.Data {
+				c.matching(key)
+			}
+			for key, arguments := range table.Shows {
+				types := c.matching(key)
+				for _, argument := range arguments {
+					c.argument(key, types, argument, true)
+				}
+			}
 			for key, entry := range table.Types() {
 				types := c.matching(key)
 				for _, argument := range slices.Concat(entry.Identity, entry.Ignore) {

@@ -179,3 +179,53 @@ arrows:
   - {on: azurerm_key_vault, kind: access, from: [access_policy.object_id], to: [.]}
 
   - {on: azurerm_private_dns_zone_virtual_network_link, kind: uses, from: [private_dns_zone_name], to: [virtual_network_id]}
+
+data:
+  database: >-
+    azurerm_mssql_server, azurerm_mssql_database, azurerm_mssql_managed_instance, azurerm_mssql_managed_database,
+    azurerm_postgresql_server, azurerm_postgresql_database, azurerm_postgresql_flexible_server, azurerm_postgresql_flexible_server_database,
+    azurerm_mysql_flexible_server, azurerm_mysql_flexible_database, azurerm_cosmosdb_account, azurerm_cosmosdb_*_database,
+    azurerm_cosmosdb_cassandra_keyspace, azurerm_cosmosdb_postgresql_cluster, azurerm_mongo_cluster, azurerm_kusto_cluster,
+    azurerm_kusto_database, azurerm_synapse_sql_pool
+  table: >-
+    azurerm_storage_table, azurerm_cosmosdb_table, azurerm_cosmosdb_cassandra_table, azurerm_cosmosdb_sql_container,
+    azurerm_cosmosdb_mongo_collection, azurerm_cosmosdb_gremlin_graph
+  cache: azurerm_redis_cache
+  search service: azurerm_search_service
+  disk: azurerm_managed_disk
+  storage account: azurerm_storage_account
+  container: azurerm_storage_container
+  file system: azurerm_storage_share, azurerm_storage_data_lake_gen2_filesystem, azurerm_netapp_volume, azurerm_managed_lustre_file_system
+  queue: azurerm_storage_queue, azurerm_servicebus_queue
+  subscription: azurerm_servicebus_subscription
+  namespace: azurerm_servicebus_namespace, azurerm_eventhub_namespace
+  stream: azurerm_eventhub
+  key: azurerm_key_vault_key, azurerm_key_vault_managed_hardware_security_module
+  vault: azurerm_key_vault, azurerm_recovery_services_vault, azurerm_data_protection_backup_vault
+  registry: azurerm_container_registry
+  workspace: azurerm_log_analytics_workspace, azurerm_monitor_workspace
+  snapshot: azurerm_snapshot, azurerm_netapp_snapshot
+
+shows:
+  azurerm_*:
+    [location, zone, zones, sku, sku_name, sku_tier, sku.name, sku.tier, vm_size, storage_account_type, address_space, address_prefix,
+    address_prefixes, min_tls_version, minimum_tls_version, network_rules.ip_rules, network_acls.ip_rules, start_ip_address, end_ip_address]
+  azurerm_*virtual_machine, azurerm_*virtual_machine_scale_set:
+    [os_disk.storage_account_type, source_image_reference.offer, source_image_reference.sku, source_image_reference.version]
+  azurerm_kubernetes_cluster: [default_node_pool.orchestrator_version, default_node_pool.os_sku, api_server_access_profile.authorized_ip_ranges]
+  azurerm_kubernetes_cluster_node_pool: [orchestrator_version, os_sku]
+  azurerm_network_security_rule:
+    [protocol, source_address_prefix, source_address_prefixes, destination_address_prefix, destination_address_prefixes,
+    destination_port_range, destination_port_ranges]
+  azurerm_network_security_group:
+    [security_rule.protocol, security_rule.source_address_prefix, security_rule.source_address_prefixes,
+    security_rule.destination_port_range, security_rule.destination_port_ranges]
+  azurerm_storage_account: [account_tier, account_kind, access_tier]
+  azurerm_storage_account_network_rules: [ip_rules]
+  azurerm_mssql_server: [version]
+  azurerm_redis_cache: [redis_version]
+  azurerm_container_app: [template.container.image, template.container.memory]
+  azurerm_container_group: [container.image]
+  azurerm_*_web_app, azurerm_*_function_app:
+    [site_config.application_stack.dotnet_version, site_config.application_stack.java_version, site_config.application_stack.node_version,
+    site_config.application_stack.python_version, site_config.application_stack.docker_image_name]

@@ -139,3 +139,48 @@ arrows:
 
   - {on: google_dns_managed_zone, kind: uses, from: [.], to: [private_visibility_config.networks, peering_config.target_network]}
   - {on: google_dns_response_policy, kind: uses, from: [.], to: [networks]}
+
+data:
+  project: google_project
+  database: >-
+    google_sql_database_instance, google_sql_database, google_alloydb_cluster, google_spanner_instance, google_spanner_database,
+    google_bigtable_instance, google_firestore_database
+  dataset: google_bigquery_dataset, google_healthcare_dataset
+  table: google_bigquery_table, google_bigtable_table
+  cache: google_redis_instance, google_redis_cluster, google_memorystore_instance
+  disk: google_compute_disk, google_compute_region_disk
+  bucket: google_storage_bucket
+  file system: google_filestore_instance, google_netapp_volume, google_parallelstore_instance
+  queue: google_cloud_tasks_queue
+  subscription: google_pubsub_subscription
+  broker: google_managed_kafka_cluster
+  topic: google_managed_kafka_topic
+  key: google_kms_crypto_key, google_kms_crypto_key_version, google_privateca_certificate_authority
+  secret: google_secret_manager_secret, google_secret_manager_regional_secret
+  repository: google_artifact_registry_repository, google_sourcerepo_repository
+  log bucket: google_logging_project_bucket_config
+  vault: google_backup_dr_backup_vault
+  snapshot: google_compute_snapshot, google_filestore_backup, google_alloydb_backup
+
+shows:
+  google_*: [region, zone, location, machine_type, tier, runtime, ip_cidr_range, database_version, schedule]
+  google_compute_instance: [boot_disk.initialize_params.image, boot_disk.initialize_params.type]
+  google_compute_*instance_template: [disk.source_image, disk.disk_type]
+  google_compute_disk, google_compute_region_disk: [type, image]
+  google_compute_subnetwork: [secondary_ip_range.ip_cidr_range]
+  google_compute_firewall: [source_ranges, destination_ranges, allow.protocol, allow.ports, deny.protocol, deny.ports]
+  google_compute_route: [dest_range]
+  google_compute_*forwarding_rule: [port_range, ports]
+  google_container_cluster:
+    [min_master_version, node_version, node_locations, release_channel.channel, node_config.machine_type,
+    master_authorized_networks_config.cidr_blocks.cidr_block]
+  google_container_node_pool: [version, node_locations, node_config.disk_type, node_config.image_type, node_config.guest_accelerator.type]
+  google_sql_database_instance: [settings.disk_type, settings.edition, settings.availability_type, settings.ip_configuration.authorized_networks.value]
+  google_redis_instance: [redis_version]
+  google_cloud_run_service: [template.spec.containers.image]
+  google_cloud_run_v2_service: [template.containers.image]
+  google_cloud_run_v2_job: [template.template.containers.image]
+  google_cloudfunctions2_function: [service_config.available_memory]
+  google_composer_environment: [config.software_config.image_version]
+  google_storage_bucket: [storage_class]
+  google_project_service: [service]

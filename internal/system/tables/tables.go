@@ -1,6 +1,6 @@
-// Package tables holds what the architecture view knows about each provider's
-// resource types. The facts are in one YAML file for each provider, whose
-// format the types here define; a new resource type needs no code.
+// Package tables holds what each provider's resource types mean: how they are
+// drawn, and what a review says of them. The facts are in one YAML file for each
+// provider, whose format the types here define; a new resource type needs no code.
 package tables
 
 import (
@@ -29,6 +29,13 @@ type Table struct {
 	// counts those that have no owner.
 	Support map[string]map[string]*Type
 	Arrows  []*Arrow
+
+	// Data holds the types whose content a destroy or a replacement loses, by
+	// the noun that counts them.
+	Data map[string]string
+	// Shows holds, by type, the arguments that a reviewer needs and that cannot
+	// be secrets. Those in [Type.Values] need not be repeated.
+	Shows map[string][]string
 }
 
 // A Role is how a type is drawn.
@@ -166,11 +173,19 @@ func read(name string) *Table {
 // Providers returns the prefixes of the types that have a table.
 func Providers() []string { return slices.Sorted(maps.Keys(byPrefix)) }
 
-// For returns the table that covers a type, or nil.
-func For(typ string) *Table {
+// Of returns the table of a type's provider, which is empty where it has none.
+func Of(typ string) *Table {
 	prefix, _, _ := strings.Cut(typ, "_")
 	if table := byPrefix[prefix]; table != nil {
 		return table()
+	}
+	return new(Table)
+}
+
+// For returns the table that says how a type's provider is drawn, or nil.
+func For(typ string) *Table {
+	if table := Of(typ); len(table.Services) > 0 {
+		return table
 	}
 	return nil
 }

@@ -235,3 +235,57 @@ arrows:
   - {on: "aws_route53_zone_association, aws_route53_vpc_association_authorization", kind: uses, from: [zone_id], to: [vpc_id]}
   - {on: aws_service_discovery_private_dns_namespace, kind: uses, from: [.], to: [vpc]}
   - {on: aws_wafv2_web_acl_association, kind: uses, from: [resource_arn], to: [web_acl_arn]}
+
+data:
+  database: >-
+    aws_db_instance, aws_rds_cluster, aws_docdb_cluster, aws_docdbelastic_cluster, aws_neptune_cluster, aws_redshift_cluster,
+    aws_redshiftserverless_namespace, aws_memorydb_cluster, aws_dsql_cluster, aws_timestreamwrite_database,
+    aws_timestreaminfluxdb_db_instance, aws_keyspaces_keyspace, aws_lightsail_database
+  table: aws_dynamodb_table, aws_keyspaces_table, aws_timestreamwrite_table, aws_s3tables_table
+  cache: aws_elasticache_cluster, aws_elasticache_replication_group, aws_elasticache_serverless_cache
+  search cluster: aws_opensearch_domain, aws_elasticsearch_domain, aws_opensearchserverless_collection
+  disk: aws_ebs_volume, aws_lightsail_disk
+  bucket: aws_s3_bucket, aws_s3_directory_bucket, aws_s3tables_table_bucket, aws_lightsail_bucket
+  file system: aws_efs_file_system, aws_fsx_*_file_system, aws_fsx_*_volume
+  queue: aws_sqs_queue
+  broker: aws_mq_broker, aws_msk_cluster, aws_msk_serverless_cluster
+  stream: aws_kinesis_stream, aws_kinesis_video_stream
+  key: aws_kms_key, aws_kms_external_key, aws_cloudhsm_v2_cluster, aws_acmpca_certificate_authority
+  secret: aws_secretsmanager_secret
+  repository: aws_ecr_repository, aws_ecrpublic_repository, aws_codecommit_repository, aws_codeartifact_repository
+  log group: aws_cloudwatch_log_group
+  event store: aws_cloudtrail_event_data_store, aws_cloudwatch_event_archive
+  workspace: aws_prometheus_workspace, aws_grafana_workspace
+  vault: aws_backup_vault, aws_glacier_vault
+  snapshot: aws_ebs_snapshot, aws_db_snapshot, aws_db_cluster_snapshot
+  user pool: aws_cognito_user_pool
+
+shows:
+  aws_*:
+    [engine, engine_version, family, instance_class, instance_type, instance_types, node_type, storage_type, runtime, architectures,
+    region, availability_zone, availability_zones, cidr_block, cidr_blocks, ipv6_cidr_block, ipv6_cidr_blocks, cidr_ipv4, cidr_ipv6,
+    destination_cidr_block, destination_ipv6_cidr_block, protocol, ip_protocol, ssl_policy, schedule_expression, maintenance_window,
+    preferred_maintenance_window, backup_window, preferred_backup_window, ca_cert_identifier, parameter_group_name]
+  aws_instance, aws_launch_template, aws_launch_configuration: [ami, image_id, root_block_device.volume_type, block_device_mappings.ebs.volume_type]
+  aws_ebs_volume: [type]
+  aws_security_group, aws_default_security_group:
+    [ingress.cidr_blocks, ingress.ipv6_cidr_blocks, ingress.protocol, egress.cidr_blocks, egress.ipv6_cidr_blocks, egress.protocol]
+  aws_route_table, aws_default_route_table: [route.cidr_block, route.ipv6_cidr_block]
+  aws_wafv2_ip_set: [addresses]
+  aws_eks_cluster: [vpc_config.public_access_cidrs]
+  aws_eks_node_group: [version, release_version, ami_type, capacity_type]
+  aws_eks_addon: [addon_name, addon_version]
+  aws_ecs_service: [platform_version]
+  aws_ecs_task_definition: [cpu, memory]
+  aws_lambda_function: [handler, image_uri]
+  aws_lambda_layer_version: [compatible_runtimes]
+  aws_codebuild_project: [environment.image, environment.compute_type]
+  aws_glue_job: [glue_version, worker_type]
+  aws_msk_cluster: [kafka_version]
+  aws_emr_cluster: [release_label]
+  aws_elasticsearch_domain: [elasticsearch_version]
+  aws_opensearch_domain, aws_elasticsearch_domain: [cluster_config.dedicated_master_type, ebs_options.volume_type]
+  aws_elastic_beanstalk_environment: [solution_stack_name]
+  aws_synthetics_canary: [runtime_version]
+  aws_cloudfront_distribution: [aliases, viewer_certificate.minimum_protocol_version]
+  aws_acm_certificate: [domain_name, subject_alternative_names]

@@ -1,0 +1,2 @@
+shows:
+  helm_release: [version]
