@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -31,6 +32,9 @@ type Tree struct {
 	Children map[string]*Tree
 	// Installed says that the module, or one above it, is not a local one.
 	Installed bool
+	// Unpinned says that the call's own source is remote and names no one release,
+	// as with an open constraint or a branch. Module may not be what was deployed.
+	Unpinned bool
 
 	loader *Loader // the one that reads the module
 }
@@ -186,7 +190,7 @@ func (b *treeBuilder) open(t *Tree) error {
 	if err == nil {
 		module, err = t.loader.Module(dir)
 	}
-	if _, overLimit := errors.AsType[*LimitError](err); overLimit {
+	if _, overLimit := errors.AsType[*LimitError](err); overLimit || errors.Is(err, context.Canceled) {
 		return err
 	}
 	switch {

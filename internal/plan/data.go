@@ -103,23 +103,29 @@ func referencesIn(t *config.Tree, body config.Body, wholeCalls bool) (found []co
 		}
 	}
 	for _, traversal := range traversals {
-		ref := t.Module.Reference(traversal)
-		d := t.Declares(t.Module.Lookup(ref.Name))
-		if ref.Root != config.Declared || d.Object == nil {
-			continue
+		if d := referenced(t, t.Module.Reference(traversal), wholeCalls); d.Object != nil {
+			found = append(found, d)
 		}
-		path := config.PathOf(ref.Rest)
-		if d.Repeated() && len(path) > 0 {
-			path = path[1:]
-		}
-		if d.Call != nil && !wholeCalls && len(path) > 0 {
-			child := d.Child()
-			name, _ := path[0].(addrs.Name)
-			if output := child.Module.Lookup(config.Name{Kind: addrs.Output, Name: string(name)}); output != nil {
-				d = child.Declares(output)
-			}
-		}
-		found = append(found, d)
 	}
 	return found
+}
+
+// referenced returns no object for a reference to something that is not declared.
+func referenced(t *config.Tree, ref config.Reference, wholeCalls bool) config.Declaration {
+	d := t.Declares(t.Module.Lookup(ref.Name))
+	if ref.Root != config.Declared || d.Object == nil {
+		return config.Declaration{}
+	}
+	path := config.PathOf(ref.Rest)
+	if d.Repeated() && len(path) > 0 {
+		path = path[1:]
+	}
+	if d.Call != nil && !wholeCalls && len(path) > 0 {
+		child := d.Child()
+		name, _ := path[0].(addrs.Name)
+		if output := child.Module.Lookup(config.Name{Kind: addrs.Output, Name: string(name)}); output != nil {
+			return child.Declares(output)
+		}
+	}
+	return d
 }

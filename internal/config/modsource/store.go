@@ -6,13 +6,15 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
-	"net/url"
 	"os"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/bgentry/go-netrc/netrc"
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/memo"
@@ -42,14 +44,17 @@ type Store struct {
 	registries []string
 	limits     limits
 	transport  http.RoundTripper
+	retryWait  time.Duration
 
 	slots             chan struct{}
 	started, finished atomic.Int32
 
+	cliConfig func() (cliConfig, error)
+	netrc     func() (*netrc.Netrc, error)
+
 	records  memo.Map[string, record]
-	services memo.Map[string, *url.URL]
+	services memo.Map[string, service]
 	listings memo.Map[[2]string, listing]
-	tokens   memo.Map[string, string]
 	packages memo.Map[string, *os.Root]
 }
 
@@ -58,7 +63,8 @@ func NewStore(ctx context.Context, options Options) *Store {
 	return &Store{
 		ctx: ctx, online: options.Fetch, cache: userCache(),
 		hosts: slices.Concat(publicRegistries, publicForges, options.Hosts), registries: publicRegistries,
-		limits: defaultLimits, transport: http.DefaultTransport, slots: make(chan struct{}, maxParallel),
+		limits: defaultLimits, transport: http.DefaultTransport, retryWait: time.Second, slots: make(chan struct{}, maxParallel),
+		cliConfig: sync.OnceValues(readCLIConfig), netrc: sync.OnceValues(readNetrc),
 	}
 }
 
@@ -118,9 +124,13 @@ func (s *Store) find(o origin) (record, error) {
 		if err == nil {
 			return r, s.cache.write(o.key(), r)
 		}
+		if s.ctx.Err() != nil {
+			return record{}, s.ctx.Err()
+		}
 		if errors.Is(err, context.DeadlineExceeded) {
 			err = fmt.Errorf("over the limit of %.0f minutes a download", timeLimit.Minutes())
 		}
+		err = errors.New(config.WithoutCredentials(err.Error())) // net/http quotes a redirect that it cannot parse
 		if cached {
 			old.Resolved = strings.TrimPrefix(fmt.Sprintf("%s, an earlier run's copy (%v)", old.Resolved, err), ", ")
 			return old, nil
@@ -137,10 +147,6 @@ func (s *Store) begin() (ctx context.Context, done func()) {
 		cancel()
 		<-s.slots
 	}
-}
-
-func (s *Store) token(host string) (string, error) {
-	return s.tokens.Try(host, func() (string, error) { return findToken(host) })
 }
 
 // Status says how far fetching is, or returns "" where nothing is being fetched.
