@@ -64,6 +64,6 @@ func plainSource(source string) string {
 	query, subdir, _ := strings.Cut(query, "//")
 	source += "/" + subdir
 	parameters, _ := url.ParseQuery(query)
-	words := strings.FieldsFunc(withoutRegistry(source), func(r rune) bool { return r == '/' || r == ':' })
+	words := strings.FieldsFunc(WithoutRegistry(source), func(r rune) bool { return r == '/' || r == ':' })
 	return path.Join(words...) + "?" + parameters.Encode()
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -16,20 +17,48 @@ func (m *Module) Requirements() Body {
 	return Body{}
 }
 
+// VersionConstraints yields the local names of providers with each constraint on their
+// versions, from required_providers and from the provider blocks of older modules.
+func (m *Module) VersionConstraints() iter.Seq2[string, string] {
+	return func(yield func(name, constraint string) bool) {
+		for _, a := range m.Requirements().Attrs {
+			e := a.Expr
+			if entry, ok := e.(*hclsyntax.ObjectConsExpr); ok {
+				e = member(entry, "version")
+			}
+			if text, ok := String(e); ok && !yield(a.Name, text) {
+				return
+			}
+		}
+		for _, o := range m.OfKind(addrs.Provider) {
+			if text, ok := String(o.Written.Expr("version")); ok && !yield(o.Name.Name, text) {
+				return
+			}
+		}
+	}
+}
+
+// member returns the value of a key of an object, or nil.
+func member(object *hclsyntax.ObjectConsExpr, name string) Expr {
+	for _, item := range object.Items {
+		if key, _ := String(item.KeyExpr); key == name {
+			return item.ValueExpr
+		}
+	}
+	return nil
+}
+
 // ProviderSource returns the source address, without a default registry, of
 // the provider that the module calls name, which may have an alias.
 func (m *Module) ProviderSource(name string) string {
 	local, _ := splitProvider(name)
 	if entry, ok := m.Requirements().Expr(local).(*hclsyntax.ObjectConsExpr); ok {
-		for _, item := range entry.Items {
-			key, _ := String(item.KeyExpr)
-			if source, ok := String(item.ValueExpr); ok && key == "source" {
-				source = withoutRegistry(strings.ToLower(source))
-				if strings.Contains(source, "/") {
-					return source
-				}
-				local = source
+		if source, ok := String(member(entry, "source")); ok {
+			source = WithoutRegistry(strings.ToLower(source))
+			if strings.Contains(source, "/") {
+				return source
 			}
+			local = source
 		}
 	}
 	if local == "terraform" {
@@ -38,7 +67,8 @@ func (m *Module) ProviderSource(name string) string {
 	return "hashicorp/" + local
 }
 
-func withoutRegistry(source string) string {
+// WithoutRegistry returns a provider's source address without the host of a default registry.
+func WithoutRegistry(source string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(source, "registry.opentofu.org/"), "registry.terraform.io/")
 }
 

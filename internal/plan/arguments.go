@@ -24,7 +24,8 @@ func setArguments(in *eval.Instance, certain bool) (arguments []Argument) {
 // the one that continues it, whose arguments are after.
 func (p *planner) compareInstances(old, in *eval.Instance, after map[string]cty.Value) []Argument {
 	c := comparison{head: p.Head, compared: p.compared}
-	c.bodies(nil, withInherited(p.Base, old, old.Arguments(), after), withInherited(p.Head, in, after, old.Arguments()), in.Schema())
+	c.before, c.after = p.compareInherited(&c, old, in, after)
+	c.bodies(nil, c.before, c.after, in.Schema())
 	for _, name := range namesIn(old.Arguments(), after) {
 		_, had := old.Arguments()[name]
 		_, has := after[name]
@@ -60,10 +61,17 @@ func (p *planner) compareInstances(old, in *eval.Instance, after map[string]cty.
 
 // A comparison gathers the arguments at which two bodies differ.
 type comparison struct {
-	head  *eval.Evaluator
-	found []Argument
+	head *eval.Evaluator
+	// before and after are the instance's own arguments.
+	before, after map[string]cty.Value
+	found         []Argument
 	// compared holds what was found between large collections. It may be nil.
 	compared map[largePair][]Argument
+}
+
+// apart returns a comparison in the same instance that has found nothing.
+func (c *comparison) apart() comparison {
+	return comparison{head: c.head, before: c.before, after: c.after}
 }
 
 // A largePair is an argument that is a large collection on both sides.
@@ -87,13 +95,14 @@ func (c *comparison) bodies(path addrs.Path, before, after map[string]cty.Value,
 	for _, name := range namesIn(before, after) {
 		old, wasLarge := eval.ContentsOf(before[name])
 		now, isLarge := eval.ContentsOf(after[name])
-		if !wasLarge || !isLarge || len(path) > 0 || c.compared == nil {
+		hasSwitch := facts.Field(name) != nil && facts.Field(name).Switch != ""
+		if !wasLarge || !isLarge || len(path) > 0 || c.compared == nil || hasSwitch {
 			c.argument(path, name, before, after, facts)
 			continue
 		}
 		pair := largePair{old, now, name, facts}
 		if _, done := c.compared[pair]; !done {
-			alone := comparison{head: c.head}
+			alone := c.apart()
 			alone.argument(path, name, before, after, facts)
 			c.compared[pair] = alone.found
 		}
@@ -104,6 +113,7 @@ func (c *comparison) bodies(path addrs.Path, before, after map[string]cty.Value,
 func (c *comparison) argument(path addrs.Path, name string, before, after map[string]cty.Value, facts *schema.Block) {
 	at, old, now, field := path.Join(addrs.Name(name)), valueIn(before, name), valueIn(after, name), facts.Field(name)
 	switch isSame := same(old, now, field != nil && field.Type == cty.DynamicPseudoType); {
+	case field != nil && field.Inert && (!field.WriteOnly || old.IsNull() == now.IsNull()):
 	case !isSame && field != nil && field.Block != nil:
 		c.blocks(at, old, now, field)
 	case !isSame:
@@ -148,15 +158,55 @@ func (c *comparison) attribute(path addrs.Path, before, after cty.Value, field *
 	if same(old, now, typed) {
 		return
 	}
-	certain := field.Default != cty.NilVal || !before.IsNull() && !after.IsNull()
-	if renamed || c.head.Pending(after) {
+	// A required argument is absent only with its block.
+	certain := field.Default != cty.NilVal || !before.IsNull() && !after.IsNull() || field.Required && (isSomething(before) || isSomething(after))
+	if renamed || c.head.Pending(after) && !field.WriteOnly || before.IsNull() && differsFromFilledIn(after, field) {
 		certain = true
 	} else if before.IsWhollyKnown() && after.IsWhollyKnown() {
 		x, _ := before.UnmarkDeep()
 		y, _ := after.UnmarkDeep()
 		certain = certain && !field.MayIgnore(x, y)
 	}
-	c.parts(Argument{Path: path, Before: old, After: now, Certain: certain, Replaces: field.ReplacesBetween(old, now)}, typed)
+	c.parts(Argument{Path: path, Before: old, After: now, Certain: certain, Replaces: c.replacement(field, old, now)}, typed)
+}
+
+func isSomething(v cty.Value) bool {
+	v, _ = v.Unmark()
+	return v.IsKnown() && !schema.IsZero(v)
+}
+
+// differsFromFilledIn reports whether a value is sure to be another than the one
+// that the API gave a field while it was left out.
+func differsFromFilledIn(v cty.Value, field *schema.Field) bool {
+	if field == nil || !isPresent(v) {
+		return false
+	}
+	if field.Block == nil {
+		plain, _ := v.UnmarkDeep()
+		return field.FilledIn != cty.NilVal && differ(field.FilledIn, v, false) && !field.Respells(field.FilledIn, plain)
+	}
+	for name, member := range membersOf(v) {
+		if differsFromFilledIn(member, field.Block.Field(name)) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(elementsOf(v), func(object cty.Value) bool { return differsFromFilledIn(object, field) })
+}
+
+// replacement says whether a change of an attribute replaces the instance.
+func (c *comparison) replacement(field *schema.Field, before, after cty.Value) schema.Replacement {
+	if field.Switch == "" || c.after == nil {
+		return field.ReplacesBetween(before, after)
+	}
+	was, _ := valueIn(c.before, field.Switch).Unmark()
+	is, _ := valueIn(c.after, field.Switch).Unmark()
+	switch {
+	case schema.IsZero(was) && schema.IsZero(is):
+		return schema.Never
+	case was.RawEquals(cty.True) && is.RawEquals(cty.True):
+		return schema.Always
+	}
+	return schema.Sometimes
 }
 
 // maxParts is how many parts of one argument are told apart.

@@ -19,7 +19,7 @@ func (p *planner) Stays(a eval.Attribute) bool {
 	case eval.Unchanged:
 		return true
 	case eval.MaybeUpdated, eval.Updated:
-		return survivesUpdate(a) || namesPart(a) && onlyTagsDiffer(d.change)
+		return survivesUpdate(a) || !slices.ContainsFunc(d.change.Arguments, func(edit Argument) bool { return mayRecompute(edit, a) })
 	}
 	return false
 }
@@ -34,19 +34,47 @@ func survivesUpdate(a eval.Attribute) bool {
 	return !a.Field.Computed || isStableIdentity || wouldReplace
 }
 
-// namesPart reports whether an attribute identifies something that comes with
-// the resource, such as a VPC's default_route_table_id, and no update was seen to change it.
-func namesPart(a eval.Attribute) bool {
-	if a.Field == nil || !a.Field.Stable || len(a.Path) != 1 {
-		return false
+// mayRecompute reports whether the plan for an edit in place may give an attribute another value.
+func mayRecompute(edit Argument, a eval.Attribute) bool {
+	argument := editedField(edit, a.Instance)
+	if a.Field != nil && a.Field.Stable && !a.Field.Kept && edit.Path[0] == addrs.Name("tags") { // a table of the first format
+		return !strings.HasSuffix(a.Path.String(), "_id") && !strings.HasSuffix(a.Path.String(), "_arn")
 	}
-	return strings.HasSuffix(a.Path.String(), "_id") || strings.HasSuffix(a.Path.String(), "_arn")
+	if argument == nil || !argument.EffectsKnown || a.Field == nil || !a.Field.Kept || eval.Same(edit.Before, edit.After) {
+		return true
+	}
+	// The study does not tell what one argument that may be computed does to another.
+	bothComputed := argument.Computed && a.Field.Argument
+	name := dotted(a.Path)
+	return bothComputed || disturbs(edit, a) || slices.Contains(argument.Recomputes, name) || slices.Contains(argument.MayRecompute, name)
 }
 
-func onlyTagsDiffer(c *Change) bool {
-	return !slices.ContainsFunc(c.Arguments, func(a Argument) bool {
-		return a.Path[0] != addrs.Name("tags") && a.Path[0] != addrs.Name("labels")
-	})
+// editedField returns the outermost argument of an edit, or nil. Default labels act as the resource's own do.
+func editedField(edit Argument, in *eval.Instance) *schema.Field {
+	name, _ := edit.Path[0].(addrs.Name)
+	if rules := inheritanceOf(in); string(name) == rules.merged {
+		return in.Schema().Field(rules.own)
+	}
+	return in.Schema().Field(string(name))
+}
+
+// disturbs reports whether an edit is of an attribute itself, of a block around it, or of a set that holds it.
+func disturbs(edit Argument, a eval.Attribute) bool {
+	if edit.Path[0] != a.Path[0] {
+		return false
+	}
+	return edit.Path.Overlaps(a.Path) || slices.Contains(edit.Path, addrs.Step(addrs.Wildcard{}))
+}
+
+// dotted returns the names in a path, as the facts write them.
+func dotted(path addrs.Path) string {
+	var names []string
+	for _, step := range path {
+		if name, ok := step.(addrs.Name); ok {
+			names = append(names, string(name))
+		}
+	}
+	return strings.Join(names, ".")
 }
 
 // KnownAfterApply implements [eval.Planner].
@@ -54,11 +82,15 @@ func (p *planner) KnownAfterApply(a eval.Attribute) bool {
 	if a.Instance.Object.Kind != addrs.Resource || !isUnknownAtCreation(a) {
 		return false
 	}
-	effect := p.decide(a.Instance).Effect
-	if _, echoes := convention.Echoed(a.Instance.Addr, a.Path[0]); echoes && effect == eval.Updated {
-		return true
+	d := p.decide(a.Instance)
+	if d.Effect != eval.Updated {
+		return d.Effect == eval.Created
 	}
-	return effect == eval.Created
+	_, echoes := convention.Echoed(a.Instance.Addr, a.Path[0])
+	return echoes || slices.ContainsFunc(d.change.Arguments, func(edit Argument) bool {
+		argument := editedField(edit, a.Instance)
+		return edit.Certain && argument != nil && slices.Contains(argument.Recomputes, dotted(a.Path))
+	})
 }
 
 // isUnknownAtCreation reports whether a plan to create an instance cannot know an attribute.

@@ -17,16 +17,16 @@ func (c *comparison) blocks(path addrs.Path, before, after cty.Value, field *sch
 	case !before.IsKnown() || !after.IsKnown():
 		c.found = append(c.found, Argument{Path: path, Before: before, After: after, Replaces: min(worst(field), schema.Sometimes)})
 	case field.Nesting == schema.Single:
-		c.object(path, before, after, field)
+		c.object(path, before, after, field, false)
 	case field.Nesting == schema.Map:
 		old, now := membersOf(before), membersOf(after)
 		for _, label := range namesIn(old, now) {
-			c.object(path.Join(addrs.Name(label)), valueIn(old, label), valueIn(now, label), field)
+			c.object(path.Join(addrs.Name(label)), valueIn(old, label), valueIn(now, label), field, false)
 		}
 	case field.Nesting == schema.List:
 		old, now := elementsOf(before), elementsOf(after)
 		for i := range max(len(old), len(now)) {
-			c.object(path.Join(addrs.Index(i)), elementAt(old, i), elementAt(now, i), field)
+			c.object(path.Join(addrs.Index(i)), elementAt(old, i), elementAt(now, i), field, len(old) > 0 && len(now) > 0)
 		}
 	default:
 		c.set(path, elementsOf(before), elementsOf(after), field)
@@ -65,8 +65,8 @@ func worst(field *schema.Field) schema.Replacement {
 	return most
 }
 
-// object compares one block, which either side may lack.
-func (c *comparison) object(path addrs.Path, before, after cty.Value, field *schema.Field) {
+// object compares one block, which either side may lack. With hasOthers, both have some of its type.
+func (c *comparison) object(path addrs.Path, before, after cty.Value, field *schema.Field, hasOthers bool) {
 	if isMapping(before) && isMapping(after) {
 		c.bodies(path, membersOf(before), membersOf(after), field.Block)
 		return
@@ -75,12 +75,15 @@ func (c *comparison) object(path addrs.Path, before, after cty.Value, field *sch
 		return
 	}
 	whole := Argument{Path: path, Before: before, After: after, Replaces: field.Replaces}
-	inner := comparison{head: c.head}
+	inner := c.apart()
 	inner.bodies(path, membersOf(before), membersOf(after), field.Block)
+	// Where a configuration has no block of the type, the state may have some.
+	mayBeInState := field.Computed && !hasOthers || !field.Computed && field.Ignores&schema.Absence != 0
+	whole.Certain = before.IsNull() && differsFromFilledIn(after, field)
 	for _, a := range inner.found {
 		whole.Replaces = max(whole.Replaces, min(a.Replaces, schema.Sometimes))
 		// A block that only spells out defaults may be as good as none.
-		whole.Certain = whole.Certain || a.Certain && !field.Computed && field.Ignores&schema.Absence == 0
+		whole.Certain = whole.Certain || a.Certain && !mayBeInState
 	}
 	if !before.IsKnown() || !after.IsKnown() {
 		whole.Certain, whole.Replaces = false, min(worst(field), schema.Sometimes)
@@ -96,7 +99,7 @@ func (c *comparison) set(path addrs.Path, before, after []cty.Value, field *sche
 	gone, come := unmatched(before, after, field), unmatched(after, before, field)
 	found := len(c.found)
 	for i := range max(len(gone), len(come)) {
-		c.object(path.Join(addrs.Wildcard{}), elementAt(gone, i), elementAt(come, i), field)
+		c.object(path.Join(addrs.Wildcard{}), elementAt(gone, i), elementAt(come, i), field, len(before) > 0 && len(after) > 0)
 	}
 	// The pairs are a guess, so a difference is sure only if some member is like no other.
 	isAlone := func(others []cty.Value, isOld bool) func(cty.Value) bool {
@@ -106,8 +109,8 @@ func (c *comparison) set(path addrs.Path, before, after []cty.Value, field *sche
 				if isOld {
 					old, now = member, other
 				}
-				pair := comparison{head: c.head}
-				pair.object(nil, old, now, field)
+				pair := c.apart()
+				pair.object(nil, old, now, field, true)
 				return !slices.ContainsFunc(pair.found, func(a Argument) bool { return a.Certain })
 			})
 		}

@@ -100,6 +100,9 @@ func (p *planner) update(old *prior, in *eval.Instance) decision {
 			c.Action, c.Certain, c.Reason, c.Trigger = Replace, certain, ByTrigger, trigger
 		}
 	}
+	if c.Reason == NoFacts && in.Object.Kind == addrs.Resource {
+		c.Action, c.Certain = Replace, false
+	}
 	switch {
 	case c.Action == Move && c.Previous == nil:
 		d.change = nil

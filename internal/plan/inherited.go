@@ -5,26 +5,159 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 )
 
-// inherited holds, by provider, the argument that a resource takes from its
-// provider's configuration where it leaves it out.
-var inherited = map[string]string{"hashicorp/aws": "region", "hashicorp/google": "project", "hashicorp/google-beta": "project"}
+// An inheritance is what resources take from their provider's configuration.
+type inheritance struct {
+	// location is the argument that a resource takes where it leaves it out. With
+	// follows, one that exists takes a new value too, and else keeps its own.
+	location string
+	follows  bool
 
-// withInherited returns an instance's arguments with the inherited one filled
-// in, if only its counterpart in the other revision sets that.
-func withInherited(ev *eval.Evaluator, in *eval.Instance, arguments, counterpart map[string]cty.Value) map[string]cty.Value {
-	name := inherited[in.Tree.Module.ProviderSource(in.Object.Provider)]
-	field := in.Schema().Field(name)
-	if field == nil || !field.KnownAtPlan || !valueIn(arguments, name).IsNull() || valueIn(counterpart, name).IsNull() {
-		return arguments
+	// The provider's defaults, or their member of that name if they are a block, are
+	// merged with a resource's own labels into its attribute merged.
+	defaults, own, merged string
+	// reader is the data source that gives the defaults, and filter the argument that hides some labels.
+	reader, filter string
+}
+
+var (
+	googleInheritance = inheritance{location: "project", defaults: "default_labels", own: "labels", merged: "terraform_labels", reader: "google_client_config"}
+
+	inheritances = map[string]inheritance{
+		"hashicorp/aws": {
+			location: "region", follows: true,
+			defaults: "default_tags", own: "tags", merged: "tags_all", reader: "aws_default_tags", filter: "ignore_tags",
+		},
+		"hashicorp/google":      googleInheritance,
+		"hashicorp/google-beta": googleInheritance,
 	}
+)
+
+func inheritanceOf(in *eval.Instance) inheritance {
+	return inheritances[in.Tree.Module.ProviderSource(in.Object.Provider)]
+}
+
+// providerArguments returns those of the configuration that a resource uses. It
+// reports false where that is one of several instances.
+func providerArguments(ev *eval.Evaluator, in *eval.Instance) (map[string]cty.Value, bool) {
 	holder, provider := in.Tree.ResolveProvider(in.Object.Provider)
-	if provider == nil || provider.Repeated() || provider.Args.Expr(name) == nil {
-		return arguments
+	if provider == nil {
+		return nil, true
 	}
-	arguments = maps.Clone(arguments)
-	arguments[name] = ev.Evaluate(holder, provider.Args.Expr(name))
-	return arguments
+	if instances := ev.InstancesOf(holder, provider); len(instances) == 1 && !provider.Repeated() {
+		return instances[0].Arguments(), true
+	}
+	return nil, false
+}
+
+// compareInherited compares what an instance takes from its provider, and returns
+// its own arguments with the location filled in where a side inherits that.
+func (p *planner) compareInherited(c *comparison, old, in *eval.Instance, after map[string]cty.Value) (_, _ map[string]cty.Value) {
+	before, rules := old.Arguments(), inheritanceOf(in)
+	if in.Object.Kind != addrs.Resource || rules == (inheritance{}) {
+		return before, after
+	}
+	was, wasOne := providerArguments(p.Base, old)
+	is, isOne := providerArguments(p.Head, in)
+	if !wasOne || !isOne {
+		return before, after
+	}
+	ignored := p.ignoredBy(in.Object)
+	if own := in.Schema().Field(rules.own); own != nil && in.Schema().Field(rules.merged) != nil {
+		mayBeIgnored := ignored.covers(rules.merged) || !valueIn(is, rules.filter).IsNull()
+		c.defaultLabels(rules, rules.defaultsIn(was), rules.defaultsIn(is), before, after, own, mayBeIgnored)
+	}
+
+	name := rules.location
+	field := in.Schema().Field(name)
+	setBefore, setAfter := !valueIn(before, name).IsNull(), !valueIn(after, name).IsNull()
+	if field == nil || !field.Argument || !field.KnownAtPlan || !setAfter && !rules.follows {
+		return before, after
+	}
+	if !setBefore && !setAfter && (valueIn(was, name).IsNull() || valueIn(is, name).IsNull() || ignored.covers(name)) {
+		return before, after // the provider's change stands for it
+	}
+	if !setBefore {
+		before = with(before, name, valueIn(was, name))
+	}
+	if !setAfter {
+		after = with(after, name, valueIn(is, name))
+	}
+	return before, after
+}
+
+func with(values map[string]cty.Value, name string, v cty.Value) map[string]cty.Value {
+	values = maps.Clone(values)
+	values[name] = v
+	return values
+}
+
+// defaultsIn returns the default labels among a provider's arguments.
+func (rules inheritance) defaultsIn(arguments map[string]cty.Value) cty.Value {
+	v := valueIn(arguments, rules.defaults)
+	if !isSequence(v) {
+		return v
+	}
+	block := elementAt(elementsOf(v), 0)
+	if !block.IsKnown() {
+		return block
+	}
+	return valueIn(membersOf(block), rules.own)
+}
+
+// defaultLabels records the provider's default labels that change, unless the resource has its own of those keys.
+func (c *comparison) defaultLabels(rules inheritance, was, is cty.Value, before, after map[string]cty.Value, own *schema.Field, mayBeIgnored bool) {
+	if eval.Same(was, is) {
+		return
+	}
+	ownBefore, ownAfter := valueIn(before, rules.own), valueIn(after, rules.own)
+	a := Argument{Path: addrs.Path{addrs.Name(rules.merged)}, Before: was, After: is, Replaces: own.Replaces}
+	if !was.IsKnown() || !is.IsKnown() {
+		c.found = append(c.found, a)
+		return
+	}
+	old, now := membersOf(was), membersOf(is)
+	for key := range membersOf(ownAfter) {
+		if _, had := membersOf(ownBefore)[key]; had {
+			delete(old, key)
+			delete(now, key)
+		}
+	}
+	for _, labels := range []map[string]cty.Value{old, now} {
+		for key, v := range labels {
+			labels[key] = unconverted(v)
+		}
+	}
+	a.Before, a.After = cty.ObjectVal(old).WithSameMarks(was), cty.ObjectVal(now).WithSameMarks(is)
+	if !eval.Same(a.Before, a.After) {
+		a.Certain = !mayBeIgnored && ownAfter.IsKnown() && eval.Same(ownBefore, ownAfter)
+		c.parts(a, false)
+	}
+}
+
+// isAccountedFor reports whether an argument of a provider's configuration
+// changes nothing but what compareInherited finds.
+func (p *planner) isAccountedFor(provider *eval.Instance, argument string) bool {
+	source := provider.Tree.Module.ProviderSource(provider.Object.Name.Name)
+	rules := inheritances[source]
+	if argument != rules.defaults || provider.Object.Repeated() {
+		return false
+	}
+	for t := range p.headTree.All() {
+		if t.Module == nil {
+			return false
+		}
+		for _, o := range t.Module.Objects {
+			isOwn := o.Kind.HasType() && t.Module.ProviderSource(o.Provider) == source
+			lacksFacts := isOwn && o.Kind == addrs.Resource && p.Head.Facts(source, o.Type) == nil
+			if lacksFacts || isOwn && o.Kind == addrs.Data && o.Type == rules.reader {
+				return false
+			}
+		}
+	}
+	return true
 }

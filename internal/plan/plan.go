@@ -84,7 +84,7 @@ const (
 	NoResource                    // created or deleted with its block
 	NoKey                         // created or deleted with its key, or a module's
 	UnknownKeys                   // perhaps created or deleted, as unknown keys may differ
-	NoFacts                       // updated, and a replacement cannot be ruled out
+	NoFacts                       // updated or replaced, as no facts tell which
 	Imported                      // new to the state, so perhaps updated
 )
 

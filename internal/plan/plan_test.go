@@ -159,15 +159,17 @@ func TestDataSources(t *testing.T) {
 }
 
 func TestTypesWithNoFacts(t *testing.T) {
+	// The trigger fires surely only for an edit that is sure to change something.
+	const triggered = `; DATA "r" {; lifecycle { replace_triggered_by = [x_y.r] }; }`
 	run(t, `resource "x_y" "r" {; `, []row{
-		{"readers of its identity are possible", `a = «1¦2»; }; DATA "r" { input = x_y.r.id }`, "~?r ~x_y.r"},
+		{"readers of its identity are possible", `a = «1¦2»; }; DATA "r" { input = x_y.r.id }`, "~?r !?x_y.r"},
 		{"a number is its text", `a = «8¦"8"»; }`, ""},
-		{"two spellings of a document", `policy = «"{\"a\": 1}"¦jsonencode({ a = 1 })»; }`, "~?x_y.r"},
-		{"an absent argument may have that default", `«¦a = 1»; }`, "~?x_y.r"},
-		{"in a block too", `b { «¦a = 1» }; }`, "~?x_y.r"},
-		{"a list may be a set", `a = [«1, 2¦2, 1»]; }`, "~?x_y.r"},
-		{"a new member is new either way", `a = [1«¦, 2»]; }`, "~x_y.r"},
-		{"so is a new key", `tags = { «¦a = 1» }; }`, "~x_y.r"},
+		{"two spellings of a document", `policy = «"{\"a\": 1}"¦jsonencode({ a = 1 })»; }` + triggered, "!?r !?x_y.r"},
+		{"an absent argument may have that default", `«¦a = 1»; }` + triggered, "!?r !?x_y.r"},
+		{"in a block too", `b { «¦a = 1» }; }` + triggered, "!?r !?x_y.r"},
+		{"a list may be a set", `a = [«1, 2¦2, 1»]; }` + triggered, "!?r !?x_y.r"},
+		{"a new member is new either way", `a = [1«¦, 2»]; }` + triggered, "!r !?x_y.r"},
+		{"so is a new key", `tags = { «¦a = 1» }; }` + triggered, "!r !?x_y.r"},
 		{"no blocks", `«¦dynamic "b" {; for_each = []; content {}; }»; }`, ""},
 	})
 }
@@ -231,7 +233,7 @@ func TestProviders(t *testing.T) {
 		{"an unknown one", `variable "r" { type = string }; provider "aws" { region = var.r }; ` + group + `«region = var.r¦»; }`, ""},
 		{"another region", `provider "aws" { region = "a" }; ` + group + `«¦region = "b"»; }`, "!aws_security_group.g"},
 		{"a region that the source does not give", group + `«¦region = "b"»; }`, "!?aws_security_group.g"},
-		{"a configuration", `provider "aws" { region = "«a¦b»" }; ` + vpc + `}`, `provider["aws"]`},
+		{"a configuration", `provider "aws" { profile = "«a¦b»" }; ` + vpc + `}`, `provider["aws"]`},
 	})
 }
 

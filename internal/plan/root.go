@@ -30,7 +30,7 @@ func (p *planner) compareProviders() {
 		change.Address.Key = nil
 		x, y := argumentsOf(old), argumentsOf(now)
 		for _, name := range namesIn(x, y) {
-			if a, b := valueIn(x, name), valueIn(y, name); !eval.Same(unconverted(a), unconverted(b)) {
+			if a, b := valueIn(x, name), valueIn(y, name); !eval.Same(unconverted(a), unconverted(b)) && !p.isAccountedFor(in, name) {
 				path := addrs.Path{addrs.Name(name)}
 				change.Arguments = append(change.Arguments, Argument{
 					Path: path, Before: a.Mark(funcs.Sensitive), After: b.Mark(funcs.Sensitive), Certain: differ(a, b, false), Range: in.RangeOf(path),

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -65,7 +67,9 @@ func (p *planner) fires(s *eval.Scope, o *config.Object, path addrs.Path) (trigg
 		if c == nil || c.Action == Move || c.Action == Create && (c.Certain || c.Reason == NoResource) {
 			continue
 		}
-		sure := c.Certain && (key == nil || key[0] != addrs.Wildcard{})
+		// To be updated or replaced is enough, whichever it is.
+		isEdited := in.Certain && c.Before != nil && slices.ContainsFunc(c.Arguments, func(a Argument) bool { return a.Certain })
+		sure := (c.Certain || isEdited) && (key == nil || key[0] != addrs.Wildcard{})
 		if len(path) > 0 && c.Before != nil {
 			before, after := attributeAt(c.Before, path), attributeAt(in, path)
 			if same(before, after, true) {

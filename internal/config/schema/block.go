@@ -51,6 +51,12 @@ type Field struct {
 	// Argument is true of a field that a configuration may set.
 	Argument bool
 
+	// Required is true of an argument that must be set, and of a block type that must have a block.
+	Required bool
+
+	// WriteOnly is true of an argument whose value no plan or state holds.
+	WriteOnly bool
+
 	// Computed and Sensitive are also true of every field inside an attribute
 	// of which they are true.
 	Computed, Sensitive bool

@@ -69,6 +69,7 @@ func blockType(src *tfjson.SchemaBlockType) *Field {
 	}
 	f := Nested(nesting, b, true)
 	f.Argument = true
+	f.Required = src.MinItems > 0
 	return f
 }
 
@@ -89,6 +90,8 @@ func attribute(src *tfjson.SchemaAttribute, parent *Field) *Field {
 	}
 	f := Field{
 		Argument:  src.Required || src.Optional,
+		Required:  src.Required,
+		WriteOnly: src.WriteOnly,
 		Computed:  src.Computed || parent.Computed,
 		Sensitive: src.Sensitive || parent.Sensitive,
 	}
@@ -97,7 +100,9 @@ func attribute(src *tfjson.SchemaAttribute, parent *Field) *Field {
 		if src.AttributeType == cty.NilType {
 			return nil
 		}
-		return typed(src.AttributeType.WithoutOptionalAttributesDeep(), f)
+		whole := typed(src.AttributeType.WithoutOptionalAttributesDeep(), f)
+		whole.Required, whole.WriteOnly = f.Required, f.WriteOnly
+		return whole
 	}
 	f.Nesting, f.Block, f.nestedType = nestings[nested.NestingMode], attributes(nested.Attributes, &f), true
 	if f.Block == nil || f.Nesting == None {

@@ -26,7 +26,12 @@ const (
 // that differ. Both are wholly known, unmarked and of the field's type; an
 // absent argument is a null, with no default put in its place.
 func (f *Field) MayIgnore(before, after cty.Value) bool {
-	return f != nil && f.Ignores.cover(before, after)
+	return f != nil && f.byDirection(before, after) == 0 && f.Ignores.cover(before, after)
+}
+
+// Respells is MayIgnore for values that are both there, and differ only in their spelling.
+func (f *Field) Respells(before, after cty.Value) bool {
+	return (f.Ignores &^ (Zero | Absence | Anything)).cover(before, after)
 }
 
 func (d Differences) cover(a, b cty.Value) bool {
@@ -69,13 +74,16 @@ func (d Differences) coverAll(these, those []cty.Value) bool {
 }
 
 func (d Differences) coverStrings(a, b string) bool {
+	if mayMeanTheSame(a, b) || d&Punctuation != 0 && mayBeOneDocument(a, b) {
+		return true
+	}
 	if d&LetterCase != 0 {
 		a, b = fold(a), fold(b)
 	}
 	if len(a) > len(b) {
 		a, b = b, a
 	}
-	return a == b ||
+	return a == b || d&LetterCase != 0 && mayMeanTheSame(a, b) ||
 		d&Punctuation != 0 && slices.Equal(words(a), words(b)) ||
 		d&Qualifier != 0 && (strings.HasSuffix(b, "/"+a) || strings.HasPrefix(b, a+".") || strings.HasPrefix(b, a+"-"))
 }

@@ -63,6 +63,9 @@ func (t *printer) change(c *plan.Change) {
 		return
 	}
 	words := actions[c.Action]
+	if c.Reason == plan.NoFacts {
+		words.possible = "may be updated or replaced"
+	}
 	if c.Certain {
 		t.heading("%s %s", c.Address, words.certain)
 	} else {
@@ -99,7 +102,7 @@ func notes(c *plan.Change) (notes []string) {
 	case c.Reason == plan.NoKey && c.Action == plan.Delete:
 		notes = append(notes, "count, for_each or enabled no longer gives it")
 	case c.Reason == plan.NoFacts:
-		notes = append(notes, "a replacement cannot be ruled out")
+		notes = append(notes, "no provider facts tell which")
 	case c.Reason == plan.Imported:
 		notes = append(notes, "it is imported")
 	}

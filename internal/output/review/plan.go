@@ -299,7 +299,7 @@ func (l *line) details(limit int, quote func(string) string) (details []string) 
 		details = append(details, "an unresolved module: anything in it")
 	}
 	if l.Reason == plan.NoFacts && len(l.Arguments) == 0 {
-		details = append(details, "replacement not ruled out")
+		details = append(details, "update or replace")
 	}
 	if slices.ContainsFunc(l.Arguments, func(a plan.Argument) bool { return a.Opened }) {
 		details = append(details, "from a file that a provider opens")
@@ -332,7 +332,7 @@ func (l *line) arguments(limit int, quote func(string) string) (lines []string) 
 	}
 	notes := map[schema.Replacement]string{schema.Always: " (forces replacement)", schema.Sometimes: " (may force replacement)"}
 	if l.Reason == plan.NoFacts {
-		notes[schema.Never] = " (replacement not ruled out)"
+		notes[schema.Never] = " (update or replace)"
 	}
 	for effect, arguments := range slices.Backward(byEffect[:]) {
 		note := notes[schema.Replacement(effect)]

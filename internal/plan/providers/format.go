@@ -1,12 +1,8 @@
 package providers
 
 import (
-	"archive/zip"
-	"bytes"
-	"compress/flate"
 	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strconv"
@@ -18,7 +14,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config/schema"
 )
 
-// A table's entry is a list of blocks, each ended by an empty line. Equal blocks
+// The text of a type is a list of blocks, each ended by an empty line. Equal blocks
 // are written once, before those that hold them, so the resource's own is last.
 // A block has a line for each field, with these columns between spaces:
 //
@@ -27,71 +23,29 @@ import (
 //	flags    the letters of flags, replacements and differences
 //	default  JSON; missing where it is not known
 //
-// A tab and a JSON array of pairs follow where some changes replace one way.
+// A tab and a JSON object follow where the field has [schema.Rules].
 
 var nestings = []string{schema.Single: "single", schema.List: "list", schema.SetOf: "set", schema.Map: "map"}
 
 const (
-	flagLetters        = "bBacszkt"
+	flagLetters        = "bBarwcsziktue"
 	replacementLetters = "-=?!"    // by schema.Replacement
 	differenceLetters  = "CPQOZA*" // by bit of schema.Differences
 )
 
 // flags returns the flags of f, in the order of flagLetters.
 func flags(f *schema.Field) []*bool {
-	return []*bool{&f.IsBlock, &f.AsBlocks, &f.Argument, &f.Computed, &f.Sensitive, &f.ZeroIsAbsent, &f.KnownAtPlan, &f.Stable}
+	return []*bool{
+		&f.IsBlock, &f.AsBlocks, &f.Argument, &f.Required, &f.WriteOnly, &f.Computed, &f.Sensitive,
+		&f.ZeroIsAbsent, &f.Inert, &f.KnownAtPlan, &f.Stable, &f.Kept, &f.EffectsKnown,
+	}
 }
 
-// WriteTable writes the table of one version of a provider.
-func WriteTable(w io.Writer, version string, types map[string]*schema.Block) error {
-	archive := zip.NewWriter(w)
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
-		return flate.NewWriter(w, flate.BestCompression)
-	})
-	if err := archive.SetComment(version); err != nil {
-		return err
-	}
-	for _, typ := range slices.Sorted(maps.Keys(types)) {
-		entry, err := archive.Create(typ)
-		if err != nil {
-			return err
-		}
-		e := encoder{numbers: map[string]int{}}
-		e.block(types[typ])
-		if _, err := io.WriteString(entry, e.text.String()); err != nil {
-			return err
-		}
-	}
-	return archive.Close()
-}
-
-// ReadTable returns all that WriteTable wrote.
-func ReadTable(data []byte) (version string, types map[string]*schema.Block, err error) {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return "", nil, err
-	}
-	types = map[string]*schema.Block{}
-	for _, entry := range archive.File {
-		types[entry.Name], err = readEntry(entry)
-		if err != nil {
-			return "", nil, fmt.Errorf("%s: %w", entry.Name, err)
-		}
-	}
-	return archive.Comment, types, nil
-}
-
-func readEntry(entry *zip.File) (*schema.Block, error) {
-	r, err := entry.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	text, err := io.ReadAll(r)
-	if err != nil {
-		return nil, err
-	}
-	return decode(string(text))
+// encode returns the text of a type.
+func encode(b *schema.Block) []byte {
+	e := encoder{numbers: map[string]int{}}
+	e.block(b)
+	return []byte(e.text.String())
 }
 
 type encoder struct {
@@ -139,8 +93,8 @@ func (e *encoder) field(f *schema.Field) string {
 	default:
 		line = fmt.Appendf(line, " %s", must(ctyjson.Marshal(f.Default, f.Type)))
 	}
-	if len(f.OneWay) > 0 {
-		line = fmt.Appendf(line, "\t%s", must(json.Marshal(f.OneWay)))
+	if rules := must(json.Marshal(f.Rules)); string(rules) != "{}" {
+		line = fmt.Appendf(line, "\t%s", rules)
 	}
 	return string(line)
 }
@@ -154,14 +108,17 @@ func decode(entry string) (*schema.Block, error) {
 			fields = map[string]*schema.Field{}
 			continue
 		}
-		line, oneWay, hasOneWay := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+		line, rules, hasRules := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
 		columns := strings.SplitN(line, " ", 4)
 		f, err := decodeField(columns[1], columns[2], blocks)
 		if err == nil && len(columns) == 4 {
 			f.Default, err = ctyjson.Unmarshal([]byte(columns[3]), f.Type)
 		}
-		if err == nil && hasOneWay {
-			err = json.Unmarshal([]byte(oneWay), &f.OneWay)
+		if err == nil && hasRules {
+			if rules[0] == '[' { // a table of the first format
+				rules = `{"replacing":` + rules + "}"
+			}
+			err = json.Unmarshal([]byte(rules), &f.Rules)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", columns[0], err)

@@ -1,24 +1,25 @@
 package providers
 
 import (
-	"bytes"
-	"io/fs"
-	"path"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config/schema"
 )
 
+var newest = Embedded().For(nil)
+
 func field(t *testing.T, address string) *schema.Field {
 	t.Helper()
 	names := strings.Split(address, ".")
 	provider, _, _ := strings.Cut(address, "_")
-	f := &schema.Field{Block: Embedded().resource("hashicorp/"+provider, names[0])}
+	f := &schema.Field{Block: newest.Resource("hashicorp/"+provider, names[0])}
 	for _, name := range names[1:] {
 		f = f.Block.Field(name)
 		if f == nil {
@@ -29,20 +30,30 @@ func field(t *testing.T, address string) *schema.Field {
 }
 
 func TestEveryTableDecodesAndAllAreSmall(t *testing.T) {
-	var names []string
+	var majors []string
 	size := 0
-	for _, file := range must(fs.Glob(tables, "tables/*.zip")) {
-		data := must(tables.ReadFile(file))
-		if version, types, err := ReadTable(data); err != nil || version == "" || len(types) == 0 {
-			t.Errorf("%s: version %q, %d types, error %v", file, version, len(types), err)
+	for _, folder := range must(embedded.ReadDir("tables")) {
+		dir := Directory{embedded, "tables/" + folder.Name()}
+		for i, v := range dir.Versions() {
+			table := must(dir.Open(v.Original()))
+			if isWhole := table.base == nil; isWhole != (i == 0) || len(table.Types()) == 0 {
+				t.Errorf("%s %s has %d types, and is stored whole: %v", folder.Name(), v, len(table.Types()), isWhole)
+			}
+			for _, typ := range table.Types() {
+				if _, err := table.Block(typ); err != nil {
+					t.Errorf("%s %s: %v", typ, v, err)
+				}
+			}
+			majors = append(majors, fmt.Sprint(folder.Name(), majorOf(v)))
+			size += len(must(embedded.ReadFile(dir.Path + "/" + v.Original() + tableExtension)))
 		}
-		names, size = append(names, strings.TrimSuffix(path.Base(file), ".zip")), size+len(data)
 	}
-	if want := strings.Fields("aws azurerm github google helm kubernetes local null random time tls"); !slices.Equal(names, want) {
-		t.Errorf("got tables for %v, want %v", names, want)
+	want := strings.Fields(`archive2 aws6 azurerm4 github5 google7 helm3 helm2 kubernetes3 local2 null3 random3 time0 tls4`)
+	if !slices.Equal(majors, want) {
+		t.Errorf("got tables for %v, want %v", majors, want)
 	}
-	if size >= 3_000_000 {
-		t.Errorf("the tables take %d bytes, want under 3 MB", size)
+	if size >= 5_000_000 {
+		t.Errorf("the tables take %d bytes, want under 5 MB", size)
 	}
 }
 
@@ -60,9 +71,9 @@ func TestSources(t *testing.T) {
 		{"hashicorp/google", "aws_vpc", false},
 		{"someone/aws", "aws_vpc", false},
 		{"example.com/hashicorp/aws", "aws_vpc", false},
-		{"hashicorp/vault", "vault_mount", false},
+		{"hashicorp/consul", "consul_keys", false},
 	} {
-		if got := Embedded().resource(c.source, c.typ) != nil; got != c.want {
+		if got := Embedded().For(nil).Resource(c.source, c.typ) != nil; got != c.want {
 			t.Errorf("Resource(%q, %q) found: %v, want %v", c.source, c.typ, got, c.want)
 		}
 	}
@@ -113,6 +124,8 @@ func TestIgnoredDifferences(t *testing.T) {
 		{"aws_iam_role.assume_role_policy", `{"Action":"a"}`, `{"Action": ["a"]}`, true},
 		{"google_compute_subnetwork.network", "projects/p/global/networks/a", "a", true},
 		{"azurerm_resource_group.location", "West Europe", "westeurope", true},
+		{"aws_ecs_task_definition.container_definitions", `[{"name":"a"}]`, `[{"name":"a","essential":true}]`, true},
+		{"aws_ecs_task_definition.container_definitions", `[{"name":"a"}]`, `[{"name":"a","memory":512}]`, false},
 		{"aws_iam_role.description", "a", "A", false},
 		{"aws_vpc.cidr_block", "10.0.0.0/16", "10.1.0.0/16", false},
 	} {
@@ -130,22 +143,44 @@ func TestTableKeepsEveryFact(t *testing.T) {
 		"one":  schema.Nested(schema.Single, inner, true),
 		"many": schema.Nested(schema.SetOf, inner, false),
 		"all": {Type: cty.Map(cty.Bool), AsBlocks: true, Computed: true, Sensitive: true, Facts: schema.Facts{
-			Replaces: schema.Sometimes, Ignores: schema.Anything<<1 - 1, ZeroIsAbsent: true, KnownAtPlan: true, Stable: true,
-			OneWay: []schema.Transition{{"a\tb", "c"}},
+			Replaces: schema.Sometimes, Ignores: schema.Anything<<1 - 1, ZeroIsAbsent: true, Inert: true, KnownAtPlan: true,
+			Stable: true, Kept: true, EffectsKnown: true,
+			Rules: schema.Rules{
+				Replacing: []schema.Transition{{"a\tb", "c"}}, InPlace: []schema.Transition{{"c", "a"}}, Growing: schema.Never, Shrinking: schema.Always,
+				Switch: "on", Recomputes: []string{"a.b"}, MayRecompute: []string{"c"},
+				Limits: schema.Limits{Choices: []string{"a b"}, AnyCase: true, MinLength: 2, MaxLength: 3},
+			},
 		}},
+		"secret": {Type: cty.String, Required: true, WriteOnly: true},
 	}}}
-	var table bytes.Buffer
-	if err := WriteTable(&table, "1.2.3", want); err != nil {
-		t.Fatal(err)
+	older, newer := Texts{}, Texts{}
+	older.Add("a_b", want["a_b"])
+	older.Add("a_dropped", inner)
+	newer.Add("a_b", inner)
+	newer.Add("a_new", inner)
+	dir := Directory{fstest.MapFS{"1.2.3.zip": {Data: older.Differences("2.0.0", newer)}, "2.0.0.zip": {Data: newer.Whole()}}, "."}
+	table := must(dir.Open("1.2.3"))
+	for typ, want := range map[string]*schema.Block{"a_b": want["a_b"], "a_dropped": inner, "a_new": nil} {
+		if got, err := table.Block(typ); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v and error %v, want %v", typ, got, err, want)
+		}
 	}
-	if version, got, err := ReadTable(table.Bytes()); err != nil || version != "1.2.3" || !reflect.DeepEqual(got, want) {
-		t.Errorf("got version %q, error %v and %v, want %v", version, err, got, want)
+}
+
+func TestFilledInValuesFitTheirFields(t *testing.T) {
+	for typ, pairs := range filled() {
+		for _, pair := range pairs {
+			path, _, _ := strings.Cut(pair, "=")
+			if field(t, typ+"."+path).FilledIn == cty.NilVal {
+				t.Errorf("%s: %s does not fit", typ, pair)
+			}
+		}
 	}
 }
 
 // BenchmarkFirstType is all that a run pays before it has a type of the largest table.
 func BenchmarkFirstType(b *testing.B) {
 	for b.Loop() {
-		Embedded().resource("hashicorp/aws", "aws_vpc")
+		Embedded().For(nil).Resource("hashicorp/aws", "aws_vpc")
 	}
 }

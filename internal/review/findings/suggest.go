@@ -267,8 +267,10 @@ func valuesOf(result *plan.Plan, object addrs.Object, action plan.Action) map[st
 func (t *moveTrial) dropDestroyed(result *plan.Plan) bool {
 	destroyed := map[string]*plan.Change{}
 	note := func(c *plan.Change) {
+		// What may as well be updated is better off with the block.
+		isDestroyed := c.Action.Destroys() && c.Reason != plan.NoFacts
 		for _, object := range []addrs.Object{t.old, t.new} {
-			if part, ok := partOf(object, c.Address); ok && c.Action.Destroys() {
+			if part, ok := partOf(object, c.Address); ok && isDestroyed {
 				destroyed[part.String()] = c
 			}
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -21,7 +22,7 @@ func checkMovesEverywhere(c *change.Comparison, all []*Finding) {
 		}
 		for _, planned := range c.Replan(e, byDir(blocksOf(all))).Changes {
 			for _, f := range foreign {
-				if planned.Previous != nil && planned.Action.Destroys() && change.Covers(f.Object, planned.Address) {
+				if planned.Previous != nil && planned.Action.Destroys() && planned.Reason != plan.NoFacts && change.Covers(f.Object, planned.Address) {
 					f.withdrawFix()
 				}
 			}

@@ -1,5 +1,5 @@
-// Generate writes the tables of package providers, by asking real providers
-// for plans over the plugin protocol. It needs no credentials and no network.
+// Generate writes the tables of package providers, by studying real providers.
+// It needs no credentials and no network.
 //
 //	go run ./internal/plan/providers/generate [flags] PROVIDER...
 //
@@ -7,36 +7,29 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"os/signal"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 	"syscall"
+	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/plan/providers"
+	"github.com/refgraph/refgraph/internal/plan/providers/study"
 )
 
 func main() {
 	g := generator{log: os.Stderr}
 	flag.StringVar(&g.dir, "o", "internal/plan/providers/tables", "write the tables to this `directory`")
-	flag.IntVar(&g.workers, "j", runtime.NumCPU(), "run this `many` copies of a provider")
-	flag.BoolVar(&g.resume, "resume", false, "study only the types that the table lacks, after an interrupt")
 	flag.BoolVar(&g.verbose, "v", false, "report on every type, not only on those that fail")
 	flag.Func("only", "study only the types that match this `regexp`, and keep the table's others", func(s string) (err error) {
 		g.only, err = regexp.Compile(s)
@@ -60,128 +53,142 @@ func main() {
 }
 
 type generator struct {
-	dir             string
-	workers         int
-	only            *regexp.Regexp // nil for all
-	resume, verbose bool
-	log             io.Writer
+	dir     string
+	only    *regexp.Regexp // nil for all
+	verbose bool
+	log     io.Writer
 }
 
 var programName = regexp.MustCompile(`^terraform-provider-([a-z0-9-]+)_v([0-9.]*[0-9])`)
 
-// generate writes the table of one provider.
+// unfinished is the folder, among a provider's tables, of the studies that were interrupted.
+// Its name keeps it from being embedded.
+const unfinished = "_unfinished"
+
+// generate writes the table of one version of a provider. It goes on with a study that was interrupted.
 func (g generator) generate(ctx context.Context, program string) error {
 	m := programName.FindStringSubmatch(filepath.Base(program))
 	if m == nil {
 		return errors.New("its name is not terraform-provider-NAME_vVERSION")
 	}
 	name, version := m[1], m[2]
-	program, err := filepath.Abs(program)
+	p, err := study.Open(ctx, name, program)
 	if err != nil {
 		return err
 	}
-	p, err := openProvider(ctx, name, program)
-	if err != nil {
-		return err
+	defer p.Close()
+	if p.Unconfigured != nil {
+		return fmt.Errorf("configuring the provider: %w", p.Unconfigured)
 	}
-	defer p.close()
 
-	file := filepath.Join(g.dir, name+".zip")
-	types, err := g.kept(file, version)
+	dir := filepath.Join(g.dir, name)
+	start := filepath.Join(dir, unfinished)
+	if g.only != nil {
+		start = dir
+	}
+	texts, err := read(start, version)
 	if err != nil {
 		return err
 	}
-	wanted := filter(slices.Sorted(maps.Keys(p.resources)), func(typ string) bool {
-		return (g.only == nil || g.only.MatchString(typ)) && (!g.resume || types[typ] == nil)
+	wanted := slices.DeleteFunc(p.Types(), func(typ string) bool {
+		if g.only != nil {
+			return !g.only.MatchString(typ)
+		}
+		return texts[typ] != nil
 	})
-	planned, stopped := g.studyAll(p, wanted, types)
-	var table bytes.Buffer
-	if err := providers.WriteTable(&table, version, types); err != nil {
+	keep := func() error {
+		if g.only != nil {
+			return nil
+		}
+		return providers.Save(start, version, texts.Whole())
+	}
+	if err := g.studyAll(p, wanted, texts, keep); err != nil {
+		return errors.Join(err, keep())
+	}
+	if err := store(dir, version, texts); err != nil {
 		return err
 	}
-	if err := os.WriteFile(file, table.Bytes(), 0o644); err != nil {
-		return err
+	if g.only == nil {
+		os.Remove(filepath.Join(start, version+".zip")) // there is none after a short study
+		os.Remove(start)                                // unless other versions are in it
 	}
-	if stopped != nil {
-		return fmt.Errorf("%w; %s is incomplete, and -resume goes on with it", stopped, file)
-	}
-	fmt.Fprintf(g.log, "%s %s: planned %d of %d types; %d bytes\n", name, version, planned, len(wanted), table.Len())
+	fmt.Fprintf(g.log, "%s %s: %d types\n", name, version, len(texts))
 	return nil
 }
 
-// studyAll puts the wanted types into types, and counts those that the provider planned.
-func (g generator) studyAll(first *provider, wanted []string, types map[string]*schema.Block) (planned int, err error) {
-	queue := make(chan string, len(wanted))
+// studyAll adds the wanted types to texts, and calls keep now and then.
+func (g generator) studyAll(p *study.Provider, wanted []string, texts providers.Texts, keep func() error) error {
+	const interval = 5 * time.Minute
+	kept := time.Now()
 	for _, typ := range wanted {
-		queue <- typ
-	}
-	close(queue)
-	var mu sync.Mutex
-	work := func(p *provider) error {
-		for typ := range queue {
-			r, err := newResource(typ, p.resources[typ].block(p.protocol))
-			if err != nil {
-				return err
-			}
-			report, ok := g.study(p, r)
-			if err := cmp.Or(p.ctx.Err(), p.failure); err != nil {
-				return err
-			}
-			mu.Lock()
-			fmt.Fprint(g.log, report)
-			types[typ] = r.root.Block
-			if ok {
-				planned++
-			}
-			mu.Unlock()
+		result, err := p.Study(typ, false)
+		if err != nil {
+			return err
 		}
-		return nil
+		texts.Add(typ, result.Block)
+		if result.Unplanned != nil {
+			fmt.Fprintf(g.log, "%s: not planned: %v\n", typ, result.Unplanned)
+		} else if g.verbose {
+			fmt.Fprintf(g.log, "%s: %s\n", typ, result.Summary)
+		}
+		if time.Since(kept) > interval {
+			if err := keep(); err != nil {
+				return err
+			}
+			kept = time.Now()
+		}
 	}
-	var workers errgroup.Group
-	for range g.workers - 1 {
-		p := first.another()
-		workers.Go(func() error {
-			defer p.stop()
-			return work(p)
-		})
-	}
-	workers.Go(func() error { return work(first) })
-	err = workers.Wait()
-	return planned, err
+	return nil
 }
 
-// kept returns the types of the table in file, where only some are to be studied.
-func (g generator) kept(file, version string) (map[string]*schema.Block, error) {
-	data, err := os.ReadFile(file)
-	if g.only == nil && !g.resume || errors.Is(err, fs.ErrNotExist) {
-		return map[string]*schema.Block{}, nil
-	}
+func tablesIn(dir string) providers.Directory {
+	return providers.Directory{FS: os.DirFS(dir), Path: "."}
+}
+
+func read(dir, version string) (providers.Texts, error) {
+	table, err := tablesIn(dir).Open(version)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("reading the table of %s in %s: %w", version, dir, err)
 	}
-	was, types, err := providers.ReadTable(data)
-	if err == nil && was != version {
-		return nil, fmt.Errorf("%s is of version %s, so all its types must be studied", file, was)
-	}
-	return types, err
+	return table.Texts()
 }
 
-// study fills in the facts of a type, and reports whether the provider planned it.
-func (g generator) study(p *provider, r *resource) (report string, planned bool) {
-	s := newStudy(p, r)
-	budget := s.budget
-	err := s.runTrials()
-	s.conclude(r.root)
-	if err != nil {
-		report = fmt.Sprintf("%s: not planned: %s\n", r.name, brief(err))
-	} else if g.verbose {
-		confirmed := filter(s.attributes, func(f *field) bool { return f.confirmed })
-		report = fmt.Sprintf("%s: confirmed %d of %d attributes, with %d of %d plans and %d crashes; last error: %s\n",
-			r.name, len(confirmed), len(s.attributes), budget-s.budget, budget, s.crashes, brief(s.failure))
+// store adds a table to a provider's, in place of any of its major version.
+// The newest is stored whole, and the others as their differences from it.
+func store(dir, version string, texts providers.Texts) error {
+	all := map[string]providers.Texts{version: texts}
+	var superseded []string
+	for _, v := range tablesIn(dir).Versions() {
+		other := v.Original()
+		if other != version && major(other) == major(version) {
+			superseded = append(superseded, other)
+		} else if other != version {
+			var err error
+			if all[other], err = read(dir, other); err != nil {
+				return err
+			}
+		}
 	}
-	return report, err == nil
+	newest := slices.MaxFunc(slices.Collect(maps.Keys(all)), func(a, b string) int { return major(a) - major(b) })
+	for v, texts := range all {
+		base := newest
+		if v == newest {
+			base = ""
+		}
+		if err := providers.Save(dir, v, texts.Differences(base, all[base])); err != nil {
+			return err
+		}
+	}
+	for _, v := range superseded {
+		if err := os.Remove(filepath.Join(dir, v+".zip")); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func brief(err error) string {
-	return fmt.Sprintf("%.300s", strings.Join(strings.Fields(fmt.Sprint(err)), " "))
+func major(version string) int {
+	digits, _, _ := strings.Cut(version, ".")
+	n, _ := strconv.Atoi(digits) // programName matched it
+	return n
 }

@@ -1,38 +1,46 @@
 package main
 
 import (
-	"archive/zip"
+	"bytes"
+	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/plan/providers"
 	"github.com/refgraph/refgraph/internal/testutil"
 )
 
-// entries returns a table's version and the text of each type.
-func entries(t *testing.T, file string) (string, map[string]string) {
+// embeddedTable returns the version and the types of a provider's newest table.
+func embeddedTable(t *testing.T, name string) (string, providers.Texts) {
 	t.Helper()
-	archive, err := zip.OpenReader(file)
+	dir := filepath.Join("..", "tables", name)
+	version := tablesIn(dir).Versions()[0].Original()
+	return version, mustRead(t, dir, version)
+}
+
+func mustRead(t *testing.T, dir, version string) providers.Texts {
+	t.Helper()
+	texts, err := read(dir, version)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer archive.Close()
-	texts := map[string]string{}
-	for _, entry := range archive.File {
-		text, err := fs.ReadFile(archive, entry.Name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		texts[entry.Name] = string(text)
+	return texts
+}
+
+func compare(t *testing.T, got, want providers.Texts) {
+	t.Helper()
+	if len(got) != len(want) {
+		t.Errorf("got %d types, want %d", len(got), len(want))
 	}
-	return archive.Comment, texts
+	for typ := range want {
+		if !bytes.Equal(got[typ], want[typ]) {
+			t.Errorf("%s: got\n%s\nwant\n%s", typ, got[typ], want[typ])
+		}
+	}
 }
 
 // The two providers are written with the two SDKs.
@@ -40,26 +48,18 @@ func TestRegeneratedTablesAreTheEmbeddedOnes(t *testing.T) {
 	for _, name := range []string{"random", "github"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			version, want := entries(t, filepath.Join("..", "tables", name+".zip"))
-			g := generator{dir: t.TempDir(), workers: 2, log: t.Output()}
+			version, want := embeddedTable(t, name)
+			g := generator{dir: t.TempDir(), log: t.Output()}
 			if err := g.generate(t.Context(), testutil.ProviderProgram(t, name, version)); err != nil {
 				t.Fatal(err)
 			}
-			_, got := entries(t, filepath.Join(g.dir, name+".zip"))
-			if len(got) != len(want) {
-				t.Errorf("got %d types, want %d", len(got), len(want))
-			}
-			for typ := range want {
-				if got[typ] != want[typ] {
-					t.Errorf("%s: got\n%s\nwant\n%s", typ, got[typ], want[typ])
-				}
-			}
+			compare(t, mustRead(t, filepath.Join(g.dir, name), version), want)
 		})
 	}
 }
 
 func TestStudyingSomeTypesKeepsTheOthers(t *testing.T) {
-	version, want := entries(t, filepath.Join("..", "tables", "random.zip"))
+	version, want := embeddedTable(t, "random")
 	g := generator{dir: t.TempDir(), log: io.Discard}
 	for _, typ := range []string{"random_id", "random_pet"} {
 		g.only = regexp.MustCompile(typ)
@@ -67,9 +67,38 @@ func TestStudyingSomeTypesKeepsTheOthers(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	_, got := entries(t, filepath.Join(g.dir, "random.zip"))
-	if len(got) != 2 || got["random_id"] != want["random_id"] || got["random_pet"] != want["random_pet"] {
-		t.Errorf("got %v, want the embedded random_id and random_pet", got)
+	compare(t, mustRead(t, filepath.Join(g.dir, "random"), version), providers.Texts{"random_id": want["random_id"], "random_pet": want["random_pet"]})
+}
+
+func TestAnInterruptedStudyGoesOn(t *testing.T) {
+	version, want := embeddedTable(t, "random")
+	g := generator{dir: t.TempDir(), log: io.Discard}
+	dir := filepath.Join(g.dir, "random")
+	want["random_id"] = []byte("done before\n")
+	if err := providers.Save(filepath.Join(dir, unfinished), version, providers.Texts{"random_id": want["random_id"]}.Whole()); err != nil {
+		t.Fatal(err)
+	}
+	if err := g.generate(t.Context(), testutil.ProviderProgram(t, "random", version)); err != nil {
+		t.Fatal(err)
+	}
+	compare(t, mustRead(t, dir, version), want)
+	if left, _ := os.ReadDir(dir); len(left) != 1 {
+		t.Errorf("left %v", left)
+	}
+}
+
+func TestEachMajorVersionKeepsOneTable(t *testing.T) {
+	dir := t.TempDir()
+	for _, version := range []string{"2.1.0", "1.0.0", "10.0.0", "2.2.0"} {
+		if err := store(dir, version, providers.Texts{"a": []byte("of " + version)}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := fmt.Sprint(tablesIn(dir).Versions()); got != "[10.0.0 2.2.0 1.0.0]" {
+		t.Errorf("got tables of %s", got)
+	}
+	for _, version := range []string{"1.0.0", "2.2.0", "10.0.0"} {
+		compare(t, mustRead(t, dir, version), providers.Texts{"a": []byte("of " + version)})
 	}
 }
 
@@ -86,38 +115,5 @@ func TestAProgramThatIsNoProviderWritesNothing(t *testing.T) {
 	}
 	if written, _ := os.ReadDir(g.dir); len(written) > 0 {
 		t.Errorf("wrote %v", written)
-	}
-}
-
-func TestConditionalFieldsAreInTheTables(t *testing.T) {
-	for typ, paths := range conditional {
-		provider, _, _ := strings.Cut(typ, "_")
-		for _, path := range paths {
-			f := &schema.Field{Block: providers.Embedded().For(nil).Resource("hashicorp/"+provider, typ)}
-			for name := range strings.SplitSeq(path, ".") {
-				if f != nil {
-					f = f.Block.Field(name)
-				}
-			}
-			if f == nil || f.Replaces != schema.Sometimes {
-				t.Errorf("%s.%s is missing, or does not replace sometimes", typ, path)
-			}
-		}
-	}
-}
-
-func TestSamplesMeetComplaints(t *testing.T) {
-	for complaint, want := range map[string][]string{
-		`expected sku to be one of ["Standard" "Basic" ""], got alpha`:    {"Basic", "Standard"},
-		`Attribute mode value must be one of: ["\"b\"" "\"a\""], got: ""`: {"a", "b"},
-		`expected days to be one of [7 1], got 2`:                         {"1", "7"},
-		"Expected a Subnet ID that matched:\n\n> /subnets/name\n\nBut":    {"/subnets/name", "/subnets/name2"},
-		`expected length of key to be in the range (7 - 9), got alpha`:    {"alphaaa", "bravoaa"},
-		`"alpha" is not a valid CIDR block`:                               {"10.1.0.0/16", "10.2.0.0/16"},
-	} {
-		s := guess("x")
-		if amended := s.amend(complaint); !amended || !slices.Equal(s.texts, want) {
-			t.Errorf("after %q got %q, want %q", complaint, s.texts, want)
-		}
 	}
 }

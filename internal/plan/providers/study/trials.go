@@ -1,8 +1,7 @@
-package main
+package study
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 // provider plans no configuration of the type.
 func (s *study) runTrials() error {
 	s.findSamples()
+	s.findLimits()
 	if err := s.findBase(); err != nil {
 		return err
 	}
@@ -24,22 +24,24 @@ func (s *study) runTrials() error {
 	for _, group := range s.groups {
 		s.run(between(0, 1), filter(group, func(f *field) bool { return !f.replaced && !f.suspected }))
 	}
-	s.run(between(0, 1), s.timeouts)
 	s.tryAbsence()
 	s.tryBlocks()
 	s.tryCollections()
-	s.runAll(trial{func(f *field) (cty.Value, cty.Value) { return f.sample(0), cty.UnknownVal(f.Type) }, (*field).recordUnknown})
+	s.runAll(trial{values: func(f *field) (cty.Value, cty.Value) { return f.sample(0), cty.UnknownVal(f.Type) }, record: (*field).recordUnknown})
 	s.tryChoices()
 	s.trySpellings()
 	s.retryIgnored()
 	s.tryAlone()
-	s.tryTransitions()
+	s.tryTimeouts()
+	s.tryWriteOnly()
+	s.tryRules()
+	s.tryEffects()
 	return nil
 }
 
 // between is the trial that goes from one sample to another.
 func between(from, to int) trial {
-	return trial{func(f *field) (cty.Value, cty.Value) { return f.sample(from), f.sample(to) }, (*field).recordValues}
+	return trial{values: func(f *field) (cty.Value, cty.Value) { return f.sample(from), f.sample(to) }, record: (*field).recordValues}
 }
 
 func skip() (cty.Value, cty.Value) { return cty.NilVal, cty.NilVal }
@@ -84,7 +86,8 @@ func (s *study) findBase() error {
 		f.required, f.texts = required, texts
 	}
 	// A retired type can still be updated, and others ask an API only to create.
-	s.uncreatable = s.crashes == 0 && s.root.Block.Field("id") != nil
+	s.crashes = 0
+	s.uncreatable = s.root.Block.Field("id") != nil
 	if works() == nil {
 		return nil
 	}
@@ -127,14 +130,12 @@ func (s *study) tryAbsence() {
 		}
 		return f.sample(0), cty.NullVal(f.Type)
 	})
-	if !s.legacy {
-		return
-	}
-	// The older SDK cannot tell an empty string or collection from none.
+	// The older SDK cannot tell an empty string or collection from none, and rules of the newer may not.
 	s.bothWays((*field).recordZero, func(f *field) (cty.Value, cty.Value) {
 		switch {
 		case f.required || f.computed || f.absent == cty.NilVal || !schema.IsZero(f.absent):
-		case f.Type == cty.String:
+		case !s.legacy && !f.replaced:
+		case f.Type == cty.String && s.legacy:
 			return cty.StringVal(""), cty.NullVal(f.Type)
 		case f.Type.IsCollectionType():
 			return collection(f.Type), cty.NullVal(f.Type)
@@ -144,11 +145,11 @@ func (s *study) tryAbsence() {
 }
 
 func (s *study) bothWays(record func(*field, outcome), values func(*field) (cty.Value, cty.Value)) {
-	s.runAll(trial{values, record})
-	s.runAll(trial{func(f *field) (cty.Value, cty.Value) {
+	s.runAll(trial{values: values, record: record})
+	s.runAll(trial{values: func(f *field) (cty.Value, cty.Value) {
 		a, b := values(f)
 		return b, a
-	}, record})
+	}, record: record})
 }
 
 // tryBlocks adds and removes objects, a level at a time.
@@ -159,14 +160,70 @@ func (s *study) tryBlocks() {
 			return
 		}
 		count := func(from, to cty.Value, record func(*field, outcome), fields []*field) {
-			s.run(trial{func(*field) (cty.Value, cty.Value) { return from, to }, record}, fields)
+			s.run(trial{values: func(*field) (cty.Value, cty.Value) { return from, to }, record: record}, fields)
 		}
 		optional := filter(level, func(f *field) bool { return !f.required })
 		count(cty.Zero, one, (*field).recordPresence, optional)
 		count(one, cty.Zero, (*field).recordPresence, optional)
+		// A provider that ignores an empty block need not ignore one that says something.
+		ignored := filter(optional, func(f *field) bool { return f.ignores&schema.Absence != 0 && !f.computed && f.findExample() })
+		count(cty.Zero, filled, (*field).recordFilled, ignored)
+		count(filled, cty.Zero, (*field).recordFilled, ignored)
 		repeated := filter(level, func(f *field) bool { return !f.single })
 		count(one, two, (*field).recordCount, repeated)
 		count(two, one, (*field).recordCount, repeated)
+	}
+}
+
+// findExample reports whether a block has a member that changes in place, and makes it the example.
+func (f *field) findExample() bool {
+	for _, m := range f.members {
+		if m.Block == nil && m.inPlace && !m.replaced && !m.suspected && m.ignores&schema.Anything == 0 {
+			isDefault := m.absent != cty.NilVal && m.absent.RawEquals(m.sample(0))
+			if isDefault && m.Type == cty.Bool {
+				continue // false is as good as absent to the older SDK
+			}
+			f.example = settings{m: m.sample(0)}
+			if isDefault {
+				f.example[m] = m.sample(1)
+			}
+			return true
+		}
+	}
+	return false
+}
+
+func (f *field) isTimeouts() bool { return f.path == "timeouts" && f.Nesting == schema.Single }
+
+// tryTimeouts adds the block of timeouts, and edits it. The SDK plans it, and
+// treats its members alike.
+func (s *study) tryTimeouts() {
+	block := s.root.find("timeouts")
+	if !block.isTimeouts() || len(block.members) == 0 {
+		return
+	}
+	member := block.members[0]
+	block.example = settings{member: member.sample(0)}
+	added := s.outcome(block, cty.Zero, filled, nil)
+	edited := s.outcome(member, member.sample(0), member.sample(1), nil)
+	for _, f := range append([]*field{block}, block.members...) {
+		f.recordCount(added)
+		f.recordValues(edited)
+		f.inert = added == noOp && edited == noOp
+		f.absent = cty.NullVal(f.Type)
+	}
+}
+
+// tryWriteOnly edits the arguments that no state holds. Few providers plan anything for that.
+func (s *study) tryWriteOnly() {
+	for _, f := range s.writeOnly {
+		prior, err := s.create(s.configuration(settings{f: f.sample(0)}))
+		if err != nil {
+			continue
+		}
+		if c, err := s.plan(prior, s.configuration(settings{f: f.sample(1)})); err == nil {
+			f.inert = !slices.ContainsFunc(c.forcing, f.overlaps) && c.planned.RawEquals(c.prior)
+		}
 	}
 }
 
@@ -181,22 +238,25 @@ func (s *study) tryCollections() {
 		}
 		return f.sample(0), pair(f, 0, 1)
 	})
-	s.runAll(trial{func(f *field) (cty.Value, cty.Value) {
+	s.runAll(trial{values: func(f *field) (cty.Value, cty.Value) {
 		if !f.Type.IsListType() {
 			return skip()
 		}
 		return pair(f, 0, 1), pair(f, 1, 0)
-	}, ignoring(schema.Order)})
+	}, record: ignoring(schema.Order)})
 }
 
 // tryChoices goes between the allowed values of arguments that have few:
-// between all, where there are at most five.
+// between all, where there are at most five and a rule is known or sought.
 func (s *study) tryChoices() {
-	const rounds = 20
+	const rounds, briefRounds = 20, 3
 	for round := range rounds {
-		s.runAll(trial{func(f *field) (cty.Value, cty.Value) {
+		s.runAll(trial{values: func(f *field) (cty.Value, cty.Value) {
 			n := len(f.texts)
-			if !f.closed || n < 3 || round >= n*(n-1) {
+			hasRule := isConditional(s.name, f) || f.replaced && f.inPlace
+			enough := round >= n*(n-1) || round >= briefRounds && !hasRule && !s.thorough || f.declared && !hasRule
+			// The first change was the first trial's.
+			if !f.closed || n < 3 || round == 0 || enough {
 				return skip()
 			}
 			// First each value to the next, then to the one before, then further.
@@ -209,7 +269,7 @@ func (s *study) tryChoices() {
 				return skip()
 			}
 			return before, after
-		}, (*field).recordValues})
+		}, record: (*field).recordValues})
 	}
 }
 
@@ -232,17 +292,17 @@ var respellings = []struct {
 	}},
 	{schema.Punctuation, func(s string) (string, string) { return ifPlain(s, s, s+".") }},
 	{schema.Qualifier, func(s string) (string, string) {
-		if m := version.FindStringSubmatch(s); m != nil {
+		if m := version().FindStringSubmatch(s); m != nil {
 			return m[1] + ".5", m[1]
 		}
 		return ifPlain(s, selfLink, s)
 	}},
-	{schema.Qualifier, func(s string) (string, string) {
+	{schema.Qualifier, func(s string) (string, string) { // the last is only for google
 		return ifPlain(s, selfLink, selfLink[strings.Index(selfLink, "projects/"):])
 	}},
 }
 
-var version = regexp.MustCompile(`^(\d+\.\d+)(\.\d+)?$`)
+var version = lazyRegexp(`^(\d+\.\d+)(\.\d+)?$`)
 
 const selfLink = "https://www.googleapis.com/compute/v1/projects/alpha/global/networks/alpha"
 
@@ -255,16 +315,21 @@ func ifPlain(sample, before, after string) (string, string) {
 }
 
 func (s *study) trySpellings() {
-	for _, r := range respellings {
-		s.runAll(trial{func(f *field) (cty.Value, cty.Value) {
+	tried := respellings
+	if s.provider.name != "google" {
+		tried = tried[:len(tried)-1]
+	}
+	for _, r := range tried {
+		s.runAll(trial{values: func(f *field) (cty.Value, cty.Value) {
 			before, after := r.pair(f.texts[0])
 			holdsStrings := f.Type == cty.String || f.Type.IsCollectionType() && f.Type.ElementType() == cty.String
-			if !holdsStrings || before == after {
+			// The newer SDK refuses, even in a plan, what is none of the choices.
+			if !holdsStrings || before == after || f.closed && !s.legacy && !f.AnyCase {
 				return skip()
 			}
 			both := samples{texts: []string{before, after}}
 			return both.value(f.Type, 0), both.value(f.Type, 1)
-		}, ignoring(r.kind)})
+		}, record: ignoring(r.kind)})
 	}
 }
 
@@ -281,7 +346,7 @@ func (s *study) retryIgnored() {
 				}
 			}
 			group = filter(group, func(other *field) bool { return !slices.Contains(f.conflicts, other) })
-			if s.attempt(t, group) == nil && s.attempt(trial{between(1, 0).values, t.record}, group) == nil && changes == 2 {
+			if s.attempt(t, group) == nil && s.attempt(trial{values: between(1, 0).values, record: t.record}, group) == nil && changes == 2 {
 				f.ignores &^= schema.Anything
 			}
 		}

@@ -1,4 +1,4 @@
-package main
+package study
 
 import (
 	"bufio"
@@ -11,10 +11,8 @@ import (
 	"net"
 	"net/http"
 	"os/exec"
-	"regexp"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // A plugin is a running provider, spoken to by gRPC.
@@ -22,7 +20,19 @@ type plugin struct {
 	process   *exec.Cmd
 	protocol  int // 5 or 6
 	transport *http.Transport
-	stderr    bytes.Buffer
+	stderr    tail
+}
+
+// A tail keeps the end of what is written to it. Some providers log every plan.
+type tail struct{ text []byte }
+
+func (t *tail) Write(p []byte) (int, error) {
+	const kept = 1 << 16
+	t.text = append(t.text, p...)
+	if len(t.text) > 2*kept {
+		t.text = append(t.text[:0], t.text[len(t.text)-kept:]...)
+	}
+	return len(p), nil
 }
 
 // handshake is what a provider demands of the environment before it serves.
@@ -75,11 +85,11 @@ func (p *plugin) stop() {
 	p.transport.CloseIdleConnections()
 }
 
-var panicReport = regexp.MustCompile(`(?s)(panic: [^\n]*).*?(\w+\.go:\d+)`)
+var panicReport = lazyRegexp(`(?s)(panic: [^\n]*).*?(\w+\.go:\d+)`)
 
 // panicked says why and where a stopped plugin crashed, or "" if it did not.
 func (p *plugin) panicked() string {
-	if m := panicReport.FindStringSubmatch(p.stderr.String()); m != nil {
+	if m := panicReport().FindStringSubmatch(string(p.stderr.text)); m != nil {
 		return m[1] + " in " + m[2]
 	}
 	return ""
@@ -89,12 +99,10 @@ func (p *plugin) panicked() string {
 var errLost = errors.New("the provider did not answer")
 
 // call invokes a method, named as in protocol 6.
-func (p *plugin) call(method string, request message, limit time.Duration) (message, error) {
+func (p *plugin) call(ctx context.Context, method string, request message) (message, error) {
 	if name, ok := version5[method]; ok && p.protocol == 5 {
 		method = name
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), limit)
-	defer cancel()
 
 	// A frame is a byte that says "not compressed", a length and the message.
 	const frameHeader = 5

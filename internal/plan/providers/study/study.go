@@ -1,13 +1,17 @@
-package main
+package study
 
 import (
 	"cmp"
 	"crypto/sha256"
 	"errors"
-	"regexp"
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/refgraph/refgraph/internal/config/schema"
 )
 
 // A study runs trials on one resource type. A trial changes many fields in one
@@ -15,10 +19,12 @@ import (
 // which field forces a replacement, the fields are split and tried again.
 type study struct {
 	*resource
-	provider    *provider
-	attributes  []*field   // the settable fields without members
-	blocks      []*field   // and those with
-	timeouts    []*field   // attributes that take only durations, and need few trials
+	provider    *Provider
+	thorough    bool
+	attributes  []*field // the settable fields without members
+	blocks      []*field // and those with
+	writeOnly   []*field
+	updates     []*update
 	groups      [][]*field // attributes that can be planned together
 	creations   map[[sha256.Size]byte]*creation
 	budget      int // plans left
@@ -41,6 +47,18 @@ type trial struct {
 	values func(*field) (before, after cty.Value)
 	// record notes what the plan did to the field.
 	record func(*field, outcome)
+	// context holds the settings of other fields, which stay as they are.
+	context settings
+}
+
+func (t trial) settings(fields []*field) (before, after settings) {
+	before, after = settings{}, settings{}
+	maps.Copy(before, t.context)
+	maps.Copy(after, t.context)
+	for _, f := range fields {
+		before[f], after[f] = t.values(f)
+	}
+	return before, after
 }
 
 // An outcome is what a plan does to one field that it was asked to change.
@@ -64,14 +82,50 @@ const (
 
 var errBudget = errors.New("too many plans")
 
-func newStudy(p *provider, r *resource) *study {
+// A Result is what a study of one type found.
+type Result struct {
+	// Block is the type's schema, with the facts that the plans showed.
+	Block *schema.Block
+	// Unplanned says why the provider planned no configuration of the type, or is nil.
+	Unplanned error
+	// Summary says how far the study got.
+	Summary string
+}
+
+// Study finds the facts of one of the provider's types. A thorough study tries
+// more changes between the choices of an argument.
+func (p *Provider) Study(typ string, thorough bool) (Result, error) {
+	r, err := newResource(typ, p.resources[typ].block(p.protocol))
+	if err != nil {
+		return Result{}, err
+	}
+	s := newStudy(p, r)
+	s.thorough = thorough
+	budget := s.budget
+	result := Result{Block: r.root.Block}
+	if err := s.runTrials(); err != nil {
+		result.Unplanned = errors.New(brief(err))
+	}
+	s.conclude(r.root)
+	s.concludeEffects()
+	confirmed := filter(s.attributes, func(f *field) bool { return f.confirmed })
+	result.Summary = fmt.Sprintf("confirmed %d of %d attributes, with %d of %d plans and %d crashes; last error: %s",
+		len(confirmed), len(s.attributes), budget-s.budget, budget, s.crashes, brief(s.failure))
+	return result, cmp.Or(p.ctx.Err(), p.failure)
+}
+
+func brief(err error) string {
+	return fmt.Sprintf("%.300s", strings.Join(strings.Fields(fmt.Sprint(err)), " "))
+}
+
+func newStudy(p *Provider, r *resource) *study {
 	s := &study{resource: r, provider: p, creations: map[[sha256.Size]byte]*creation{}}
-	s.budget = min(max(planWork/r.size, leastPlans), mostPlans)
+	s.budget = min(max(planWork/max(r.size, 1), leastPlans), mostPlans)
 	for _, f := range r.fields {
 		switch {
-		case !f.settable() || f.writeOnly:
-		case f.Block == nil && f.parent.path == "timeouts":
-			s.timeouts = append(s.timeouts, f)
+		case !f.settable() || f.outermost().isTimeouts():
+		case f.WriteOnly:
+			s.writeOnly = append(s.writeOnly, f)
 		case f.Block == nil:
 			s.attributes = append(s.attributes, f)
 		default:
@@ -137,11 +191,16 @@ func (s *study) applied(planned cty.Value) cty.Value {
 		case !v.Type().IsPrimitiveType():
 			return cty.NullVal(v.Type()), nil
 		}
-		step, _ := path[len(path)-1].(cty.GetAttrStep)
-		if s.sparse && v.Type() == cty.String && (step.Name != "id" || !s.legacy) {
+		f := s.root
+		for _, step := range path {
+			if attribute, ok := step.(cty.GetAttrStep); ok {
+				f = f.find(attribute.Name)
+			}
+		}
+		if s.sparse && v.Type() == cty.String && (f.name != "id" || !s.legacy) {
 			return cty.NullVal(cty.String), nil
 		}
-		return guess(step.Name).value(v.Type(), 0), nil
+		return f.value(v.Type(), 0), nil
 	})
 	return state
 }
@@ -171,7 +230,7 @@ func (s *study) run(t trial, fields []*field) [][]*field {
 	case errors.Is(err, errLost) && (s.groups != nil || s.crashes > mostCrashes):
 		// Only the first trial is worth the restarts that finding the field takes.
 	case len(fields) > 1 && s.budget > 0:
-		these, those := split(fields, err)
+		these, those := s.split(fields, err)
 		return append(s.run(t, these), s.run(t, those)...)
 	case s.budget <= 0:
 		for _, f := range fields {
@@ -192,10 +251,7 @@ var errUnexplained = errors.New("a replacement names none of the changed fields"
 
 // attempt tries t on all the fields in one plan.
 func (s *study) attempt(t trial, fields []*field) error {
-	before, after := settings{}, settings{}
-	for _, f := range fields {
-		before[f], after[f] = t.values(f)
-	}
+	before, after := t.settings(fields)
 	base, head := s.configuration(before), s.configuration(after)
 	prior, err := s.create(base)
 	if err != nil {
@@ -218,7 +274,10 @@ func (s *study) attempt(t trial, fields []*field) error {
 	if len(unexplained) > 0 && len(fields) > 1 {
 		return errUnexplained
 	}
-	s.observeUpdate(base, head, c, len(forcing) > 0)
+	s.observeRemovals(base, head, c)
+	if edited := filter(fields, func(f *field) bool { return f.changedBy(c) }); len(forcing) == 0 && len(edited) > 0 {
+		s.observeEffects(base, head, c, edited, t.context == nil)
+	}
 	for _, f := range fields {
 		o := suspected
 		if len(unexplained) == 0 {
@@ -257,8 +316,12 @@ func outcomeOf(f *field, c *change, forcing []string, fields []*field) outcome {
 
 // split divides fields in two: into those that an error names and the others,
 // or else into halves.
-func split(fields []*field, err error) (these, those []*field) {
+func (s *study) split(fields []*field, err error) (these, those []*field) {
 	named := namedBy(err)
+	if errors.Is(err, errLost) {
+		// A crash names no field, and the provider's own rules are the likely cause.
+		named = func(f *field) bool { return isConditional(s.name, f) }
+	}
 	these, those = filter(fields, named), filter(fields, func(f *field) bool { return !named(f) })
 	if len(these) == 0 || len(those) == 0 {
 		return fields[:len(fields)/2], fields[len(fields)/2:]
@@ -266,12 +329,12 @@ func split(fields []*field, err error) (these, those []*field) {
 	return these, those
 }
 
-var identifier = regexp.MustCompile(`[a-z0-9_]+`)
+var identifier = lazyRegexp(`[a-z0-9_]+`)
 
 func namedBy(err error) func(*field) bool {
 	var c complaint
 	errors.As(err, &c)
-	names := identifier.FindAllString(c.text+" "+c.path, -1)
+	names := identifier().FindAllString(c.text+" "+c.path, -1)
 	return func(f *field) bool { return slices.Contains(names, f.name) }
 }
 

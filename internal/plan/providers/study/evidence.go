@@ -1,4 +1,4 @@
-package main
+package study
 
 import (
 	"slices"
@@ -17,6 +17,8 @@ type evidence struct {
 	confirmed  bool // it was planned between two known values
 	unfinished bool // a trial was cut short
 	declared   bool // it forces a replacement even when created, so whatever its values
+	created    bool // the older SDK planned to create it with a value, so it would have been seen declared
+	inert      bool
 	pinned     bool // the provider planned nothing without it
 
 	ignores    schema.Differences
@@ -27,7 +29,8 @@ type evidence struct {
 	filledIn   bool // when absent it was unknown
 	knownEarly bool
 
-	kept, lost bool // its prior value, in an update in place
+	restless      bool // it is planned anew even with no edit
+	filledChanges int  // plans that added or removed a block with its example, and changed it
 }
 
 func (f *field) note(o outcome) {
@@ -69,8 +72,21 @@ func (f *field) recordUnknown(o outcome) {
 }
 
 func (f *field) recordZero(o outcome) {
-	if o == noOp {
+	switch {
+	case o == noOp:
 		f.zeroNoOps++
+	case o != replaced && f.replaced:
+		f.ignores |= schema.Zero // at least it is no certain replacement
+	}
+}
+
+func (f *field) recordFilled(o outcome) {
+	f.recordCount(o)
+	if o == inPlace || o == replaced {
+		f.filledChanges++
+	}
+	if f.filledChanges == 2 {
+		f.ignores &^= schema.Absence
 	}
 }
 
@@ -100,6 +116,7 @@ func (s *study) observeCreation(config cty.Value, c *change) {
 	for _, f := range s.fields {
 		if !f.isAbsent(config) {
 			f.declared = f.declared || slices.ContainsFunc(c.forcing, f.overlaps)
+			f.created = f.created || c.legacy && slices.ContainsFunc(f.in(c.planned), isSomething)
 			continue
 		}
 		for _, v := range f.in(c.planned) {
@@ -109,6 +126,8 @@ func (s *study) observeCreation(config cty.Value, c *change) {
 		}
 	}
 }
+
+func isSomething(v cty.Value) bool { return v.IsKnown() && !schema.IsZero(v) }
 
 func (s *study) observeAbsent(f *field, v cty.Value) {
 	switch {
@@ -123,19 +142,14 @@ func (s *study) observeAbsent(f *field, v cty.Value) {
 	}
 }
 
-func (s *study) observeUpdate(base, head cty.Value, c *change, replacing bool) {
-	updated := !replacing && !c.planned.RawEquals(c.prior)
+// observeRemovals notes what becomes of the computed arguments that a plan leaves out.
+func (s *study) observeRemovals(base, head cty.Value, c *change) {
 	for _, f := range s.fields {
-		switch {
-		case !f.computed || !f.isAbsent(head):
-		case !f.isAbsent(base):
+		if f.computed && f.isAbsent(head) && !f.isAbsent(base) {
 			for _, v := range f.in(c.planned) {
 				f.removed = true
 				s.observeAbsent(f, v)
 			}
-		case updated && f.depth == 1:
-			changed := f.changedBy(c)
-			f.kept, f.lost = f.kept || !changed, f.lost || changed
 		}
 	}
 }
@@ -148,27 +162,37 @@ func (s *study) conclude(f *field) (allInPlace bool) {
 		membersInPlace := s.conclude(m)
 		m.Computed = m.Computed || m.IsBlock && m.filledIn
 		m.KnownAtPlan = m.computed && m.knownEarly
-		m.Stable = m.kept && !m.lost
 		if !m.settable() {
 			continue
 		}
 		m.Replaces, m.Default, m.Ignores = s.replacement(m, membersInPlace), s.defaultOf(m), s.ignores(m)
-		m.OneWay = s.oneWay(m)
+		m.Inert = m.inert
 		m.ZeroIsAbsent = m.zeroNoOps == 2
-		allInPlace = allInPlace && membersInPlace && (m.Replaces == schema.Never || m.writeOnly || m.required && m.single)
+		allInPlace = allInPlace && membersInPlace && (m.Replaces == schema.Never || m.WriteOnly || m.required && m.single)
 	}
 	return allInPlace
 }
 
 func (s *study) replacement(f *field, membersInPlace bool) schema.Replacement {
+	alwaysReplaced := f.confirmed && f.replaced && !f.inPlace
+	// Any member that replaces can make a set's object another one.
+	suspect := f.replaced || f.suspected || f.Nesting == schema.SetOf && !membersInPlace
 	switch {
-	case !f.confirmed || isConditional(s.name, f):
-	case f.replaced && !f.inPlace && (f.declared || isUnconditional(s.name, f) || !s.legacy && !f.unfinished):
+	case isConditional(s.name, f) || f.Switch != "":
+	case alwaysReplaced && (f.declared || isUnconditional(s.name, f) || !s.legacy && !f.unfinished):
 		return schema.Always
-	case !f.replaced && !f.suspected && !f.unfinished && membersInPlace:
+	case suspect:
+	case f.inert, f.confirmed && !f.unfinished, f.created && !f.declared:
+		return schema.Never
+	case s.size >= hugeType && s.legacy && f.outermost().isCalm():
 		return schema.Never
 	}
 	return schema.Sometimes
+}
+
+// isCalm reports whether a block was created, and nothing in it was seen to force a replacement.
+func (f *field) isCalm() bool {
+	return f.created && !f.declared && !f.replaced && !f.suspected
 }
 
 func (s *study) defaultOf(f *field) cty.Value {
@@ -188,7 +212,7 @@ func (s *study) defaultOf(f *field) cty.Value {
 
 func (s *study) ignores(f *field) schema.Differences {
 	switch {
-	case f.writeOnly || f.ignores&schema.Anything != 0:
+	case f.WriteOnly || f.ignores&schema.Anything != 0:
 		return schema.Anything
 	case s.legacy && !f.required && f.Block == nil && (f.absent == cty.NilVal || f.absent.IsNull() || f.computed):
 		// What the state holds for an absent argument depends on how the

@@ -1,4 +1,4 @@
-package main
+package study
 
 import (
 	"fmt"
@@ -28,11 +28,12 @@ type field struct {
 	parent     *field
 	members    []*field
 
-	required  bool
-	computed  bool // by its own declaration, unlike Field.Computed
-	writeOnly bool
-	single    bool // it holds one object at most
-	merged    bool // its members are declared one by one, so prior values show through
+	required bool // by its declaration, or since the provider plans nothing without it
+	computed bool // by its own declaration, unlike Field.Computed
+	single   bool // it holds one object at most
+	merged   bool // its members are declared one by one, so prior values show through
+
+	example settings // of a member, to a value that is not its default
 
 	samples
 	evidence
@@ -60,6 +61,9 @@ func newResource(name string, src *tfjson.SchemaBlock) (*resource, error) {
 		atDepth[f.depth-1]++
 		r.size++
 	})
+	if r.size == 0 {
+		return r, nil
+	}
 	depth := 1
 	for n := atDepth[0]; depth < len(atDepth) && (r.size < hugeType || n+atDepth[depth] < hugeFields); depth++ {
 		n += atDepth[depth]
@@ -86,7 +90,7 @@ func (f *field) addMembers(src *tfjson.SchemaBlock) {
 			m.required, m.single, inner = b.MinItems > 0, b.MaxItems == 1, b.Block
 		default:
 			a := src.Attributes[name]
-			m.required, m.computed, m.writeOnly = a.Required, a.Computed, a.WriteOnly
+			m.required, m.computed = a.Required, a.Computed
 			if a.AttributeNestedType != nil {
 				inner = &tfjson.SchemaBlock{Attributes: a.AttributeNestedType.Attributes}
 			}
@@ -110,6 +114,14 @@ func (f *field) walk(visit func(*field)) {
 // optional, though none is.
 func (f *field) settable() bool {
 	return f.parent == nil || f.Argument && (f.path != "id" || !f.computed) && f.parent.settable()
+}
+
+// outermost returns the field of the resource's own body that is or holds f.
+func (f *field) outermost() *field {
+	for f.depth > 1 {
+		f = f.parent
+	}
+	return f
 }
 
 // overlaps reports whether path names f, something in it, or something around it.
@@ -142,6 +154,8 @@ func (f *field) object(s settings, implied map[*field]bool, n int) cty.Value {
 			var objects []cty.Value
 			if given && v.RawEquals(two) {
 				objects = []cty.Value{m.object(s, implied, 0), m.object(s, implied, 1)}
+			} else if given && v.RawEquals(filled) {
+				objects = []cty.Value{m.object(m.example, nil, n)}
 			} else if given && v.RawEquals(one) || !given && (m.required || implied[m]) {
 				objects = []cty.Value{m.object(s, implied, n)}
 			}
@@ -156,7 +170,8 @@ func (f *field) object(s settings, implied map[*field]bool, n int) cty.Value {
 	return cty.ObjectVal(attrs)
 }
 
-var one, two = cty.NumberIntVal(1), cty.NumberIntVal(2)
+// The settings of a field with members: so many objects, or one that has its example.
+var one, two, filled = cty.NumberIntVal(1), cty.NumberIntVal(2), cty.True
 
 // holding returns the value of f when a configuration gives it these objects.
 func (f *field) holding(objects []cty.Value) cty.Value {
@@ -181,7 +196,7 @@ func (f *field) propose(prior, config cty.Value) cty.Value {
 	for _, m := range f.members {
 		old, v := prior.GetAttr(m.name), attrs[m.name]
 		switch {
-		case m.writeOnly:
+		case m.WriteOnly:
 			attrs[m.name] = cty.NullVal(m.Type)
 		case m.computed && v.IsNull():
 			attrs[m.name] = old

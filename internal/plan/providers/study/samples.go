@@ -1,4 +1,4 @@
-package main
+package study
 
 import (
 	"maps"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -25,12 +26,17 @@ type samples struct {
 // A form is a kind of string, with what the names of such arguments look like
 // and what a provider says when it wants one.
 type form struct {
-	name, complaint *regexp.Regexp
+	name, complaint func() *regexp.Regexp
 	texts           []string
 }
 
 func newForm(name, complaint string, texts ...string) *form {
-	return &form{regexp.MustCompile(`(?:^|_)(?:` + name + `)s?$`), regexp.MustCompile(`(?i)` + complaint), texts}
+	return &form{lazyRegexp(`(?:^|_)(?:` + name + `)s?$`), lazyRegexp(`(?i)` + complaint), texts}
+}
+
+// lazyRegexp puts off compiling, which commands that study nothing would pay for.
+func lazyRegexp(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
 func policy(action string) string {
@@ -69,29 +75,29 @@ var forms = []*form{
 // guess returns samples for an attribute of which only the name is known.
 func guess(name string) samples {
 	s := samples{texts: plain, numbers: []int64{1, 2}}
-	if i := slices.IndexFunc(forms, func(f *form) bool { return f.name.MatchString(name) }); i >= 0 {
+	if i := slices.IndexFunc(forms, func(f *form) bool { return f.name().MatchString(name) }); i >= 0 {
 		s.texts, s.tried = forms[i].texts, []*form{forms[i]}
 	}
 	return s
 }
 
 var (
-	oneOf     = regexp.MustCompile(`(?is)(?:one of|valid values(?: are)?):? \[(.*?)\]`)
-	quoted    = regexp.MustCompile(`"+\\?"?([^"\\]*)\\?"+`)
-	lowest    = regexp.MustCompile(`(?:in the range \(|at least \(?|between )(-?\d+)`)
-	exampleID = regexp.MustCompile(`(?m)^> (/\S+)$`)
+	oneOf     = lazyRegexp(`(?is)(?:one of|valid values(?: are)?):? \[(.*?)\]`)
+	quoted    = lazyRegexp(`"+\\?"?([^"\\]*)\\?"+`)
+	lowest    = lazyRegexp(`(?:in the range \(|at least \(?|between )(-?\d+)`)
+	exampleID = lazyRegexp(`(?m)^> (/\S+)$`)
 	// A combination of arguments says nothing of their values.
-	combination = regexp.MustCompile(`(?i)conflict|combination|missing required|must be specified|can be specified|unconfigurable`)
+	combination = lazyRegexp(`(?i)conflict|combination|missing required|must be specified|can be specified|were specified|unconfigurable`)
 )
 
 // amend changes the samples to meet a provider's complaint, and reports whether it could.
 func (s *samples) amend(complaint string) bool {
 	before := *s
-	if m := oneOf.FindStringSubmatch(complaint); m != nil {
+	if m := oneOf().FindStringSubmatch(complaint); m != nil {
 		s.choose(m[1])
-	} else if m := exampleID.FindStringSubmatch(complaint); m != nil {
+	} else if m := exampleID().FindStringSubmatch(complaint); m != nil {
 		s.texts = []string{m[1], m[1] + "2"}
-	} else if m := lowest.FindStringSubmatch(complaint); m != nil {
+	} else if m := lowest().FindStringSubmatch(complaint); m != nil {
 		n, _ := strconv.ParseInt(m[1], 10, 64)
 		n = max(n, 1)
 		s.numbers = []int64{n, n + 1}
@@ -99,7 +105,7 @@ func (s *samples) amend(complaint string) bool {
 			s.texts = []string{s.texts[0] + strings.Repeat("a", pad), s.texts[1] + strings.Repeat("a", pad)}
 		}
 	} else if i := slices.IndexFunc(forms, func(f *form) bool {
-		return !slices.Contains(s.tried, f) && f.complaint.MatchString(complaint)
+		return !slices.Contains(s.tried, f) && f.complaint().MatchString(complaint)
 	}); i >= 0 {
 		s.texts, s.tried = forms[i].texts, append(s.tried, forms[i])
 	} else {
@@ -108,21 +114,26 @@ func (s *samples) amend(complaint string) bool {
 	return !slices.Equal(before.texts, s.texts) || !slices.Equal(before.numbers, s.numbers)
 }
 
-// choose takes the samples from a printed list of the allowed values.
-func (s *samples) choose(list string) {
-	var texts []string
-	for _, m := range quoted.FindAllStringSubmatch(strings.NewReplacer(`\"`, "", `""`, "").Replace(list), -1) {
+// choicesIn reads a printed list of the allowed values.
+func choicesIn(list string) (texts []string) {
+	for _, m := range quoted().FindAllStringSubmatch(strings.NewReplacer(`\"`, "", `""`, "").Replace(list), -1) {
 		texts = append(texts, m[1])
 	}
 	if texts == nil {
 		texts = strings.Fields(list)
 	}
+	// Some providers list them in the order of a map.
+	slices.Sort(texts)
+	return slices.Compact(texts)
+}
+
+// choose takes the samples from a printed list of the allowed values.
+func (s *samples) choose(list string) {
+	texts := choicesIn(list)
 	if len(texts) == 0 {
 		return
 	}
-	// Some providers list them in the order of a map.
-	slices.Sort(texts)
-	s.texts, s.closed = slices.Compact(texts), true
+	s.texts, s.closed = texts, true
 	var numbers []int64
 	for _, text := range s.texts {
 		if n, err := strconv.ParseInt(text, 10, 64); err == nil && n != 0 {
@@ -196,7 +207,7 @@ func (s *study) findSamples() {
 		for _, c := range complaints {
 			switch f := s.subject(c); {
 			case f == nil:
-			case combination.MatchString(c.text):
+			case combination().MatchString(c.text):
 				s.noteConflicts(f, c)
 			case !amended[f]:
 				amended[f] = f.amend(c.text)
