@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"github.com/refgraph/refgraph/internal/usercache"
 )
 
 // A cache is a directory that holds:
@@ -37,14 +39,11 @@ var errNoCache = errors.New("there is no cache directory; set XDG_CACHE_HOME")
 
 // userCache returns "" where the user has no cache directory.
 func userCache() cache {
-	dir := os.Getenv("XDG_CACHE_HOME") // which UserCacheDir heeds only on some systems
-	if !filepath.IsAbs(dir) {
-		dir, _ = os.UserCacheDir()
-	}
-	if !filepath.IsAbs(dir) {
+	dir := usercache.Dir()
+	if dir == "" {
 		return ""
 	}
-	return cache(filepath.Join(dir, "refgraph", "modules"))
+	return cache(filepath.Join(dir, "modules"))
 }
 
 var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9.]+`)
