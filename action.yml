@@ -23,6 +23,9 @@ inputs:
   fetch-hosts:
     description: The hosts that modules may come from besides the public ones, separated by commas.
     default: ""
+  learn:
+    description: Set to true, after a step that runs init, to run the installed providers and keep their facts in the repository's cache. Every job uses the facts that are kept.
+    default: "false"
   token:
     description: A token that can write to pull requests. With one that cannot, the review goes to the step summary.
     default: ${{ github.token }}
@@ -46,6 +49,29 @@ runs:
         path: ${{ runner.temp }}/refgraph-cache/refgraph/modules
         key: refgraph-modules
         restore-keys: refgraph-modules-
+
+    - name: Restore provider facts
+      id: restore-facts
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/refgraph-cache/refgraph/providers
+        key: refgraph-providers
+        restore-keys: refgraph-providers-
+
+    - name: Learn provider facts
+      id: learn
+      if: inputs.learn == 'true'
+      shell: bash
+      env:
+        INPUT_DIR: ${{ inputs.dir }}
+      run: bash "$GITHUB_ACTION_PATH/action/learn.sh"
+
+    - name: Save provider facts
+      if: steps.learn.outputs.cache-key && steps.learn.outputs.cache-key != steps.restore-facts.outputs.cache-matched-key
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/refgraph-cache/refgraph/providers
+        key: ${{ steps.learn.outputs.cache-key }}
 
     - name: Comment
       id: comment

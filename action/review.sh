@@ -45,8 +45,8 @@ flags=()
 if [ "${INPUT_FETCH:-}" = true ]; then
   flags+=(--fetch)
   [ -z "${INPUT_FETCH_HOSTS:-}" ] || flags+=(--fetch-host "$INPUT_FETCH_HOSTS")
-  export XDG_CACHE_HOME="$RUNNER_TEMP/refgraph-cache"
 fi
+export XDG_CACHE_HOME="$RUNNER_TEMP/refgraph-cache"
 
 status=0
 "$RUNNER_TEMP/refgraph-bin/refgraph" comment ${flags[@]+"${flags[@]}"} -- "$INPUT_DIR" || status=$?

@@ -57,6 +57,24 @@ func TestActionPassesEachInputAsOneArgument(t *testing.T) {
 	}
 }
 
+func TestActionKeepsWhatItLearns(t *testing.T) {
+	const learns = `echo "$@"; mkdir -p "$XDG_CACHE_HOME/refgraph/providers" && echo facts >"$XDG_CACHE_HOME/refgraph/providers/table"`
+	for event, wantLearnt := range map[string]bool{"push": true, "pull_request_target": false} {
+		j := newJob(t, gittest.New(t, "-- main.tf --\n").Dir)
+		j.env["GITHUB_EVENT_NAME"] = event
+		j.install(learns)
+		log, status := j.run("Learn provider facts")
+		hasKey := strings.HasPrefix(j.file("GITHUB_OUTPUT"), "cache-key=refgraph-providers-")
+		if status != 0 || hasKey != wantLearnt || (log == "providers learn -- .\n") != wantLearnt {
+			t.Errorf("%s: status %d, outputs %q, and the log\n%s", event, status, j.file("GITHUB_OUTPUT"), log)
+		}
+		j.install(`cat "$XDG_CACHE_HOME/refgraph/providers/table"`)
+		if log, _ := j.run("Comment"); (log == "facts\n") != wantLearnt {
+			t.Errorf("%s: the review finds %q in the cache", event, log)
+		}
+	}
+}
+
 func TestActionEndToEnd(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "refgraph")
 	if out, err := exec.CommandContext(t.Context(), testutil.Program(t, "go"), "-C", testutil.Path("."), "build", "-o", program, "./cmd/refgraph").CombinedOutput(); err != nil {
