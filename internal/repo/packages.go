@@ -2,6 +2,7 @@ package repo
 
 import (
 	"bytes"
+	"errors"
 	"io/fs"
 	"maps"
 	"path"
@@ -36,19 +37,23 @@ func PackageChanges(base, head *config.Config) (changes []git.Change) {
 		all := maps.Clone(before)
 		maps.Copy(all, after)
 		for _, name := range slices.Sorted(maps.Keys(all)) {
-			c := git.Change{Path: path.Join(dir, name), Action: git.Modified, NewContent: true}
-			switch {
-			case !before[name]:
-				c.Action = git.Added
-			case !after[name]:
-				c.Action = git.Removed
-			case sameFile(base.Source, path.Join(inBase, name), head.Source, c.Path):
-				continue
+			isInBoth := before[name] && after[name]
+			if !isInBoth || !sameFile(base.Source, path.Join(inBase, name), head.Source, path.Join(dir, name)) {
+				changes = append(changes, changeOf(path.Join(dir, name), before[name], after[name]))
 			}
-			changes = append(changes, c)
 		}
 	}
 	return changes
+}
+
+func changeOf(name string, existed, exists bool) git.Change {
+	c := git.Change{Path: name, Action: git.Modified, NewContent: true}
+	if !existed {
+		c.Action = git.Added
+	} else if !exists {
+		c.Action = git.Removed
+	}
+	return c
 }
 
 // FetchingInBase returns the base's warnings about fetching that the head lacks.
@@ -85,6 +90,9 @@ func sameFile(a config.Source, nameA string, b config.Source, nameB string) bool
 	y, errB := b.ReadFile(nameB)
 	if errA == nil && errB == nil {
 		return bytes.Equal(x, y)
+	}
+	if errors.Is(errA, errUnknownContent) && errors.Is(errB, errUnknownContent) {
+		return true // see [Generated.ChangesSince]
 	}
 	linkA, errA := fs.ReadLink(a.FS, nameA)
 	linkB, errB := fs.ReadLink(b.FS, nameB)

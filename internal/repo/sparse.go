@@ -34,38 +34,38 @@ func Complete(source config.Source, dir string) config.Source {
 	}
 	// Files are read for as long as a caller keeps an answer.
 	runtime.AddCleanup(tracked, (*git.Repo).Close, repository)
-	source.FS = sparse{source.FS, top, tracked}
+	source.FS = union{source.FS, top, tracked}
 	return source
 }
 
-// A sparse file system is the disk, and under top, the tracked files that the disk lacks.
-type sparse struct {
-	disk    fs.FS
-	top     string
-	tracked fs.FS
+// A union is one file system, and under top, the files of another that it lacks.
+type union struct {
+	first  fs.FS
+	top    string
+	second fs.FS
 }
 
-func either[T any](s sparse, name string, read func(fs.FS, string) (T, error)) (T, error) {
-	result, err := read(s.disk, name)
+func either[T any](s union, name string, read func(fs.FS, string) (T, error)) (T, error) {
+	result, err := read(s.first, name)
 	if errors.Is(err, fs.ErrNotExist) && config.Within(s.top, name) {
-		return read(s.tracked, config.Rel(s.top, name))
+		return read(s.second, config.Rel(s.top, name))
 	}
 	return result, err
 }
 
-func (s sparse) Open(name string) (fs.File, error)      { return either(s, name, fs.FS.Open) }
-func (s sparse) ReadFile(name string) ([]byte, error)   { return either(s, name, fs.ReadFile) }
-func (s sparse) ReadLink(name string) (string, error)   { return either(s, name, fs.ReadLink) }
-func (s sparse) Stat(name string) (fs.FileInfo, error)  { return either(s, name, fs.Stat) }
-func (s sparse) Lstat(name string) (fs.FileInfo, error) { return either(s, name, fs.Lstat) }
+func (s union) Open(name string) (fs.File, error)      { return either(s, name, fs.FS.Open) }
+func (s union) ReadFile(name string) ([]byte, error)   { return either(s, name, fs.ReadFile) }
+func (s union) ReadLink(name string) (string, error)   { return either(s, name, fs.ReadLink) }
+func (s union) Stat(name string) (fs.FileInfo, error)  { return either(s, name, fs.Stat) }
+func (s union) Lstat(name string) (fs.FileInfo, error) { return either(s, name, fs.Lstat) }
 
-func (s sparse) ReadDir(name string) ([]fs.DirEntry, error) {
+func (s union) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := either(s, name, fs.ReadDir)
 	if err != nil || !config.Within(s.top, name) {
 		return entries, err
 	}
-	tracked, _ := fs.ReadDir(s.tracked, config.Rel(s.top, name)) // the directory may be untracked
-	entries = append(entries, tracked...)
+	more, _ := fs.ReadDir(s.second, config.Rel(s.top, name)) // it may lack the directory
+	entries = append(entries, more...)
 	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return slices.CompactFunc(entries, func(a, b fs.DirEntry) bool { return a.Name() == b.Name() }), nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/repo"
 	"github.com/refgraph/refgraph/internal/repo/terragrunt"
 )
 
@@ -17,7 +18,7 @@ type kind interface {
 	// isShared reports whether its files are there for other roots to include or copy.
 	isShared() bool
 	define(Environment, Options) (*Definition, error)
-	load(Environment, Options) (*analysis.Root, []Dependency, error)
+	load(Environment, Options) (*analysis.Root, *Definition, error)
 }
 
 // Traits are the ways in which a root can be more than its directory's module.
@@ -38,6 +39,11 @@ type Definition struct {
 	Dependencies []Dependency
 	// Packages supplies the remote modules that it calls. It may be nil.
 	Packages config.Packages
+	// Generated holds the data files and the child modules' files that are written for it.
+	Generated repo.Generated
+	// Unmodelled holds what bears on its plan in a way that is not modelled. An
+	// edit to it has an effect that is not known.
+	Unmodelled config.Body
 }
 
 // A Dependency is another root that one names by its directory.
@@ -94,7 +100,7 @@ func (d directory) define(_ Environment, options Options) (*Definition, error) {
 	return &Definition{Module: m, Packages: options.Packages}, err
 }
 
-func (d directory) load(_ Environment, options Options) (*analysis.Root, []Dependency, error) {
+func (d directory) load(_ Environment, options Options) (*analysis.Root, *Definition, error) {
 	root, err := analysis.Load(d.Loader, d.dir, options.Options)
-	return root, nil, err
+	return root, &Definition{}, err
 }

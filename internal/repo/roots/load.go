@@ -11,6 +11,7 @@ import (
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/repo"
 )
 
 // A Run is a root in one environment.
@@ -43,8 +44,11 @@ type Loaded struct {
 	Run         Run
 	Environment Environment
 	// Files is [Layout.Files], and the var files among the options.
-	Files        []string
+	Files []string
+	// These three are as in [Definition].
 	Dependencies []Dependency
+	Generated    repo.Generated
+	Unmodelled   config.Body
 	Traits
 	Layout *Layout
 }
@@ -72,7 +76,7 @@ func (l *Layout) Load(dir string, env Environment, options Options) (*Loaded, er
 			inner.Environ = append(inner.Environ, name+"="+env.EnvVars[name])
 		}
 	}
-	root, dependencies, err := l.kindOf(dir).load(env, Options{Options: inner, Outputs: options.Outputs})
+	root, definition, err := l.kindOf(dir).load(env, Options{Options: inner, Outputs: options.Outputs})
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +90,10 @@ func (l *Layout) Load(dir string, env Environment, options Options) (*Loaded, er
 		// A file outside the root also serves others.
 		return d.Code == "undeclared-input" && slices.Contains(env.VarFiles, d.Range.Filename) && !config.Within(dir, d.Range.Filename)
 	})
-	r := &Loaded{Root: root, Run: Run{Dir: dir, Environment: env.Name}, Environment: env, Files: l.Files(dir, env), Dependencies: dependencies, Traits: l.Traits(dir), Layout: l}
+	r := &Loaded{Root: root, Run: Run{Dir: dir, Environment: env.Name}, Environment: env, Files: l.Files(dir, env), Traits: l.Traits(dir), Layout: l}
+	r.Dependencies = definition.Dependencies
+	r.Generated = definition.Generated
+	r.Unmodelled = definition.Unmodelled
 	for _, input := range given {
 		if name, err := l.Join(dir, input.File); err == nil && input.File != "" {
 			r.Files = append(r.Files, name)

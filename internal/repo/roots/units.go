@@ -38,16 +38,20 @@ func (u *unit) define(env Environment, options Options) (*Definition, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Definition{root.Module, root.Files, root.Dependencies, root.Packages()}, nil
+	return definitionOf(root), nil
 }
 
-func (u *unit) load(env Environment, options Options) (*analysis.Root, []Dependency, error) {
+func definitionOf(r *terragrunt.Root) *Definition {
+	return &Definition{Module: r.Module, Files: r.Files, Dependencies: r.Dependencies, Packages: r.Packages(), Generated: r.Generated, Unmodelled: r.Unmodelled}
+}
+
+func (u *unit) load(env Environment, options Options) (*analysis.Root, *Definition, error) {
 	root, err := u.read(env, options)
 	if err != nil {
 		return nil, nil, err
 	}
 	loaded, err := root.Load(options.Options)
-	return loaded, root.Dependencies, err
+	return loaded, definitionOf(root), err
 }
 
 func (u *unit) read(env Environment, options Options) (*terragrunt.Root, error) {

@@ -105,7 +105,7 @@ func withOnlyDependencies(l *roots.Layout, reader roots.Run, options roots.Optio
 // dependencyLinks returns a link for each dependency. One that only states an order has no Source.
 func dependencyLinks(l *roots.Layout, reader roots.Run, dependencies []roots.Dependency) (links []Link) {
 	for _, d := range dependencies {
-		link := Link{Reader: reader, Writer: l.RunOf(d, reader.Environment), Source: d.Source, Range: d.Range, State: "unit:*"}
+		link := Link{Reader: reader, Writer: l.RunOf(d, reader.Environment), Source: d.Source, Range: d.Range, State: "unit:*", Possible: d.Possible}
 		if d.Dir != "" {
 			link.State = "unit:" + config.Rel(l.Dir, d.Dir)
 		}

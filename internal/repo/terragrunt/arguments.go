@@ -5,24 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/partial"
 )
 
-// extras is what extra_arguments blocks add to a plan.
-type extras struct {
-	inputs  []eval.Input // with files named from the unit
-	environ []string
-	// possible holds what each variable gets from the var files that may be
-	// passed, by a name that is not known.
-	possible map[string][]cty.Value
-}
-
-// extraArguments returns the blocks that apply to a plan.
+// extraArguments returns the extra_arguments blocks that count.
 func (u *Unit) extraArguments() (found []block) {
 	for _, in := range u.main.merged() {
 		for _, terraform := range in.body.BlocksOf("terraform") {
@@ -31,129 +21,199 @@ func (u *Unit) extraArguments() (found []block) {
 			}
 		}
 	}
-	return slices.DeleteFunc(found, func(b block) bool {
-		return !slices.ContainsFunc(b.in.items(b.Body.Expr("commands")), func(command config.Expr) bool {
-			name, known := text(b.in.value(command))
-			return !known || name == "plan" || name == "apply"
-		})
-	})
+	return found
 }
 
-// items returns an expression for each element of a list, which may be nil. One
-// that is unknown as a whole is its own only item.
-func (f *file) items(e config.Expr) (items []config.Expr) {
-	if e == nil {
-		return nil
-	}
-	if list, ok := config.Unwrap(e).(*hclsyntax.TupleConsExpr); ok {
-		return list.Exprs
-	}
-	v := f.value(e)
-	if !v.IsKnown() {
-		return []config.Expr{e}
-	}
-	for _, element := range elements(v) {
-		items = append(items, literal(element, e.Range()))
-	}
-	return items
+// An extraBlock is an extra_arguments block that is being read.
+type extraBlock struct {
+	*variables
+	block
+	// conditions holds the unknown values that decide whether it applies to a plan.
+	conditions []cty.Value
+	// onlyInit says that it applies to init alone, so that it sets no variable.
+	onlyInit bool
+	workDir  string
+	files    map[string]workFile
 }
 
-func (u *Unit) extras(workDir string) (x extras) {
-	x.possible = map[string][]cty.Value{}
+// variables returns what the unit passes to a plan, in Terraform's order.
+func (u *Unit) variables(files map[string]workFile, workDir string) (x variables) {
+	var extras []extraBlock
 	for _, b := range u.extraArguments() {
-		x.addFlags(b, workDir)
+		e := extraBlock{variables: &x, block: b, workDir: workDir, files: files}
+		commands := b.Body.Expr("commands")
+		e.onlyInit = !b.in.mayList(commands, "plan", "apply")
+		if !b.in.lists(commands, "plan", "apply") {
+			e.conditions = []cty.Value{b.argument("commands")}
+		}
+		if b.in.mayList(commands, "plan", "apply", "init") {
+			extras = append(extras, e)
+			e.addEnvironment()
+		}
+	}
+	x.addAutomaticFiles(u, files)
+	for _, e := range extras {
+		e.addFlags()
 		for _, list := range []string{"required_var_files", "optional_var_files"} {
-			for _, e := range b.in.items(b.Body.Expr(list)) {
-				if texts, exact := b.in.texts(e); exact {
-					x.addFile(b, e, texts[0], workDir, list == "required_var_files")
-				}
-			}
-		}
-		for _, name := range b.possibleVarFiles() {
-			for variable, v := range members(u.peek(name, nil, u.parseValues).arguments()) {
-				x.possible[variable] = append(x.possible[variable], v)
-			}
-		}
-		if e := b.Body.Expr("env_vars"); e != nil {
-			variables := members(b.in.value(e))
-			for _, name := range slices.Sorted(maps.Keys(variables)) {
-				if value, known := text(variables[name]); known && (strings.HasPrefix(name, "TF_VAR_") || name == "TF_WORKSPACE") {
-					x.environ = append(x.environ, name+"="+value)
-				}
+			for _, item := range e.in.items(e.Body.Expr(list)) {
+				texts, _ := item.in.texts(item.expr)
+				e.addVarFile(item, texts, list == "required_var_files")
 			}
 		}
 	}
 	return x
 }
 
-// addFlags takes -var and -var-file, each with its value in the same word or the next.
-func (x *extras) addFlags(b block, workDir string) {
-	waiting := ""
-	for _, e := range b.in.items(b.Body.Expr("arguments")) {
-		word, known := text(b.in.value(e))
-		flag, value, joined := strings.Cut(word, "=")
-		if waiting != "" {
-			flag = waiting
-			value = word
-			joined = true
+// drop records an item that sets no variable by a known name.
+func (e extraBlock) drop(list string, it item) {
+	name := "terraform." + e.name() + "." + list
+	it.in.dropExpr(name, it.expr.Range(), it.expr, e.workDir)
+	if conditions := slices.Concat(e.conditions, it.conditions); conditions != nil {
+		e.in.unit.drop(name, it.expr.Range(), conditions...)
+	}
+}
+
+func (e extraBlock) assignment(it item) assignment {
+	return assignment{conditions: slices.Concat(e.conditions, it.conditions), by: e.block, at: it.expr.Range()}
+}
+
+// set adds the text of one variable, and reports whether it can be passed.
+func (e extraBlock) set(it item, name string, v cty.Value) bool {
+	a := e.assignment(it)
+	a.values = cty.ObjectVal(map[string]cty.Value{name: v})
+	a.asText = true
+	written, known := text(v)
+	a.passed = known && a.conditions == nil && !strings.Contains(written, anyMachine)
+	e.assignments = append(e.assignments, a)
+	return a.passed
+}
+
+func (e extraBlock) addEnvironment() {
+	a := e.Body.Attr("env_vars")
+	if a == nil {
+		return
+	}
+	for _, layer := range e.in.layers(a.Expr) {
+		if !layer.IsKnown() {
+			e.drop("env_vars", item{in: e.in, expr: literal(layer, a.Range)})
 		}
-		waiting = ""
-		switch flag = strings.TrimLeft(flag, "-"); {
-		case !known:
-		case !joined && (flag == "var" || flag == "var-file"):
-			waiting = flag
-		case flag == "var-file":
-			x.addFile(b, e, value, workDir, true)
-		case flag == "var":
-			name, value, _ := strings.Cut(value, "=")
-			x.inputs = append(x.inputs, eval.Input{Name: name, Value: value})
+		all := members(layer)
+		for _, name := range slices.Sorted(maps.Keys(all)) {
+			it := item{in: e.in, expr: literal(all[name], a.Range)}
+			written, known := text(all[name])
+			variable, setsVariable := strings.CutPrefix(name, "TF_VAR_")
+			switch {
+			case slices.Contains(idleVariables, name), all[name].IsNull():
+			case setsVariable && !e.onlyInit:
+				if e.set(it, variable, all[name]) {
+					e.environ = append(e.environ, name+"="+written)
+				}
+			case name == "TF_WORKSPACE" && known && e.conditions == nil:
+				e.environ = append(e.environ, name+"="+written)
+			default:
+				e.drop("env_vars."+name, it)
+			}
 		}
 	}
 }
 
-// addFile takes a var file. Terraform opens it, so a relative name starts where that runs.
-func (x *extras) addFile(b block, e config.Expr, written, workDir string, required bool) {
-	u := b.in.unit
-	for _, dir := range []string{u.Dir, workDir} {
+// addFlags takes -var and -var-file, each with its value in the same word or the next.
+func (e extraBlock) addFlags() {
+	waiting := "" // a flag whose value is the next word
+	for _, it := range e.in.items(e.Body.Expr("arguments")) {
+		texts, _ := it.in.texts(it.expr)
+		flag := waiting
+		waiting = ""
+		if flag == "" {
+			written, _, joined := strings.Cut(texts[0], "=")
+			flag = strings.TrimLeft(written, "-")
+			if !joined && (flag == "var" || flag == "var-file") && len(texts) == 1 {
+				waiting = flag
+				continue
+			}
+			if texts = withoutPrefix(texts, written+"="); texts == nil && joined {
+				flag = "" // its branches are of several flags
+			}
+		}
+		var name string
+		if len(texts) > 0 {
+			name, _, _ = strings.Cut(texts[0], "=")
+		}
+		values := withoutPrefix(texts, name+"=")
+		switch {
+		case slices.Contains(idleFlags, flag) && (texts != nil || it.value().IsKnown()):
+		case flag == "var-file" && texts != nil && !e.onlyInit:
+			e.addVarFile(it, texts, true)
+		case flag == "var" && values != nil && partial.Known(name) && !e.onlyInit:
+			v := cty.StringVal(values[0])
+			if _, known := text(it.value()); !known {
+				v = derived("-var", it.value())
+			}
+			if e.set(it, name, v) {
+				e.inputs = append(e.inputs, eval.Input{Name: name, Value: values[0]})
+			}
+		default:
+			e.drop("arguments", it)
+		}
+	}
+}
+
+// withoutPrefix returns nil unless all texts have the prefix.
+func withoutPrefix(texts []string, prefix string) (rests []string) {
+	for _, t := range texts {
+		rest, found := strings.CutPrefix(t, prefix)
+		if !found {
+			return nil
+		}
+		rests = append(rests, rest)
+	}
+	return rests
+}
+
+// addVarFile takes the file that texts name. Terraform opens it, so a relative name starts where that runs.
+func (e extraBlock) addVarFile(it item, texts []string, required bool) {
+	u, how := e.in.unit, e.assignment(it)
+	if e.onlyInit {
+		e.drop("var_files", it)
+		return
+	}
+	if _, known := text(it.value()); !known {
+		how.conditions = append(how.conditions, it.value())
+		// It may also be a file that is not in the repository.
+		u.drop("terraform."+e.name()+".var_files", how.at, how.conditions...)
+		for _, name := range slices.Concat(u.matches(texts, u.Dir), u.matches(texts, e.workDir)) {
+			e.addFile(u, name, workFile{stored: u.stored(name)}, how)
+		}
+		for _, name := range slices.Sorted(maps.Keys(e.files)) {
+			mayBeMeant := slices.ContainsFunc(texts, func(t string) bool { return t != partial.Hole && partial.MayEqual(t, name) })
+			if w := e.files[name]; w.contents != nil && mayBeMeant {
+				e.addFile(u, name, w, how)
+			}
+		}
+		return
+	}
+	written := texts[0]
+	inUnit, inside := u.join(u.Dir, written)
+	if w := e.files[config.Rel(u.Dir, inUnit)]; inside && w.contents != nil {
+		e.addFile(u, written, w, how)
+		return
+	}
+	for _, dir := range []string{u.Dir, e.workDir} {
 		if name, inside := u.join(dir, written); inside && u.exists(name) {
 			if _, err := u.resolve(name); err == nil {
-				u.read[u.stored(name)] = true
-				x.inputs = append(x.inputs, eval.Input{File: config.Rel(u.Dir, u.stored(name))})
+				e.addFile(u, name, workFile{stored: u.stored(name)}, how)
 				return
 			}
 		}
 	}
-	if name, inside := u.join(u.Dir, written); inside {
-		u.read[name] = true
-		written = config.Rel(u.Dir, name)
+	if inside {
+		u.read[inUnit] = true
+		written = config.Rel(u.Dir, inUnit)
+	}
+	if required || !inside {
+		e.drop("var_files", it)
 	}
 	if required {
-		u.report(config.Warningf("file-missing", e.Range(), "%s is not in the repository", written).Because("What it sets is left out.").Unread())
-	}
-}
-
-// possibleVarFiles returns the files that an extra_arguments block may pass by names that are not known.
-func (b block) possibleVarFiles() (names []string) {
-	for _, list := range []string{"arguments", "required_var_files", "optional_var_files"} {
-		for _, e := range b.in.items(b.Body.Expr(list)) {
-			if texts, exact := b.in.texts(e); !exact {
-				for i, t := range texts {
-					texts[i] = strings.TrimPrefix(t, "-var-file=")
-				}
-				names = append(names, b.in.unit.matches(texts, b.in.unit.Dir)...)
-			}
-		}
-	}
-	return names
-}
-
-// passPossibleFiles makes unknown the variables that a file which may be passed sets.
-func (x extras) passPossibleFiles(root *analysis.Root) {
-	ev := root.Evaluator()
-	for _, name := range slices.Sorted(maps.Keys(x.possible)) {
-		if o := root.Config.Root.Module.Lookup(variableName(name)); o != nil {
-			v := eval.Unknown("a var file", cty.TupleVal(x.possible[name]), ev.Variable(o))
-			root.Values.Given[name] = eval.Given{Value: v, From: "extra_arguments"}
-		}
+		u.report(config.Warningf("file-missing", how.at, "%s is not in the repository", written).Because("What it sets is left out.").Unread())
 	}
 }

@@ -5,19 +5,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/eval"
 )
 
 // remoteState returns the unit's remote_state block, whose Block is nil where
 // there is none, and what its generate argument holds.
 func (u *Unit) remoteState() (b block, generate map[string]cty.Value) {
 	for _, b = range u.main.blocks("remote_state") {
-		if e := b.Body.Expr("generate"); e != nil {
-			generate = members(b.in.value(e))
+		v := b.argument("generate")
+		generate = members(v)
+		if !v.IsWhollyKnown() {
+			u.drop("remote_state.generate", b.Range, v)
 		}
 	}
 	return b, generate
@@ -30,8 +32,9 @@ func (u *Unit) setBackend(m *config.Module) {
 	if b.Block == nil || b.in.required(b.Block, "backend") == nil {
 		return
 	}
-	typ, known := text(b.in.value(b.Body.Expr("backend")))
+	typ, known := text(b.argument("backend"))
 	if !known {
+		u.drop("remote_state", b.Range, b.argument("backend"), b.argument("config"))
 		u.report(config.Warningf("unknown-value", b.Range, "The backend depends on an unknown value").Because("It is left out.").Unread())
 		return
 	}
@@ -56,11 +59,18 @@ func (u *Unit) setBackend(m *config.Module) {
 func (f *file) settings(e config.Expr) map[string]*config.Attr {
 	all := map[string]*config.Attr{}
 	for _, layer := range f.layers(e) {
-		for name, v := range members(layer) {
+		if !layer.IsKnown() {
+			f.unit.drop("remote_state.config", e.Range(), layer)
+		}
+		settings := members(layer)
+		for _, name := range slices.Sorted(maps.Keys(settings)) {
+			v := settings[name]
 			at := e.Range()
 			if object, ok := config.Unwrap(e).(*hclsyntax.ObjectConsExpr); ok && config.Member(object, name) != nil {
-				item := config.Member(object, name)
-				at = hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
+				at = itemRange(*config.Member(object, name))
+			}
+			if !eval.Showable(v) {
+				f.unit.drop("remote_state.config."+name, at, v)
 			}
 			if t, _ := text(v); strings.HasPrefix(t, anyMachine) {
 				name, _ := f.unit.join(".", t)

@@ -45,6 +45,17 @@ func (f *file) isSet(body config.Body, name string, want cty.Value) bool {
 	return false
 }
 
+// argument returns the value of one, which is null where it is not set.
+func (b block) argument(name string) cty.Value {
+	if e := b.Body.Expr(name); e != nil {
+		return b.in.value(e)
+	}
+	return cty.NullVal(cty.DynamicPseudoType)
+}
+
+// assignable lists the blocks that may be written as an argument.
+var assignable = []string{"generate", "remote_state"}
+
 // blocks returns the blocks of one type that count for f. Of those with one
 // label the last stands, in the place of the first.
 func (f *file) blocks(typ string) (found []block) {
@@ -69,11 +80,12 @@ func replace(blocks []block, b block) []block {
 // generate = local.common.generate.
 func (f *file) assigned(typ string) (blocks []*config.Block) {
 	a := f.body.Attr(typ)
-	if a == nil {
+	if a == nil || !slices.Contains(assignable, typ) {
 		return nil
 	}
 	v := f.value(a.Expr)
 	if !v.IsKnown() {
+		f.unit.leaveOut(typ, a.Range, v)
 		f.unit.report(config.Warningf("unknown-value", a.Range, "%s depends on an unknown value", typ).Because("It is left out.").Unread())
 	}
 	byLabel := members(v)

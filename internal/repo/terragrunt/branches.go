@@ -1,7 +1,9 @@
 package terragrunt
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -148,13 +150,23 @@ func (f *file) candidates(e config.Expr, dir string) (names []string, exact bool
 }
 
 // matches returns the files that texts with holes may name from dir, sorted. A
-// hole stays within one part of a path.
+// hole may hold slashes, and one at the start of a path may be any directory.
 func (u *Unit) matches(texts []string, dir string) (names []string) {
 	for _, t := range texts {
-		if name, inside := u.join(dir, t); inside && t != partial.Hole {
-			found, _ := u.reader(".").Glob(partial.Fill(datafiles.Escape(name), "*")) // what cannot be listed is no match
-			names = append(names, found...)
+		name, inside := u.join(dir, t)
+		pattern := datafiles.Escape(name)
+		if rest, isAnywhere := strings.CutPrefix(t, partial.Hole+"/"); isAnywhere {
+			pattern = path.Join(datafiles.Escape(u.boundary), "**", datafiles.Escape(path.Clean("/"+rest)))
+			inside = true
 		}
+		if !inside || t == partial.Hole {
+			continue
+		}
+		found, err := u.glob(partial.Fill(pattern, "{*,*/**/*}"))
+		if err != nil {
+			found, _ = u.glob(partial.Fill(pattern, "*")) // with too many holes; what cannot be listed is no match
+		}
+		names = append(names, slices.DeleteFunc(found, func(name string) bool { return strings.Contains(name, "/"+cacheDir+"/") })...)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

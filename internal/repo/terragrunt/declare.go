@@ -1,7 +1,10 @@
 package terragrunt
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"path"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -47,6 +50,20 @@ func (d *declarer) objects() (objects []*config.Object) {
 	return objects
 }
 
+// generatedObjects returns one for each generated data file, which reads its block.
+func (d *declarer) generatedObjects(files map[string]workFile, taken []*config.Object) (objects []*config.Object) {
+	for _, inWorkDir := range slices.Sorted(maps.Keys(files)) {
+		b := files[inWorkDir].by
+		name := config.Name{Kind: addrs.File, Name: config.Rel(d.Dir, path.Join(d.workDir, inWorkDir))}
+		isData := b.Block != nil && !isRootFile(inWorkDir) && !config.IsConfigFile(path.Base(inWorkDir))
+		if isData && !slices.ContainsFunc(taken, func(o *config.Object) bool { return o.Name == name }) {
+			block := d.fileReference(b.in, b.Range, addrs.Name(b.Type), addrs.Name(label(b.Block)))
+			objects = append(objects, &config.Object{Name: name, Range: b.Range, Value: call("generate", b.Range, block)})
+		}
+	}
+	return objects
+}
+
 // object respells a body as an object, with each block under its type and its label.
 func (d *declarer) object(f *file, body config.Body, at hcl.Range) *hclsyntax.ObjectConsExpr {
 	object := &hclsyntax.ObjectConsExpr{SrcRange: at}
@@ -58,10 +75,7 @@ func (d *declarer) object(f *file, body config.Body, at hcl.Range) *hclsyntax.Ob
 		for _, name := range b.Labels {
 			into = member(into, name, b.Range)
 		}
-		into.Items = append(into.Items, d.object(f, b.Body, b.Range).Items...)
-		if b.Type == "extra_arguments" {
-			add(into, "files", b.Range, d.contentOf(b.Range, block{b, f}.possibleVarFiles()))
-		}
+		into.Items = append(into.Items, d.object(cmp.Or(f.inner[b], f), b.Body, b.Range).Items...)
 	}
 	return object
 }
@@ -69,8 +83,9 @@ func (d *declarer) object(f *file, body config.Body, at hcl.Range) *hclsyntax.Ob
 // addOutputs lets the readers of a file reach the outputs of its dependencies.
 func (d *declarer) addOutputs(f *file, value *hclsyntax.ObjectConsExpr) {
 	for _, dep := range f.top().dependencies() {
-		block := member(member(value, "dependency", dep.Range), dep.label, dep.Range)
-		add(block, "outputs", dep.Range, dep.reference(dep.Range, addrs.Name("outputs")))
+		at := dep.targets[0].Range
+		block := member(member(value, "dependency", at), dep.label, at)
+		add(block, "outputs", at, d.dependency(dep, at, hcl.Traversal{hcl.TraverseAttr{Name: "outputs", SrcRange: at}}))
 	}
 }
 
@@ -94,6 +109,9 @@ func member(object *hclsyntax.ObjectConsExpr, name string, at hcl.Range) *hclsyn
 func (d *declarer) dataSources() config.File {
 	var body config.Body
 	for _, dep := range d.sources {
+		if dep.Source.Name == "" {
+			continue
+		}
 		// An argument named as a path would count as one that a provider opens.
 		argument := &config.Attr{Name: "unit", Expr: literal(dep.path(), dep.Range), Range: dep.Range}
 		body.Blocks = append(body.Blocks, &config.Block{
@@ -115,7 +133,7 @@ func (d *declarer) inputOf(variable *config.Object) config.Expr {
 		at := a.Range
 		if object, ok := config.Unwrap(a.Expr).(*hclsyntax.ObjectConsExpr); ok {
 			if item := config.Member(object, variable.Name.Name); item != nil {
-				at = hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
+				at = itemRange(*item)
 				hidden = true
 			} else if !slices.ContainsFunc(object.Items, hasComputedKey) {
 				continue

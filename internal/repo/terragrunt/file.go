@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 )
@@ -27,6 +28,14 @@ type file struct {
 	includer *file
 	includes []include
 	values   *passed
+	// autoinclude wins over a unit's own file. It may be nil.
+	autoinclude *file
+	// outer is set for an autoinclude block, which lies at a path within that file and has its names.
+	outer  *file
+	within addrs.Path
+	inner  map[*config.Block]*file // the reverse
+	// placed holds the directories of a stack's components, by type and label.
+	placed map[string]map[string]string
 
 	context    *eval.Context // whose budget its expressions share
 	localNames []string      // sorted
@@ -56,6 +65,9 @@ type parser func(stored string) (config.Body, []config.Diagnostic, error)
 
 func (u *Unit) parseConfiguration(stored string) (config.Body, []config.Diagnostic, error) {
 	parsed, err := u.loader.File(stored)
+	if path.Ext(stored) == ".json" {
+		parsed.Body = withBlocks(parsed.Body, "")
+	}
 	return parsed.Body, parsed.Diagnostics, err
 }
 
@@ -72,6 +84,7 @@ func (u *Unit) peek(name string, includer *file, parse parser) *file {
 	f := &file{
 		unit: u, name: name, stored: u.stored(name), includer: includer,
 		locals: map[string]*config.Attr{}, known: map[string]cty.Value{}, entered: map[string]bool{}, opened: map[string][]string{},
+		inner: map[*config.Block]*file{},
 	}
 	if len(u.files) == maxFiles {
 		u.fatal = &config.LimitError{Where: path.Base(name), Limit: "1,000 Terragrunt files for a unit"}
@@ -109,6 +122,21 @@ func (f *file) top() *file {
 		return f.includer
 	}
 	return f
+}
+
+// merger returns the file into which f is merged, whose dependencies and features it reads.
+func (f *file) merger() *file {
+	if f.outer != nil && f.unit.main != nil {
+		return f.unit.main
+	}
+	return f.top()
+}
+
+// noteOpened records that a function has read some files.
+func (f *file) noteOpened(function string, names ...string) {
+	all := append(f.opened[function], names...)
+	slices.Sort(all)
+	f.opened[function] = slices.Compact(all)
 }
 
 // dir returns what get_terragrunt_dir gives, from which most paths start.

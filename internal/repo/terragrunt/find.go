@@ -10,7 +10,7 @@ import (
 )
 
 // IsEntry reports whether a file of that base name may define units.
-func IsEntry(name string) bool { return name == unitFile || name == stackFile }
+func IsEntry(name string) bool { return isUnitFile(name) || name == stackFile }
 
 // Found is what some Terragrunt files define.
 type Found struct {
@@ -26,6 +26,7 @@ type Found struct {
 // An outline is what is known of a unit without its module or its inputs.
 type outline struct {
 	exists       bool
+	source       string // its module's directory, where that is certain and at hand
 	dependencies []Dependency
 	shared       []string // the directories that are no units on its account
 	copied       []string // those from which it generates files
@@ -37,16 +38,23 @@ func (r *Repository) outline(dir string) outline {
 		if !r.Holds(dir) {
 			return outline{}
 		}
-		u := r.Read(dir, Options{EnvVars: r.envVars(dir)})
-		o := outline{exists: true, dependencies: u.dependencies(), shared: []string{u.moduleSource().dir}}
+		u := r.Read(dir, Options{EnvVars: r.envVars(dir), isOutline: true})
+		o := outline{exists: true, dependencies: u.dependencies()}
+		source := u.moduleSource()
+		o.shared = []string{source.dir}
+		if !source.assumed {
+			o.source = source.dir
+		}
 		for _, in := range u.main.includes {
-			if path.Base(in.stored) == unitFile {
+			if isUnitFile(in.stored) {
 				o.shared = append(o.shared, path.Dir(in.stored))
 			}
 		}
 		for _, b := range u.main.blocks("generate") {
-			if name := b.in.copiedFile(b.Body.Expr("contents")); config.IsConfigFile(path.Base(name)) {
-				o.copied = append(o.copied, path.Dir(name))
+			for _, name := range b.in.mayCopy(b.Body.Expr("contents")) {
+				if config.IsConfigFile(path.Base(name)) {
+					o.copied = append(o.copied, path.Dir(name))
+				}
 			}
 		}
 		o.shared = slices.DeleteFunc(o.shared, func(shared string) bool { return shared == dir })
@@ -75,7 +83,7 @@ func (r *Repository) Find(files []string) Found {
 		for _, from := range r.outline(dir).copied {
 			found.Shared[from] = true
 		}
-		u := r.newUnit(dir, Options{})
+		u := r.newUnit(dir, listing)
 		for _, d := range r.outline(dir).dependencies {
 			u.checkCircle(d)
 		}
@@ -97,13 +105,15 @@ func (r *Repository) unitDirs(files []string, found *Found) (dirs []string) {
 	stacks, units := map[string]*Unit{}, map[string][]string{}
 	for _, name := range files {
 		dir := path.Dir(name)
-		if path.Base(name) == unitFile {
+		if isUnitFile(name) {
 			dirs = append(dirs, dir)
 			continue
 		}
-		u := r.newUnit(dir, Options{})
+		u := r.newUnit(dir, listing)
 		stacks[dir] = u
-		units[dir] = u.stackUnits(dir, u.valuesBeside(dir), maxStackDepth)
+		for _, made := range u.stackUnits(u.openStack(dir, u.valuesBeside(dir)), nil, maxStackDepth) {
+			units[dir] = append(units[dir], made.dir)
+		}
 		for _, c := range u.copies {
 			found.Shared[c.from] = found.Shared[c.from] || c.from != dir
 		}

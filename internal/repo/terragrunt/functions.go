@@ -12,12 +12,27 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/funcs"
 )
 
-// alwaysUnknown reports whether a function asks the machine, the cloud or the command line.
-func alwaysUnknown(name string) bool {
-	return strings.HasPrefix(name, "get_aws_") || strings.HasPrefix(name, "get_terraform_") ||
-		slices.Contains([]string{"run_cmd", "get_platform", "get_working_dir", "get_terragrunt_source_cli_flag", "get_default_retryable_errors"}, name)
+// external lists the functions that ask the machine, the cloud or the command line.
+var external = strings.Fields(`get_aws_account_alias get_aws_account_id get_aws_caller_identity_arn get_aws_caller_identity_user_id
+	get_terraform_command get_terraform_cli_args get_terragrunt_source_cli_flag get_platform get_working_dir get_default_retryable_errors`)
+
+// commandLists holds the functions that give a fixed list.
+var commandLists = map[string]string{
+	"get_terraform_commands_that_need_vars":        "apply console destroy import plan push refresh",
+	"get_terraform_commands_that_need_locking":     "apply destroy import plan refresh taint untaint",
+	"get_terraform_commands_that_need_input":       "apply import init plan refresh",
+	"get_terraform_commands_that_need_parallelism": "apply plan destroy",
+}
+
+// isKnownFunction reports whether a function is Terraform's, or one that [scope.function] has a case for.
+func isKnownFunction(name string) bool {
+	_, takesText := arities[name]
+	isBuiltIn := funcs.Lookup(name) != funcs.Lookup("")
+	return isBuiltIn || takesText || readsFile(name) || commandLists[name] != "" || slices.Contains(external, name) ||
+		slices.Contains([]string{runCommand, markFile, markGlob, "get_env", "find_in_parent_folders", "deep_merge"}, name)
 }
 
 // arities holds the fewest and the most arguments of the functions that take only text.
@@ -33,7 +48,24 @@ var arities = map[string][2]int{
 func (s scope) function(name string, args []cty.Value) (v cty.Value, ok bool, err error) {
 	arity, takesText := arities[name]
 	switch {
-	case alwaysUnknown(name):
+	case name == runCommand || !isKnownFunction(name):
+		v = s.opaque(name, args)
+	case commandLists[name] != "":
+		var commands []cty.Value
+		for command := range strings.FieldsSeq(commandLists[name]) {
+			commands = append(commands, cty.StringVal(command))
+		}
+		v = cty.ListVal(commands)
+	case name == "deep_merge":
+		v = cty.EmptyObjectVal
+		for _, arg := range args {
+			if !arg.IsNull() {
+				v = mergeDeeply(v, arg)
+			}
+		}
+	case name == markGlob:
+		v, err = s.markGlob(args)
+	case slices.Contains(external, name):
 		v = eval.Unknown(name, args...)
 	case takesText && (len(args) < arity[0] || len(args) > arity[1]):
 		err = errArguments(name)
@@ -41,8 +73,9 @@ func (s scope) function(name string, args []cty.Value) (v cty.Value, ok bool, er
 		v, err = s.ofTexts(name, args)
 	case name == "get_env":
 		v, err = s.getEnv(args)
-	case name == "mark_as_read" && len(args) == 1:
+	case name == markFile && len(args) == 1:
 		v = args[0]
+		s.noteOpened(name, s.unit.scripts(wordsIn(v), s.unit.Dir)...)
 	case name == "find_in_parent_folders":
 		v, err = s.findInParents(args)
 	case readsFile(name):
@@ -138,7 +171,11 @@ func (s scope) findInParents(args []cty.Value) (cty.Value, error) {
 		return derived(function, args...), nil
 	}
 	for _, dir := range ancestors(s.dir(), s.unit.top) {
-		if found := path.Join(dir, name); config.Within(s.unit.top, found) && s.unit.exists(found) {
+		found := path.Join(dir, name)
+		if len(args) == 0 {
+			found = s.unit.unitFileIn(dir)
+		}
+		if config.Within(s.unit.top, found) && s.unit.exists(found) {
 			return cty.StringVal(s.unit.absolute(found)), nil
 		}
 	}

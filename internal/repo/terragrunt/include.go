@@ -22,6 +22,8 @@ const (
 	shallow = "shallow"
 	deep    = "deep"
 	noMerge = "no_merge"
+
+	deepMapOnly = "deep_map_only" // of mocks
 )
 
 func (f *file) readIncludes() {
@@ -80,10 +82,14 @@ func (f *file) included(b *config.Block) *file {
 	return included
 }
 
-// merged returns the files whose blocks count for f, the weakest first and f last.
+// merged returns the files whose blocks count for f, the weakest first.
 func (f *file) merged() []include {
 	all := slices.DeleteFunc(slices.Clone(f.includes), func(in include) bool { return in.strategy == noMerge })
-	return append(all, include{file: f})
+	all = append(all, include{file: f})
+	if f.autoinclude != nil {
+		all = append(all, include{file: f.autoinclude})
+	}
+	return all
 }
 
 // includeDir returns the directory of the included file that a function means:
@@ -122,7 +128,7 @@ func (u *Unit) readConfiguration(name string) *file {
 
 // configurationAt returns the file that a path means: itself, or a directory's unit.
 func (u *Unit) configurationAt(name string) string {
-	if inside := path.Join(name, unitFile); u.exists(inside) {
+	if inside := u.unitFileIn(name); u.exists(inside) {
 		return inside
 	}
 	return name

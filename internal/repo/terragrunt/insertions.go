@@ -19,6 +19,9 @@ type place struct {
 // traceInsertions makes what a generated file declares read the expressions
 // that its text is made from. Text has no structure, so the lines decide.
 func (d *declarer) traceInsertions(m *config.Module, p parsedFile) {
+	if len(p.insertions) == 0 {
+		return
+	}
 	places := placesIn(m, p.Body)
 	for _, in := range p.insertions {
 		// One within a line belongs to what was opened last before it.

@@ -6,12 +6,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/repo"
 )
 
 // A Root is a unit's root module, and what Terragrunt runs it with. It is safe
@@ -21,11 +20,17 @@ type Root struct {
 	// Files holds what the unit reads besides modules and data files, sorted.
 	Files        []string
 	Dependencies []Dependency
+	// Generated holds the files that are written for the run, but for the root module's own.
+	Generated repo.Generated
+	// Unmodelled holds what bears on the plan in a way that is not modelled. Two
+	// revisions may plan differently wherever it differs. Values are given as digests.
+	Unmodelled config.Body
 
-	unit   *Unit
-	source location
-	given  func() map[string]eval.Given
-	extras
+	unit          *Unit
+	source        location
+	givenOnce     func() map[string]eval.Given
+	mayBeExcluded bool
+	variables
 }
 
 // Root makes the unit's module. It fails only on a limit or an interrupt, and may be called once.
@@ -40,30 +45,30 @@ func (u *Unit) Root() (*Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Root{unit: u, source: source, extras: u.extras(workDir)}
-	generated := r.addAutomaticFiles(files)
+	r := &Root{unit: u, source: source, variables: u.variables(files, workDir), Generated: u.generated(files, workDir)}
+	r.mayBeExcluded = u.mayBeExcluded()
+	u.findUnmodelled(workDir)
 
 	d := &declarer{Unit: u, workDir: workDir, names: map[*file]string{}}
 	objects := d.objects()
+	objects = append(objects, d.generatedObjects(files, objects)...)
 	var parts []config.File
 	for _, p := range parsed {
 		parts = append(parts, p.File)
 	}
 	if source.isUnresolved() {
-		parts = append(parts, source.unresolved(r.variableNames(generated), parts))
+		parts = append(parts, source.unresolved(r.variableNames(), parts))
 	}
 	// A name that is missing may be in what an error hides.
 	parts = append(parts, d.dataSources(), config.File{Name: "errors.tf", Partial: slices.ContainsFunc(u.diagnostics, isError)})
 	r.Module = config.Compose(u.Dir, workDir, parts, objects)
 	for _, p := range parsed {
-		if p.rendering != nil {
-			d.traceInsertions(r.Module, p)
-		}
+		d.traceInsertions(r.Module, p)
 	}
 	for _, variable := range r.Module.OfKind(addrs.Variable) {
-		d.connect(variable, generated)
+		d.connect(variable, r.variables)
 	}
-	r.given = sync.OnceValue(func() map[string]eval.Given { return u.given(r.Module, generated) })
+	r.givenOnce = sync.OnceValue(r.given)
 	u.setBackend(r.Module)
 	if len(parsed) == 0 && source.dir != "" && !slices.ContainsFunc(u.diagnostics, isError) {
 		u.report(config.Warningf("module-empty", cmp.Or(source.at, config.StartOf(u.main.stored)), "The unit has no configuration").
@@ -72,6 +77,7 @@ func (u *Unit) Root() (*Root, error) {
 	r.Module.Diagnostics = append(r.Module.Diagnostics, u.diagnostics...)
 	r.Files = slices.Sorted(maps.Keys(u.read))
 	r.Dependencies = u.dependencies()
+	r.Unmodelled = u.unmodelled
 	return r, u.fatal
 }
 
@@ -79,81 +85,12 @@ func isError(d config.Diagnostic) bool { return !d.Warning }
 
 // checkValues evaluates what Terragrunt would, read or not, for its errors.
 func (u *Unit) checkValues() {
-	for _, f := range append([]include{{file: u.main}}, u.main.includes...) {
+	for _, f := range slices.Concat([]include{{file: u.main}}, u.main.includes, u.main.merged()) {
 		for _, name := range f.localNames {
 			f.local(name)
 		}
 		f.ownInputs()
 	}
-}
-
-// A generatedValue is what a generated var file gives a variable.
-type generatedValue struct {
-	cty.Value
-	workFile
-}
-
-// addAutomaticFiles passes the var files that Terraform reads unasked, of which
-// it would otherwise see only the unit's own. It returns what the generated ones set.
-func (r *Root) addAutomaticFiles(files map[string]workFile) map[string]generatedValue {
-	generated := map[string]generatedValue{}
-	var inputs []eval.Input
-	for _, name := range eval.Automatic(slices.Sorted(maps.Keys(files))) {
-		if w := files[name]; w.stored != "" {
-			r.unit.read[w.stored] = true
-			inputs = append(inputs, eval.Input{File: config.Rel(r.unit.Dir, w.stored)})
-		} else {
-			for variable, v := range r.unit.generatedValues(name, w) {
-				generated[variable] = generatedValue{v, w}
-			}
-		}
-	}
-	r.inputs = append(inputs, r.inputs...)
-	return generated
-}
-
-// variableNames returns the names of all variables that the unit gives a value.
-func (r *Root) variableNames(generated map[string]generatedValue) []string {
-	u := r.unit
-	names, unknown := u.main.inputNames()
-	if len(unknown) > 0 {
-		names = append(names, otherInputs)
-	}
-	names = slices.AppendSeq(names, maps.Keys(generated))
-	for _, input := range r.inputs {
-		if input.File == "" {
-			names = append(names, input.Name)
-		} else if name, inside := u.join(u.Dir, input.File); inside {
-			body, _, _ := u.parseValues(name) // its errors are reported where it is passed
-			names = slices.AppendSeq(names, maps.Keys(fields(body)))
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-func variableName(name string) config.Name { return config.Name{Kind: addrs.Variable, Name: name} }
-
-// connect makes a variable read its input.
-func (d *declarer) connect(variable *config.Object, generated map[string]generatedValue) {
-	variable.Value = d.inputOf(variable)
-	if g, ok := generated[variable.Name.Name]; ok {
-		variable.Value = call("one_of", g.contents.Range(), d.respell(g.by.in, g.contents))
-	}
-}
-
-// given returns the values that the unit hands to a module's variables.
-func (u *Unit) given(m *config.Module, generated map[string]generatedValue) map[string]eval.Given {
-	all := map[string]eval.Given{}
-	for _, variable := range m.OfKind(addrs.Variable) {
-		name := variable.Name.Name
-		if g, ok := generated[name]; ok {
-			all[name] = eval.Given{Value: u.portable(g.Value, m.WorkDir()), From: "a generated file", Range: g.by.Range}
-		} else if v := u.main.input(name).valueFor(variable.Variable); v != cty.NilVal {
-			all[name] = eval.Given{Value: u.portable(v, m.WorkDir()), From: "inputs", Range: cmp.Or(variable.Value, unknown(variable.Range)).Range()}
-		}
-	}
-	return all
 }
 
 // Packages returns what supplies the modules that the root calls, or nil.
@@ -168,14 +105,19 @@ func (r *Root) Packages() config.Packages {
 func (r *Root) Load(options analysis.Options) (*analysis.Root, error) {
 	u := r.unit
 	options.Module = r.Module
-	options.Given = r.given()
+	options.Given = r.givenOnce()
+	callers := options.Inputs
 	options.Inputs = slices.Concat(r.inputs, options.Inputs)
 	options.Environ = slices.Concat(options.Environ, r.environ)
 	if options.Boundary == "" || config.Within(u.boundary, options.Boundary) {
 		options.Boundary = u.boundary
 	}
 	options.Packages = r.Packages()
-	root, err := analysis.Load(u.loader, u.Dir, options)
+	loader := u.loader
+	if len(r.Generated) > 0 {
+		loader = loader.Over(r.Generated.Over(u.source))
+	}
+	root, err := analysis.Load(loader, u.Dir, options)
 	if err != nil {
 		return nil, err
 	}
@@ -183,7 +125,7 @@ func (r *Root) Load(options analysis.Options) (*analysis.Root, error) {
 	root.Config.Diagnostics = slices.DeleteFunc(root.Config.Diagnostics, func(d config.Diagnostic) bool {
 		return r.source.isUnresolved() && d.Range == r.source.at
 	})
-	root.Values.Assumed = r.source.assumed && !r.source.isUnresolved()
-	r.passPossibleFiles(root)
+	root.Values.Assumed = r.mayBeExcluded || r.source.assumed && !r.source.isUnresolved()
+	r.assign(root, callers)
 	return root, nil
 }

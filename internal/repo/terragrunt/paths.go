@@ -37,7 +37,7 @@ func newPaths(source config.Source, top string) paths {
 	// Outside a repository, the repository ends at its highest shared file.
 	p.top = "."
 	for _, above := range ancestors(top, ".") {
-		if slices.ContainsFunc([]string{"root.hcl", unitFile, stackFile}, func(name string) bool { return p.has(path.Join(above, name)) }) {
+		if slices.ContainsFunc([]string{"root.hcl", unitFile, jsonUnitFile, stackFile}, func(name string) bool { return p.has(path.Join(above, name)) }) {
 			p.boundary = above
 		}
 	}

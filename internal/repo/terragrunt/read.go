@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/config/datafiles"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/partial"
 )
 
 // Terragrunt's own functions that read a file.
@@ -41,15 +44,15 @@ func (s scope) read(function string, args []cty.Value) (cty.Value, error) {
 	u := s.unit
 	written, known := text(args[0])
 	if !known {
-		return derived(function, append(slices.Clip(args), u.digest(s.mayRead(function)...))...), nil
+		names := s.mayRead(function)
+		s.noteOpened(function, names...)
+		return derived(function, append(slices.Clip(args), u.digest(names...))...), nil
 	}
 	name, inside := u.join(s.start(function), written)
 	if !inside || function != readConfig && !config.Within(u.boundary, name) {
 		return eval.Unknown(function, args...), nil
 	}
-	if !slices.Contains(s.opened[function], name) {
-		s.opened[function] = append(s.opened[function], name)
-	}
+	s.noteOpened(function, name)
 	switch shown := config.Rel(u.Dir, name); {
 	case u.exists(name) || function == "fileexists" || function == "fileset":
 	case function == readConfig && len(args) == 2:
@@ -103,12 +106,48 @@ func (f *file) mayRead(function string) (names []string) {
 	defer delete(f.entered, function)
 	eachExpr(f.body, func(e config.Expr) {
 		if c, ok := e.(*hclsyntax.FunctionCallExpr); ok && c.Name == function && len(c.Args) > 0 {
-			if found, exact := f.candidates(c.Args[0], f.start(function)); !exact {
-				names = append(names, found...)
-			}
+			names = append(names, f.mayName(c)...)
 		}
 	})
 	return names
+}
+
+// mayName returns the files that fit those arguments of a call which name one, and are not known.
+func (f *file) mayName(c *hclsyntax.FunctionCallExpr) (names []string) {
+	args := c.Args
+	if readsFile(c.Name) {
+		args = args[:1]
+	}
+	for _, arg := range args {
+		texts, exact := f.texts(arg)
+		if exact {
+			continue
+		}
+		dir := f.start(c.Name)
+		if c.Name == markGlob || c.Name == "fileset" {
+			// Any file under the known start may match.
+			for _, t := range texts {
+				if start := t[:max(strings.IndexAny(t, "*?[{"+partial.Holes), 0)]; start != "" {
+					names = append(names, f.unit.matches([]string{start + partial.Hole}, dir)...)
+				}
+			}
+			continue
+		}
+		names = append(names, f.unit.matches(texts, dir)...)
+		if readsFile(c.Name) && c.Name != readConfig && slices.Equal(texts, []string{partial.Hole}) {
+			names = append(names, f.unit.dataFilesIn(dir)...)
+		}
+	}
+	return names
+}
+
+// dataFilesIn returns the files in a directory that are not configuration or documents.
+func (u *Unit) dataFilesIn(dir string) []string {
+	names, _ := u.glob(path.Join(datafiles.Escape(dir), "*")) // what cannot be listed is no match
+	return slices.DeleteFunc(names, func(name string) bool {
+		base := path.Base(name)
+		return config.IsConfigFile(base) || IsEntry(base) || path.Ext(base) == ".hcl" || path.Ext(base) == ".md"
+	})
 }
 
 // digest returns a value that differs where the content of some files does, to

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -36,12 +37,50 @@ func reference(at hcl.Range, root string, path ...addrs.Step) *hclsyntax.ScopeTr
 }
 
 func (d *declarer) fileReference(f *file, at hcl.Range, path ...addrs.Step) *hclsyntax.ScopeTraversalExpr {
+	if f.outer != nil {
+		return d.fileReference(f.outer, at, f.within.Join(path...)...)
+	}
 	return reference(at, string(addrs.File), addrs.Path{addrs.Name(d.nameOf(f))}.Join(path...)...)
 }
 
-func (d *dependency) reference(at hcl.Range, path ...addrs.Step) *hclsyntax.ScopeTraversalExpr {
-	return reference(at, "data", addrs.Path{addrs.Name(config.DependencyType), addrs.Name(d.Source.Name)}.Join(path...)...)
+// dependency respells dependency.NAME and some steps into it.
+func (d *declarer) dependency(dep *dependency, at hcl.Range, steps hcl.Traversal) config.Expr {
+	var candidates, conditions []config.Expr
+	withOutputs := func(outputs config.Expr) {
+		object := &hclsyntax.ObjectConsExpr{SrcRange: at}
+		add(object, "outputs", at, outputs)
+		candidates = append(candidates, extend(object, steps))
+	}
+	byUnit := &hclsyntax.ObjectConsExpr{SrcRange: at}
+	for _, t := range dep.targets {
+		source := reference(at, "data", addrs.Name(config.DependencyType), addrs.Name(t.Source.Name))
+		if !dep.isStack {
+			candidates = append(candidates, extend(source, steps))
+		} else if t.name != "" {
+			add(byUnit, t.name, at, extend(source, hcl.Traversal{hcl.TraverseAttr{Name: "outputs", SrcRange: at}}))
+		}
+	}
+	if dep.isStack {
+		withOutputs(byUnit)
+	}
+	mocksCount := dep.disabled || dep.skipped || dep.mayBeOff || dep.usesMocks
+	for _, b := range dep.blocks {
+		for _, a := range b.Body.Attrs {
+			argument := d.fileReference(b.in, at, addrs.Name(b.Type), addrs.Name(dep.label), addrs.Name(a.Name))
+			switch {
+			case a.Name == "config_path" && dep.conditions == nil, a.Name != "config_path" && !mocksCount:
+			case a.Name == "mock_outputs":
+				withOutputs(argument)
+			default:
+				conditions = append(conditions, argument)
+			}
+		}
+	}
+	return oneOf(at, candidates, conditions...)
 }
+
+// thisBlock is a name that no file can write, by which an insertion reads its file's generate blocks.
+const thisBlock = "generate block"
 
 // traversal respells a reference.
 func (d *declarer) traversal(f *file, e *hclsyntax.ScopeTraversalExpr) config.Expr {
@@ -49,7 +88,14 @@ func (d *declarer) traversal(f *file, e *hclsyntax.ScopeTraversalExpr) config.Ex
 	named := &hclsyntax.ObjectConsExpr{SrcRange: at} // what the root holds
 	switch e.Traversal.RootName() {
 	case "local":
+		for f.outer != nil {
+			f = f.outer
+		}
 		return extend(d.fileReference(f, at, addrs.Name("locals")), rest)
+	case "unit", "stack":
+		return d.path(f, e)
+	case thisBlock:
+		return extend(d.fileReference(f, at, addrs.Name("generate")), rest)
 	case "values":
 		if p := f.top().values; p != nil {
 			return extend(d.fileReference(p.in, at, p.path...), rest)
@@ -62,11 +108,14 @@ func (d *declarer) traversal(f *file, e *hclsyntax.ScopeTraversalExpr) config.Ex
 			add(named, in.label, at, d.fileReference(in.file, at))
 		}
 	case "dependency":
-		for _, dep := range f.top().dependencies() {
-			add(named, dep.label, at, dep.reference(at))
+		for _, dep := range f.merger().dependencies() {
+			if nameAt(config.PathOf(rest), 0) == dep.label {
+				return d.dependency(dep, at, rest[1:])
+			}
+			add(named, dep.label, at, d.dependency(dep, at, nil))
 		}
 	case "feature":
-		for _, b := range f.top().blocks("feature") {
+		for _, b := range f.merger().blocks("feature") {
 			name := label(b.Block)
 			add(member(named, name, at), "value", at, d.fileReference(b.in, at, addrs.Name("feature"), addrs.Name(name), addrs.Name("default")))
 		}
@@ -112,6 +161,10 @@ func (d *declarer) call(f *file, r rewriter, e *hclsyntax.FunctionCallExpr) conf
 	at := e.Range()
 	_, takesText := arities[e.Name]
 	switch {
+	case e.Name == runCommand || !isKnownFunction(config.FunctionName(e)):
+		return d.command(f, r, e)
+	case e.Name == markGlob && len(e.Args) > 0:
+		return d.glob(f, r, e)
 	case e.Name == "jsondecode" && len(e.Args) == 1:
 		if inner, ok := config.Unwrap(e.Args[0]).(*hclsyntax.FunctionCallExpr); ok && inner.Name == readVars && len(inner.Args) > 0 {
 			return d.declared(f, r, inner)
@@ -131,6 +184,28 @@ func (d *declarer) call(f *file, r rewriter, e *hclsyntax.FunctionCallExpr) conf
 		return d.data(f, r, e)
 	}
 	return nil
+}
+
+// command respells a call that may read the files which its arguments name.
+func (d *declarer) command(f *file, r rewriter, e *hclsyntax.FunctionCallExpr) config.Expr {
+	names := f.opened[e.Name]
+	if args, err := f.evaluate(&hclsyntax.TupleConsExpr{Exprs: e.Args, SrcRange: e.Range()}); err == nil && args.IsWhollyKnown() {
+		names = d.scripts(wordsIn(args), f.dir())
+	}
+	return call("one_of", e.Range(), append(r.all(e.Args), literal(cty.StringVal(e.Name), e.Range()), d.contentOf(e.Range(), names))...)
+}
+
+// glob respells mark_glob_as_read.
+func (d *declarer) glob(f *file, r rewriter, e *hclsyntax.FunctionCallExpr) config.Expr {
+	at := e.Range()
+	read := r.all(e.Args)
+	if texts, exact := f.texts(e.Args[len(e.Args)-1]); !exact {
+		read = append(read, d.contentOf(at, f.opened[markGlob]))
+	} else if pattern, inside := d.join(d.Dir, asDoublestar(texts[0])); inside {
+		dir, rest := doublestar.SplitPattern(pattern)
+		read = append(read, call("fileset", at, d.dataName(dir, at), literal(cty.StringVal(rest), at)))
+	}
+	return call("one_of", at, read...)
 }
 
 // path returns what a function of paths gives, as the module would name it.

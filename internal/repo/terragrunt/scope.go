@@ -90,9 +90,15 @@ func (s scope) variable(name string) (cty.Value, bool) {
 	case "include":
 		return s.includeValues(), true
 	case "dependency":
-		return dependencyValues(s.top().dependencies()), true
+		return dependencyValues(s.merger().dependencies()), true
 	case "feature":
 		return s.featureValues(), true
+	case "unit", "stack":
+		all := map[string]cty.Value{}
+		for label, dir := range s.placed[name] {
+			all[label] = cty.ObjectVal(map[string]cty.Value{"path": cty.StringVal(s.unit.absolute(dir))})
+		}
+		return cty.ObjectVal(all), s.placed != nil
 	case "values":
 		if p := s.top().values; p != nil {
 			return p.value(), true
@@ -142,7 +148,7 @@ func (f *file) includeValues() cty.Value {
 // featureValues gives each flag its default.
 func (f *file) featureValues() cty.Value {
 	all := map[string]func() cty.Value{}
-	for _, b := range f.top().blocks("feature") {
+	for _, b := range f.merger().blocks("feature") {
 		all[label(b.Block)] = func() cty.Value {
 			v := eval.Unknown("feature." + label(b.Block))
 			if e := b.Body.Expr("default"); e != nil {
@@ -171,7 +177,7 @@ func (f *file) object() cty.Value {
 	}
 	delete(all, "include")
 	all["locals"], all["inputs"] = f.localValues, f.inputsObject
-	all["dependency"] = func() cty.Value { return dependencyValues(f.top().dependencies()) }
+	all["dependency"] = func() cty.Value { return dependencyValues(f.merger().dependencies()) }
 	return lazy(all)
 }
 

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/partial"
@@ -35,14 +37,36 @@ func (l location) isUnresolved() bool { return l.dir == "" && l.remote != "" }
 
 // moduleSource returns where the unit's root module is.
 func (u *Unit) moduleSource() location {
+	in, e := u.terraformArgument("source")
+	if e == nil {
+		return location{dir: u.stored(u.Dir)}
+	}
+	var version string
+	if in, e := u.terraformArgument("version"); e != nil {
+		constraint, known := text(in.value(e))
+		version = "version=" + url.QueryEscape(constraint)
+		if !known {
+			version = "version=" + partial.Hole
+			u.drop("terraform.version", e.Range(), in.value(e))
+		}
+	}
+	l := in.locate(e, version, u.Dir, u.Dir)
+	if _, isSet := u.terraformArgument("version"); isSet != nil && !strings.HasPrefix(l.remote, "tfr://") {
+		u.drop("terraform.version", isSet.Range(), cty.StringVal(version))
+	}
+	return l
+}
+
+// terraformArgument returns the argument of the terraform blocks that wins, or nil.
+func (u *Unit) terraformArgument(name string) (*file, config.Expr) {
 	for _, in := range slices.Backward(u.main.merged()) {
 		for _, b := range in.body.BlocksOf("terraform") {
-			if e := b.Body.Expr("source"); e != nil && !in.isNothing(e) {
-				return in.locate(e, u.Dir, u.Dir)
+			if e := b.Body.Expr(name); e != nil && !in.isNothing(e) {
+				return in.file, e
 			}
 		}
 	}
-	return location{dir: u.stored(u.Dir)}
+	return nil, nil
 }
 
 func (f *file) isNothing(e config.Expr) bool {
@@ -53,15 +77,21 @@ func (f *file) isNothing(e config.Expr) bool {
 
 // locate follows a source that is written in dir. Of one that is not known, it
 // takes the first branch that is a local directory. A remote one, if it is at
-// hand, appears below home.
-func (f *file) locate(e config.Expr, dir, home string) location {
+// hand, appears below home. The query is added to a registry's address, and may be empty.
+func (f *file) locate(e config.Expr, query, dir, home string) location {
 	u := f.unit
 	texts, exact := f.texts(e)
+	if !exact {
+		u.drop("source", e.Range(), f.value(e))
+	}
 	l := location{at: e.Range(), in: f, expr: e, assumed: !exact, remote: partial.Hole}
 	l.why = "It depends on an unknown value. Set what get_env reads under env_vars in the settings."
 	for _, t := range texts {
 		if isRemote(t) {
 			l.remote = t
+			if query != "" && strings.HasPrefix(t, "tfr://") {
+				l.remote += "?" + query
+			}
 		} else if partial.Known(t) {
 			found, err := u.localSource(dir, t)
 			if err == nil {
@@ -74,8 +104,8 @@ func (f *file) locate(e config.Expr, dir, home string) location {
 			}
 		}
 	}
-	if exact && l.remote != "" {
-		l.dir, l.why = u.download(l.remote, home)
+	if exact && l.remote != "" && partial.Known(l.remote) {
+		l.dir, l.why = u.download(l.remote, home, l.at)
 	}
 	return l
 }
@@ -103,7 +133,7 @@ func (u *Unit) localSource(dir, source string) (string, error) {
 }
 
 // download makes a remote source appear below home, and returns its directory or why it cannot.
-func (u *Unit) download(source, home string) (dir, why string) {
+func (u *Unit) download(source, home string, at hcl.Range) (dir, why string) {
 	const how = "Run refgraph once with --fetch."
 	if u.options.Packages == nil {
 		return "", how
@@ -116,6 +146,10 @@ func (u *Unit) download(source, home string) (dir, why string) {
 		return "", how
 	} else if err != nil {
 		return "", fmt.Sprintf("It cannot be fetched: %v.", err)
+	}
+	if pkg.Resolved != "" {
+		u.report(config.Warningf("module-resolved", at, "The source resolved to %s", pkg.Resolved).Because("It is not pinned, so Terragrunt may download another."))
+		u.drop("source that is not pinned", at, cty.StringVal(source))
 	}
 	mounted := path.Join(home, cacheDir)
 	u.source = u.source.Mount(map[string]fs.FS{mounted: pkg.FS})

@@ -37,30 +37,64 @@ func (u *Unit) valuesBeside(dir string) *passed {
 	return nil
 }
 
-// A component is a unit or a stack block of a stack file.
+// A component is a unit or a stack block.
 type component struct {
 	block
-	dir string
+	dir   string
+	stack *file // that has it, or that it is injected into
 }
 
-func (f *file) components() (all []component) {
-	for _, b := range slices.Concat(f.body.BlocksOf("unit"), f.body.BlocksOf("stack")) {
-		e := f.required(b, "path")
+// autoinclude returns the component's block of that type as a file, or nil.
+func (c component) autoinclude() *file {
+	for _, b := range c.Body.BlocksOf("autoinclude") {
+		if c.in.inner[b] == nil {
+			c.in.inner[b] = edited(c.in, func(f *file) {
+				f.body = b.Body
+				f.context = nil
+				f.outer = c.in
+				f.within = addrs.Path{addrs.Name(c.Type), addrs.Name(label(c.Block)), addrs.Name(b.Type)}
+			})
+		}
+		return c.in.inner[b]
+	}
+	return nil
+}
+
+// components returns a stack's own, and over them those of the autoinclude block that made it, which may be nil.
+func (f *file) components(injected *file) (all []component) {
+	var blocks []block
+	for _, typ := range []string{"unit", "stack"} {
+		var ofType []block
+		for _, b := range f.body.BlocksOf(typ) {
+			ofType = append(ofType, block{b, f})
+		}
+		if injected != nil {
+			for _, b := range injected.body.BlocksOf(typ) {
+				ofType = replace(ofType, block{b, injected})
+			}
+		}
+		blocks = append(blocks, ofType...)
+	}
+	placed := map[string]map[string]string{"unit": {}, "stack": {}}
+	for _, b := range blocks {
+		e := f.required(b.Block, "path")
 		if e == nil {
 			continue
 		}
 		base := path.Join(f.dir(), generatedDir)
-		if f.isSet(b.Body, "no_dot_terragrunt_stack", cty.True) {
+		if b.in.isSet(b.Body, "no_dot_terragrunt_stack", cty.True) {
 			base = f.dir()
 		}
-		written, known := text(f.value(e))
+		written, known := text(b.in.value(e))
 		if dir, inside := f.unit.join(base, written); known && inside && config.Within(base, dir) && dir != f.dir() {
-			all = append(all, component{block{b, f}, dir})
+			all = append(all, component{b, dir, f})
+			placed[b.Type][label(b.Block)] = dir
 		} else {
 			f.unit.report(config.Errorf("stack-path", e.Range(), "Cannot tell where this %s goes", b.Type).
 				Because("Its path must be known, and stay inside the stack's directory.").Unread())
 		}
 	}
+	f.placed = placed
 	return all
 }
 
@@ -72,7 +106,7 @@ func (c component) enter() (*passed, bool) {
 		return nil, false
 	}
 	// A stack that is itself a copy names its sources from the original.
-	from := c.in.locate(e, path.Dir(c.in.stored), c.dir)
+	from := c.in.locate(e, "", path.Dir(c.stack.stored), c.dir)
 	if from.dir == "" {
 		u.report(config.Errorf("stack-source", e.Range(), "The source of this %s is not at hand", c.Type).Because("%s", from.why).Unread())
 		return nil, false
@@ -90,55 +124,78 @@ func (u *Unit) openStack(dir string, values *passed) *file {
 	return f
 }
 
-// enterStack reports whether a stack above makes the unit, and if so gives it
-// its files and values.
-func (u *Unit) enterStack() bool {
+// enterStack reports whether a stack above makes a unit or a stack in the
+// unit's directory, and if so gives it its files and values.
+func (u *Unit) enterStack(typ string) bool {
 	for _, dir := range slices.Backward(ancestors(u.Dir, u.top)) {
-		if !u.has(path.Join(dir, stackFile)) {
-			continue
-		}
+		enter := func(u *Unit) bool { return u.descend(u.openStack(dir, u.valuesBeside(dir)), nil, typ, maxStackDepth) }
 		// A stack that does not make the unit must leave no trace in it.
-		if trial := u.repository.newUnit(u.Dir, u.options); trial.descend(dir, trial.valuesBeside(dir), maxStackDepth) {
-			return u.descend(dir, u.valuesBeside(dir), maxStackDepth)
+		if u.has(path.Join(dir, stackFile)) && enter(u.repository.newUnit(u.Dir, u.options)) {
+			return enter(u)
 		}
 	}
 	return false
 }
 
-func (u *Unit) descend(dir string, values *passed, levels int) bool {
-	f := u.openStack(dir, values)
-	for _, c := range f.components() {
-		isUnit := c.Type == "unit"
-		if isUnit && c.dir != u.Dir || !isUnit && (levels == 0 || !config.Within(c.dir, u.Dir)) {
+func (u *Unit) descend(f, injected *file, typ string, levels int) bool {
+	for _, c := range f.components(injected) {
+		isSought := c.Type == typ && c.dir == u.Dir
+		leadsThere := c.Type == "stack" && levels > 0 && config.Within(c.dir, u.Dir)
+		if !isSought && !leadsThere {
 			continue
 		}
 		passed, ok := c.enter()
-		if isUnit {
+		if isSought {
 			u.values = passed
-		} else if !ok || !u.descend(c.dir, passed, levels-1) {
+		} else if !ok || !u.descend(u.openStack(c.dir, passed), c.autoinclude(), typ, levels-1) {
 			continue
 		}
+		u.madeBy = append(u.madeBy, c)
 		// An edit to another unit's block does not concern this one.
 		f.body = f.body.Without("unit", "stack")
-		f.body.Blocks = append(f.body.Blocks, c.Block)
+		if c.in == f {
+			f.body.Blocks = append(f.body.Blocks, c.Block)
+		}
 		return true
 	}
 	// A stack that does not parse may make any unit in its directory.
-	return len(f.unread) > 0 && config.Within(path.Join(dir, generatedDir), u.Dir)
+	return typ == "unit" && len(f.unread) > 0 && config.Within(path.Join(f.dir(), generatedDir), u.Dir)
 }
 
-// stackUnits returns the directories of the units that a stack makes, at any depth.
-func (u *Unit) stackUnits(dir string, values *passed, levels int) (dirs []string) {
-	for _, c := range u.openStack(dir, values).components() {
+// A stackUnit is one that a stack makes.
+type stackUnit struct {
+	name string // its label, or "" within a nested stack
+	dir  string
+}
+
+// stackUnits returns the units that a stack makes, at any depth.
+func (u *Unit) stackUnits(f, injected *file, levels int) (made []stackUnit) {
+	for _, c := range f.components(injected) {
 		passed, ok := c.enter()
 		switch {
 		case c.Type == "unit":
-			dirs = append(dirs, c.dir)
+			made = append(made, stackUnit{label(c.Block), c.dir})
 		case levels == 0:
 			u.report(config.Errorf("stack-source", c.Range, "Stacks are nested over %d deep", maxStackDepth).Because("One may be its own source.").Unread())
 		case ok && u.fatal == nil:
-			dirs = append(dirs, u.stackUnits(c.dir, passed, levels-1)...)
+			for _, inner := range u.stackUnits(u.openStack(c.dir, passed), c.autoinclude(), levels-1) {
+				made = append(made, stackUnit{dir: inner.dir})
+			}
 		}
 	}
-	return dirs
+	return made
+}
+
+// unitsOfStack returns those of the stack in dir, be it one that another makes. It returns none where there is no stack.
+func (r *Repository) unitsOfStack(dir string) []stackUnit {
+	return r.stacks.Get(dir, func() []stackUnit {
+		u := r.newUnit(dir, listing)
+		switch {
+		case u.enterStack("stack"):
+			return u.stackUnits(u.openStack(dir, u.values), u.madeBy[0].autoinclude(), maxStackDepth)
+		case u.has(path.Join(dir, stackFile)):
+			return u.stackUnits(u.openStack(dir, u.valuesBeside(dir)), nil, maxStackDepth)
+		}
+		return nil
+	})
 }

@@ -24,6 +24,12 @@ type rendering struct {
 	insertions []insertion
 	// gaps says that whole lines are unknown, and left out.
 	gaps bool
+
+	// planned holds the first choices to make. Where it is nil, none is made.
+	planned, choices []choice
+	// copied is the file that the text starts with, and copyEnd where that ends.
+	copied  string
+	copyEnd int
 }
 
 // An insertion is an expression, and the lines that it has a say in.
@@ -38,8 +44,8 @@ var placeholders = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 
 // render writes a template so that its lines have the numbers that they have in
 // its own file, as far as what is inserted allows.
-func (f *file) render(e config.Expr) *rendering {
-	r := &rendering{line: 1}
+func (f *file) render(e config.Expr, planned []choice) *rendering {
+	r := &rendering{line: 1, planned: planned}
 	template, ok := config.Unwrap(e).(*hclsyntax.TemplateExpr)
 	if !ok || len(template.Parts) == 0 {
 		r.skipTo(e.Range().Start.Line)
@@ -90,6 +96,10 @@ func (r *rendering) insert(s scope, e config.Expr) {
 func (r *rendering) part(s scope, e config.Expr) {
 	if v, err := s.evaluate(e); err == nil {
 		if t, known := text(v); known {
+			if s.bound == nil && strings.TrimSpace(r.String()) == "" {
+				r.copied = s.copiedFile(e)
+				r.copyEnd = r.Len() + len(t)
+			}
 			r.write(t)
 			return
 		}
@@ -98,7 +108,8 @@ func (r *rendering) part(s scope, e config.Expr) {
 		return
 	}
 	v := s.value(e)
-	if r.atLineStart() && (isDirective(e) || e.Range().Start.Column <= len("${")+1 || strings.TrimSpace(r.String()) == "") {
+	standsAlone := isDirective(e) || e.Range().Start.Column <= len("${")+1 || strings.TrimSpace(r.String()) == ""
+	if r.atLineStart() && standsAlone {
 		r.gaps = true
 		return
 	}
@@ -110,6 +121,9 @@ func (r *rendering) part(s scope, e config.Expr) {
 func (r *rendering) parts(s scope, e config.Expr) bool {
 	if s.bound == nil {
 		s.file, e = s.definition(e)
+	}
+	if r.oneOf(s, config.Unwrap(e)) {
+		return true
 	}
 	switch e := config.Unwrap(e).(type) {
 	case *hclsyntax.TemplateExpr:

@@ -7,14 +7,17 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/config/datafiles"
 	"github.com/refgraph/refgraph/internal/memo"
 )
 
 // The names of Terragrunt's own files.
 const (
-	unitFile   = "terragrunt.hcl"
-	stackFile  = "terragrunt.stack.hcl"
-	valuesFile = "terragrunt.values.hcl"
+	unitFile        = "terragrunt.hcl"
+	jsonUnitFile    = "terragrunt.hcl.json"
+	autoincludeFile = "terragrunt.autoinclude.hcl"
+	stackFile       = "terragrunt.stack.hcl"
+	valuesFile      = "terragrunt.values.hcl"
 )
 
 // A Repository is the units in one file system. It is safe for concurrent use.
@@ -27,7 +30,11 @@ type Repository struct {
 	// [Repository.Find] or another unit asks about it. It may be nil.
 	EnvVars func(dir string) map[string]string
 
-	outlines memo.Map[string, outline] // by directory
+	// These are by directory.
+	outlines         memo.Map[string, outline]
+	stacks           memo.Map[string, []stackUnit]
+	generatesOutputs memo.Map[string, bool]
+	readers          memo.Map[string, *datafiles.Reader]
 }
 
 // Options is what one run of a unit is given.
@@ -38,6 +45,10 @@ type Options struct {
 	// Outputs returns the outputs of the unit in a directory, as an object.
 	// Where it is nil or reports false, they are unknown.
 	Outputs func(dir string) (cty.Value, bool)
+
+	// isOutline and isListing say that other units, and stacks too, must not be asked
+	// about, since they may be what is asking.
+	isOutline, isListing bool
 }
 
 // A Unit is a directory that Terragrunt runs. It is not safe for concurrent use.
@@ -51,10 +62,13 @@ type Unit struct {
 	main *file
 	// values is what a stack hands the unit; nil without one.
 	values *passed
+	// madeBy holds the blocks of the stacks that make it, its own first.
+	madeBy []component
 
 	files       []*file // in the order in which they were met
 	read        map[string]bool
-	sources     []*dependency // those that the graph has a data source for
+	sources     []*target // those that the graph has a data source for
+	unmodelled  config.Body
 	diagnostics []config.Diagnostic
 	fatal       error // a limit, or an interrupted download
 	fuel        int
@@ -67,12 +81,18 @@ const maxSteps = 200_000
 // Read reads the unit in dir as far as its includes.
 func (r *Repository) Read(dir string, options Options) *Unit {
 	u := r.newUnit(dir, options)
-	if !u.enterStack() {
+	if !u.enterStack("unit") {
 		u.values = u.valuesBeside(dir)
 	}
-	u.main = u.open(path.Join(dir, unitFile), nil)
+	u.main = u.open(u.unitFileIn(dir), nil)
 	u.main.values = u.values
 	u.main.readIncludes()
+	if len(u.madeBy) > 0 && u.madeBy[0].Type == "unit" {
+		u.main.autoinclude = u.madeBy[0].autoinclude()
+	}
+	if name := path.Join(dir, autoincludeFile); u.main.autoinclude == nil && u.exists(name) {
+		u.main.autoinclude = u.open(name, u.main)
+	}
 	return u
 }
 
@@ -83,8 +103,29 @@ func (r *Repository) newUnit(dir string, options Options) *Unit {
 // Holds reports whether dir has a unit's file, or a stack makes a unit there.
 // Where stacks put their units does not depend on EnvVars, which may ask.
 func (r *Repository) Holds(dir string) bool {
-	u := r.newUnit(dir, Options{})
-	return u.exists(path.Join(dir, unitFile)) || u.enterStack()
+	u := r.newUnit(dir, listing)
+	return u.exists(u.unitFileIn(dir)) || u.enterStack("unit")
+}
+
+var listing = Options{isOutline: true, isListing: true}
+
+// unitFileIn returns the name that a unit's file in dir has, or would have. JSON wins.
+func (p *paths) unitFileIn(dir string) string {
+	if name := path.Join(dir, jsonUnitFile); p.exists(name) {
+		return name
+	}
+	return path.Join(dir, unitFile)
+}
+
+func isUnitFile(name string) bool {
+	return path.Base(name) == unitFile || path.Base(name) == jsonUnitFile
+}
+
+// files returns a reader of the repository's files, which remembers what it has listed.
+func (r *Repository) files(boundary string) *datafiles.Reader {
+	return r.readers.Get(boundary, func() *datafiles.Reader {
+		return &datafiles.Reader{Source: r.Loader.Source, Root: ".", Boundary: boundary}
+	})
 }
 
 func (r *Repository) envVars(dir string) map[string]string {

@@ -103,7 +103,7 @@ var valueCases = []struct {
 	},
 	{
 		name: "a var file of unknown name", unit: extra(planning + `required_var_files = ["../${get_env("E")}.tfvars"]`),
-		others: "-- live/x.tfvars --\na = \"extra\"", resource: "a", want: "(unknown: a var file)",
+		others: "-- live/x.tfvars --\na = \"extra\"", resource: "a", want: `(unknown: get_env("E"))`,
 	},
 	{name: "get_env reads the settings", unit: source + `inputs = { a = get_env("SET") }`, resource: "a", want: `"yes"`},
 	{name: "and not the process", unit: source + `inputs = { a = get_env("PATH", "x") }`, environ: "PATH=/bin", resource: "a", want: `(unknown: get_env("PATH"))`},
