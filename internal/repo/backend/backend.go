@@ -16,6 +16,8 @@ type Type struct {
 	Store []string
 	// Server holds those that say so too, but often come from the environment.
 	Server []string
+	// Endpoints holds the names of the setting that replaces the cloud's own service, the newest first.
+	Endpoints []string
 	// Naming holds those that name the object, the chief one first.
 	Naming []string
 	// Object returns the object's final name, or "" where the backend has none for the workspace.
@@ -36,17 +38,18 @@ var Types = map[string]Type{
 		}
 		return path.Join(get("workspace_dir", "terraform.tfstate.d"), w, "terraform.tfstate")
 	}},
-	"s3": {Store: []string{"bucket"}, Naming: []string{"key", "workspace_key_prefix"}, Object: func(get Getter, w string) string {
+	"s3": {Store: []string{"bucket"}, Endpoints: []string{"endpoints.s3", "endpoint"}, Naming: []string{"key", "workspace_key_prefix"}, Object: func(get Getter, w string) string {
 		if w == DefaultWorkspace {
 			return get("key", partial.Hole)
 		}
 		return path.Join(get("workspace_key_prefix", "env:"), w, get("key", partial.Hole))
 	}},
-	"gcs": {Store: []string{"bucket"}, Naming: []string{"prefix"}, Object: func(get Getter, w string) string {
+	"gcs": {Store: []string{"bucket"}, Endpoints: []string{"storage_custom_endpoint"}, Naming: []string{"prefix"}, Object: func(get Getter, w string) string {
 		return path.Join(strings.Trim(get("prefix", ""), "/"), w+".tfstate")
 	}},
-	"azurerm": {Store: []string{"storage_account_name", "container_name"}, Naming: []string{"key"}, Object: suffixed("key", "env:")},
-	"consul":  {Server: []string{"address"}, Naming: []string{"path"}, Object: suffixed("path", "-env:")},
+	"azurerm": {Store: []string{"storage_account_name", "container_name"}, Server: []string{"environment"}, Endpoints: []string{"metadata_host", "endpoint"},
+		Naming: []string{"key"}, Object: suffixed("key", "env:")},
+	"consul": {Server: []string{"address", "datacenter"}, Naming: []string{"path"}, Object: suffixed("path", "-env:")},
 	"http": {Naming: []string{"address"}, Object: func(get Getter, w string) string {
 		if w == DefaultWorkspace {
 			return get("address", partial.Hole)
@@ -56,11 +59,11 @@ var Types = map[string]Type{
 	"pg": {Store: []string{"conn_str"}, Naming: []string{"schema_name", "table_name"}, Object: func(get Getter, w string) string {
 		return get("schema_name", "terraform_remote_state") + "." + get("table_name", "states") + "/" + w
 	}},
-	"kubernetes": {Server: []string{"host", "config_context"}, Naming: []string{"secret_suffix", "namespace"}, Object: func(get Getter, w string) string {
+	"kubernetes": {Server: []string{"host", "config_context", "config_context_cluster", "config_path"}, Naming: []string{"secret_suffix", "namespace"}, Object: func(get Getter, w string) string {
 		return get("namespace", "default") + "/tfstate-" + w + "-" + get("secret_suffix", partial.Hole)
 	}},
-	"oss":    {Store: []string{"bucket"}, Naming: []string{"key", "prefix"}, Object: prefixed("env:")},
-	"cos":    {Store: []string{"bucket"}, Naming: []string{"key", "prefix"}, Object: prefixed("")},
+	"oss":    {Store: []string{"bucket"}, Endpoints: []string{"endpoint"}, Naming: []string{"key", "prefix"}, Object: prefixed("env:")},
+	"cos":    {Store: []string{"bucket"}, Endpoints: []string{"endpoint", "domain"}, Naming: []string{"key", "prefix"}, Object: prefixed("")},
 	"remote": hosted,
 	"cloud":  hosted,
 }
@@ -112,8 +115,35 @@ func (b Type) Where(get Getter) (parts []string) {
 	for _, name := range b.Server {
 		parts = append(parts, get(name, ""))
 	}
-	return parts
+	return append(parts, b.Endpoint(get))
 }
+
+// ownServices holds the domains of the clouds' own services, whose endpoints all serve the same objects.
+var ownServices = []string{".amazonaws.com", ".googleapis.com", ".azure.com", ".aliyuncs.com", ".myqcloud.com"}
+
+// Endpoint returns the server that takes the place of the cloud's own, without credentials, or "".
+func (b Type) Endpoint(get Getter) string {
+	for _, name := range b.Endpoints {
+		address := get(name, "")
+		if address == "" {
+			continue
+		}
+		if _, rest, hasScheme := strings.Cut(address, "://"); hasScheme {
+			address = rest
+		}
+		address, _, _ = strings.Cut(address[strings.LastIndex(address, "@")+1:], "?")
+		host, below, _ := strings.Cut(address, "/")
+		host = strings.TrimSuffix(strings.ToLower(host), ":443")
+		if slices.ContainsFunc(ownServices, func(domain string) bool { return strings.HasSuffix(host, domain) }) {
+			return ""
+		}
+		return path.Join(host, below)
+	}
+	return ""
+}
+
+// Settings returns all that tell one state from another, those that name the object first.
+func (b Type) Settings() []string { return slices.Concat(b.Naming, b.Store, b.Server, b.Endpoints) }
 
 // databaseOf returns the host and the database of a connection string, and none of its credentials.
 func databaseOf(connection string) string {

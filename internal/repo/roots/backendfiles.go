@@ -40,7 +40,11 @@ func (l *Layout) isBackendFile(dir, file string) bool {
 		return false
 	}
 	own := config.Within(dir, file)
-	if own && isCalledBackend(path.Base(file)) {
+	// What a file sets cannot be told where it does not parse.
+	_, isWhole := l.Arguments(file)
+	mayBeOne := !isWhole && !IsVarFile(file) && strings.Contains(way, "backend")
+	isCalledSo := own && isCalledBackend(path.Base(file))
+	if mayBeOne || isCalledSo {
 		return true
 	}
 	return slices.ContainsFunc(l.values(file).Attrs, func(a *config.Attr) bool {

@@ -19,7 +19,6 @@ import (
 // works each thing out once, when first asked, and is safe for concurrent use.
 type Layout struct {
 	*repo.Revision
-	// Settings are the head's, on both sides of a change.
 	Settings Settings
 
 	units        *terragrunt.Repository
@@ -145,5 +144,8 @@ func (l *Layout) readValues(name string) valuesFile {
 	return valuesFile{body, diagnostics}
 }
 
-// Arguments returns those in a var file or a backend settings file.
-func (l *Layout) Arguments(file string) config.Body { return l.values(file).Body }
+// Arguments returns those in a var file or a backend settings file, and whether it could be read whole.
+func (l *Layout) Arguments(file string) (_ config.Body, isWhole bool) {
+	values := l.values(file)
+	return values.Body, len(values.diagnostics) == 0
+}

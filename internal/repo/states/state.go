@@ -2,6 +2,7 @@ package states
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"path"
 	"slices"
@@ -26,13 +27,15 @@ type State struct {
 	dir       string // where a local path starts
 	workspace string // a pattern; empty where nothing names it
 	settings  map[string]setting
+	unread    string // where File cannot be read whole, what tells its content from another
 }
 
 // A setting is one argument of a backend. Those of its workspaces block have a dot in their names.
 type setting struct {
-	pattern string
-	hidden  bool
-	at      hcl.Range
+	pattern  string
+	identity string // of its value, as in [eval.Identity]
+	hidden   bool
+	at       hcl.Range
 }
 
 func (s State) get(name, fallback string) string {
@@ -47,6 +50,8 @@ func (s State) set(name string, v cty.Value, at hcl.Range) {
 	plain, marks := v.Unmark()
 	switch ty := plain.Type(); {
 	case plain.IsKnown() && plain.IsNull():
+	case name == "workspaces.tags":
+		s.settings[name] = setting{pattern: partial.Hole, identity: eval.Identity(v), at: at}
 	case plain.IsKnown() && (ty.IsObjectType() || ty.IsMapType()):
 		for key, member := range plain.AsValueMap() {
 			s.set(strings.TrimPrefix(name+"."+key, "."), member.WithMarks(marks), at)
@@ -55,15 +60,14 @@ func (s State) set(name string, v cty.Value, at hcl.Range) {
 		for _, block := range plain.AsValueSlice() {
 			s.set(name, block.WithMarks(marks), at)
 		}
-	case name == "" || name == "workspaces":
-		b := backend.Types[s.Backend]
-		for _, member := range slices.Concat(b.Store, b.Server, b.Naming) {
+	case name == "" || name == "workspaces" || name == "endpoints":
+		for _, member := range backend.Types[s.Backend].Settings() {
 			if strings.HasPrefix(member, name) {
-				s.settings[member] = setting{pattern: partial.Hole, at: at}
+				s.settings[member] = setting{pattern: partial.Hole, identity: eval.Identity(v), at: at}
 			}
 		}
 	default:
-		s.settings[name] = setting{patternOf(v), isHidden(v), at}
+		s.settings[name] = setting{patternOf(v), eval.Identity(v), isHidden(v), at}
 	}
 }
 
@@ -76,8 +80,8 @@ func (s State) setBody(prefix string, body config.Body, evaluate func(config.Exp
 	for _, a := range body.Attrs {
 		s.set(prefix+a.Name, evaluate(a.Expr), a.Range)
 	}
-	for _, block := range body.BlocksOf("workspaces") {
-		s.setBody("workspaces.", block.Body, evaluate)
+	for _, block := range body.Blocks {
+		s.setBody(prefix+block.Type+".", block.Body, evaluate)
 	}
 }
 
@@ -132,6 +136,9 @@ func (s State) String() string {
 		parts = parts[:1]
 	}
 	name := strings.Join(append(parts, cmp.Or(s.objectIn(workspace, get), s.objectIn(partial.Hole, get), partial.Hole)), "/")
+	if endpoint := b.Endpoint(get); endpoint != "" {
+		name += " at " + endpoint
+	}
 	return partial.Fill(s.Backend+":"+name, "*")
 }
 
@@ -157,11 +164,23 @@ func statesOf(l *roots.Layout, m *config.Module, files []string, workspace strin
 			s.setBody("", block.Body, evaluate)
 		}
 		if file != "" {
-			s.setBody("", l.Arguments(file), literal)
+			s.readFile(l)
 		}
 		states = append(states, s)
 	}
 	return states
+}
+
+// readFile adds the settings in the state's file. One that is not plain
+// arguments is often a template, which a script fills in.
+func (s *State) readFile(l *roots.Layout) {
+	body, isWhole := l.Arguments(s.File)
+	isWhole = isWhole && !slices.ContainsFunc(body.Attrs, func(a *config.Attr) bool { return !literal(a.Expr).IsWhollyKnown() })
+	s.setBody("", body, literal)
+	if !isWhole {
+		data, err := l.ReadFile(s.File)
+		s.unread = fmt.Sprint(string(config.Text(data)), err)
+	}
 }
 
 func backendBlocks(m *config.Module) []*config.Block {
@@ -174,60 +193,6 @@ func literal(e config.Expr) cty.Value {
 		return v
 	}
 	return cty.DynamicVal
-}
-
-// A StateChange says that a run writes another state than it did. After's range
-// is the setting that makes it so, and is zero where the backend block is gone.
-type StateChange struct{ Before, After State }
-
-// Moved returns the states of a run that cannot be the ones it had.
-func Moved(base, head *roots.Loaded) (changes []StateChange) {
-	old, new := writtenBy(base), writtenBy(head)
-	for _, after := range new {
-		i := slices.IndexFunc(old, func(s State) bool {
-			return config.Rel(s.dir, s.File) == config.Rel(after.dir, after.File) || s.File == after.File
-		})
-		if len(old) == 1 && len(new) == 1 {
-			i = 0
-		}
-		if i >= 0 && old[i].isOtherThan(after) {
-			after.Range = cmp.Or(after.editSince(old[i]), after.Range)
-			before := old[i]
-			if before.String() == after.String() { // only other workspaces differ
-				before.workspace, after.workspace = partial.Hole, partial.Hole
-			}
-			changes = append(changes, StateChange{before, after})
-		}
-	}
-	return changes
-}
-
-func (s State) isOtherThan(after State) bool {
-	if !sameKind(s.Backend, after.Backend) {
-		return true
-	}
-	if fit(s.where(), after.where()) == noMatch {
-		return true
-	}
-	s.dir = after.dir // a local state moves with its root
-	differ := func(a, b string) bool { return a != "" && b != "" && !partial.MayEqual(a, b) }
-	anyName := func(s State) string { return cmp.Or(s.object(), s.objectIn(partial.Hole, s.get)) }
-	hasOtherWorkspaces := s.workspace == "" && after.workspace == "" && !s.isTagged() && !after.isTagged()
-	othersDiffer := hasOtherWorkspaces && differ(s.objectIn("W", s.get), after.objectIn("W", after.get))
-	return differ(anyName(s), anyName(after)) || othersDiffer
-}
-
-func sameKind(a, b string) bool { return a == b || backend.IsHosted(a) && backend.IsHosted(b) }
-
-// editSince returns where the first setting that names the state differs.
-func (s State) editSince(before State) hcl.Range {
-	b := backend.Types[s.Backend]
-	for _, name := range slices.Concat(b.Naming, b.Store, b.Server) {
-		if given, ok := s.settings[name]; ok && sameKind(s.Backend, before.Backend) && given.pattern != before.get(name, "") {
-			return given.at
-		}
-	}
-	return hcl.Range{}
 }
 
 // withoutCredentials returns an address less its user and its query.
