@@ -87,7 +87,12 @@ func (e *EnvironmentError) Error() string {
 func (l *Layout) Environments(dir string) []Environment { return l.environments(dir) }
 
 func (l *Layout) findEnvironments(dir string) []Environment {
-	settings := l.settingsOf(dir)
+	return l.environmentsBy(dir, l.Settings.blocksFor(dir))
+}
+
+// environmentsBy returns a root's environments under some blocks of the settings.
+func (l *Layout) environmentsBy(dir string, blocks []rootBlock) []Environment {
+	settings := l.settingsOf(dir, blocks)
 	environments, named := settings.environments()
 	if !named && !l.Traits(dir).NamesVarFiles {
 		environments = l.infer(dir)
@@ -97,16 +102,16 @@ func (l *Layout) findEnvironments(dir string) []Environment {
 			Because("Name those that matter with `environments` in %s.", SettingsFile)
 		environments = []Environment{{Name: DefaultEnvironment, Origin: environments[0].Origin, Diagnostics: []config.Diagnostic{tooMany.Unread()}}}
 	}
-	return l.completed(dir, environments)
+	return l.completed(dir, blocks, environments)
 }
 
 // completed sorts environments, and adds what the settings and the backend
 // settings files say of each. With none, it returns the default one.
-func (l *Layout) completed(dir string, environments []Environment) []Environment {
+func (l *Layout) completed(dir string, blocks []rootBlock, environments []Environment) []Environment {
 	if len(environments) == 0 {
 		environments = []Environment{{Name: DefaultEnvironment, Origin: Default}}
 	}
-	settings := l.settingsOf(dir)
+	settings := l.settingsOf(dir, blocks)
 	slices.SortFunc(environments, func(a, b Environment) int { return cmp.Compare(a.Name, b.Name) })
 	for i := range environments {
 		settings.complete(&environments[i])
@@ -129,83 +134,6 @@ func (l *Layout) Files(dir string, env Environment) []string {
 	}
 	slices.Sort(files)
 	return slices.Compact(files)
-}
-
-// An EnvironmentPair is one environment of a root in two revisions. A side is
-// nil where the environment is new or deleted.
-type EnvironmentPair struct {
-	Name       string
-	Base, Head *Environment
-}
-
-// PairEnvironments pairs a root's environments, and sorts them by name. A
-// directory is empty where its revision lacks the root.
-func PairEnvironments(base *Layout, baseDir string, head *Layout, headDir string) []EnvironmentPair {
-	var before, after []Environment
-	if baseDir != "" {
-		before = base.Environments(baseDir)
-	}
-	if headDir != "" {
-		after = head.Environments(headDir)
-	}
-	return base.pairEnvironments(before, after)
-}
-
-// pairEnvironments is called on the base.
-func (l *Layout) pairEnvironments(before, after []Environment) (pairs []EnvironmentPair) {
-	before, after = slices.Clone(before), slices.Clone(after)
-	if len(before) > 0 && len(after) > 0 {
-		if slices.ContainsFunc(before, func(e Environment) bool { return e.Err() != nil && e.Origin == FromSettings }) {
-			before = l.borrow(after)
-		}
-		before, after = withDefaultOf(after, before), withDefaultOf(before, after)
-	}
-	unpaired := map[string]*Environment{}
-	for i := range before {
-		unpaired[before[i].Name] = &before[i]
-	}
-	for i, env := range after {
-		pairs = append(pairs, EnvironmentPair{env.Name, unpaired[env.Name], &after[i]})
-		delete(unpaired, env.Name)
-	}
-	for i, env := range before {
-		// A second file of one stem lengthens the name of the first.
-		renamed := slices.IndexFunc(pairs, func(p EnvironmentPair) bool {
-			return p.Base == nil && env.Origin == VarFile && slices.Equal(p.Head.VarFiles, env.VarFiles)
-		})
-		switch {
-		case unpaired[env.Name] == nil:
-		case renamed >= 0:
-			pairs[renamed].Base = &before[i]
-		case !slices.ContainsFunc(after, func(e Environment) bool { return e.Err() != nil }): // else it is not known to be gone
-			pairs = append(pairs, EnvironmentPair{Name: env.Name, Base: &before[i]})
-		}
-	}
-	slices.SortFunc(pairs, func(a, b EnvironmentPair) int { return cmp.Compare(a.Name, b.Name) })
-	return pairs
-}
-
-// borrow returns the head's environments as the base can run them. It serves
-// where the settings read a file that came with them.
-func (l *Layout) borrow(head []Environment) []Environment {
-	borrowed := slices.Clone(head)
-	absent := func(file string) bool { return !l.Has(file) }
-	for i, env := range borrowed {
-		borrowed[i].VarFiles = slices.DeleteFunc(slices.Clone(env.VarFiles), absent)
-		borrowed[i].BackendFiles = slices.DeleteFunc(slices.Clone(env.BackendFiles), absent)
-	}
-	return borrowed
-}
-
-// withDefaultOf adds the other revision's default environment to these: a root's
-// first var file does not destroy what was applied without one.
-func withDefaultOf(other, these []Environment) []Environment {
-	if other[0].Origin != Default || slices.ContainsFunc(these, func(e Environment) bool { return e.Name == DefaultEnvironment }) {
-		return these
-	}
-	plain := other[0]
-	plain.BackendFiles = nil
-	return append(these, plain)
 }
 
 // Choose returns the environment of a name. No name chooses the only one.

@@ -63,7 +63,7 @@ func (l *Layout) candidates(dir, name string, options Options) []Environment {
 	isFile := func(input eval.Input) bool { return input.File != "" }
 	inferred := all[0].Origin == VarFile || all[0].Origin == Folder
 	if inferred && name == "" && slices.ContainsFunc(options.Inputs, isFile) {
-		return l.completed(dir, nil)
+		return l.completed(dir, l.Settings.blocksFor(dir), nil)
 	}
 	return all
 }

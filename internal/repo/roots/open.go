@@ -30,6 +30,8 @@ type Request struct {
 type Pair struct {
 	*repo.Pair
 	Base, Head *Layout
+	// SettingsEdits holds what the change does to the settings, but for their layout.
+	SettingsEdits []SettingsEdit
 }
 
 // Open is [repo.Open] with the settings read. The caller must close the pair.
@@ -38,12 +40,12 @@ func Open(ctx context.Context, request Request) (*Pair, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Pair{revisions, newLayout(revisions.Base), newLayout(revisions.Head)}
+	p := &Pair{Pair: revisions, Base: newLayout(revisions.Base), Head: newLayout(revisions.Head)}
 	if err := p.Head.readSettings(request); err != nil {
 		p.Close()
 		return nil, err
 	}
-	p.Base.Settings = p.Head.Settings
+	p.joinSettings(request)
 	return p, nil
 }
 

@@ -5,9 +5,11 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/refgraph/refgraph/internal/config"
 )
@@ -41,15 +43,21 @@ type Settings struct {
 	// FailOn is the kinds of finding that fail a run.
 	FailOn []string
 
-	dir             string
+	file, dir       string
 	include, ignore []string
 	blocks          []rootBlock
+
+	// other is set for one side of a change, to the other's. With borrows, this is the base.
+	other   *Settings
+	borrows bool
 }
 
 // A rootBlock says how the roots that match a pattern are run. An argument that is not set is nil.
 type rootBlock struct {
 	pattern string
 	at      hcl.Range
+	dir     string // of the settings
+	tokens  string // without their layout
 
 	environments, varFiles, workspace, envVars config.Expr
 }
@@ -70,8 +78,25 @@ func loadSettingsAs(name string, fsys fs.FS, file string, kinds []string) (Setti
 	if diags.HasErrors() {
 		return Settings{}, diags
 	}
+	settings.file = name
 	settings.dir = path.Dir(name)
+	for i, block := range slices.DeleteFunc(slices.Clone(body.Blocks), func(b *hclsyntax.Block) bool { return b.Type != "root" }) {
+		settings.blocks[i].dir = settings.dir
+		settings.blocks[i].tokens = tokensOf(block.Range().SliceBytes(config.Text(src)))
+	}
 	return settings, diags
+}
+
+// tokensOf returns source without its comments, its layout and the commas that a line break can replace.
+func tokensOf(src []byte) string {
+	tokens, _ := hclsyntax.LexConfig(src, "", hcl.InitialPos) // it has been parsed
+	var kept []string
+	for _, t := range tokens {
+		if t.Type != hclsyntax.TokenComment && t.Type != hclsyntax.TokenNewline && t.Type != hclsyntax.TokenComma {
+			kept = append(kept, string(t.Bytes))
+		}
+	}
+	return strings.Join(kept, "\x00")
 }
 
 func readSettings(fsys fs.FS, name string) ([]byte, error) {
@@ -86,14 +111,26 @@ func readSettings(fsys fs.FS, name string) ([]byte, error) {
 }
 
 // IsRoot reports whether the module in dir is a root, given whether discovery
-// found it to be one. Ignore wins over include.
+// found it to be one. Ignore wins over include. In a change, it is one if either side says so.
 func (s Settings) IsRoot(dir string, discovered bool) bool {
+	if s.other != nil && s.other.IsRoot(dir, discovered) {
+		return true
+	}
 	matches := func(pattern string) bool { return s.matches(pattern, dir) }
 	return (discovered || slices.ContainsFunc(s.include, matches)) && !slices.ContainsFunc(s.ignore, matches)
 }
 
-// blocksFor returns the blocks that match a root, in the order written.
+// blocksFor returns the blocks that say how a root is run, in the order
+// written. A base that has none takes the head's.
 func (s Settings) blocksFor(dir string) []rootBlock {
+	own := s.ownBlocksFor(dir)
+	if len(own) == 0 && s.borrows {
+		return s.other.ownBlocksFor(dir)
+	}
+	return own
+}
+
+func (s Settings) ownBlocksFor(dir string) []rootBlock {
 	return slices.DeleteFunc(slices.Clone(s.blocks), func(b rootBlock) bool { return !s.matches(b.pattern, dir) })
 }
 

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -15,6 +14,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/datafiles"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/funcs"
 )
 
 // rootSettings evaluates the blocks that match one root, all on one budget.
@@ -25,16 +25,15 @@ type rootSettings struct {
 	env *Environment
 }
 
-func (l *Layout) settingsOf(dir string) *rootSettings {
-	s := &rootSettings{blocks: l.Settings.blocksFor(dir)}
+func (l *Layout) settingsOf(dir string, blocks []rootBlock) *rootSettings {
+	s := &rootSettings{blocks: blocks}
 	s.context.Files = &datafiles.Reader{Source: l.Source, Root: dir, Boundary: l.Top}
 	s.context.Variable = func(name string) (cty.Value, bool) {
-		value, ok := map[string]string{"name": l.NameOf(dir), "dir": config.Rel(l.Settings.dir, dir), "environment": s.env.Name}[name]
+		value, ok := map[string]string{"name": l.NameOf(dir), "dir": config.Rel(blocks[0].dir, dir), "environment": s.env.Name}[name]
 		return cty.StringVal(value), ok
 	}
 	s.context.Function = func(name string, args []cty.Value) (cty.Value, bool, error) {
-		readsFile := strings.HasPrefix(name, "file") || name == "templatefile"
-		if readsFile && len(args) > 0 && eval.Showable(args[0]) && !args[0].IsNull() && args[0].Type() == cty.String {
+		if funcs.Lookup(name).ReadsFile() && len(args) > 0 && eval.Showable(args[0]) && !args[0].IsNull() && args[0].Type() == cty.String {
 			file, _ := args[0].Unmark()
 			s.env.settingsRead = append(s.env.settingsRead, path.Join(dir, file.AsString()))
 		}

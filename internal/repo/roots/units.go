@@ -1,6 +1,7 @@
 package roots
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -23,8 +24,8 @@ type unit struct {
 }
 
 type unitKey struct {
-	environment string
-	packages    config.Packages
+	envVars  string
+	packages config.Packages
 }
 
 func (*unit) traits() Traits {
@@ -57,7 +58,7 @@ func (u *unit) load(env Environment, options Options) (*analysis.Root, *Definiti
 func (u *unit) read(env Environment, options Options) (*terragrunt.Root, error) {
 	inner := terragrunt.Options{EnvVars: env.EnvVars, Packages: options.Packages}
 	read := func() (*terragrunt.Root, error) { return u.units.Read(u.dir, inner).Root() }
-	root, err := u.kept.Try(unitKey{env.Name, options.Packages}, read)
+	root, err := u.kept.Try(unitKey{fmt.Sprintf("%q", env.EnvVars), options.Packages}, read)
 	if err != nil || options.Outputs == nil || len(root.Dependencies) == 0 {
 		return root, err
 	}
