@@ -120,7 +120,7 @@ func (r *revisions) compare(ctx context.Context) (*Report, error) {
 	}
 	files, unaccounted := r.findUnaccounted(all)
 	report.Unaccounted = files
-	report.Diagnostics = r.places().Diagnostics(slices.Concat(unread, unaccounted))
+	report.Diagnostics = r.places().Diagnostics(slices.Concat(unread, unaccounted, r.settingsWarnings()))
 	for _, root := range all {
 		report.Diagnostics = append(report.Diagnostics, root.settings...)
 		if len(root.Reasons) > 0 {

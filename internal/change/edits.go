@@ -39,12 +39,12 @@ func (c *Comparison) findEdits() {
 		f.compareOtherCode(c.Environments)
 		f.compareAutomaticValues()
 		reachesAll = len(c.Reasons) > 0
-		f.compareEnvironments(c.Environments)
+		f.compareEnvironments(slices.Concat(c.Environments, c.former))
 		f.compareSharedValues()
 	} else {
 		f.compareTrees()
 	}
-	for _, e := range c.Environments {
+	for _, e := range slices.Concat(c.Environments, c.former) {
 		e.reached = e.reached || reachesAll || len(c.sharedFiles) > 0
 	}
 	if c.Head.Root != nil {

@@ -23,7 +23,8 @@ var fileActions = map[git.Action]syntaxdiff.Action{git.Added: syntaxdiff.Added, 
 
 // compareFiles finds the changed files that the root can read in either revision.
 func (f finder) compareFiles() {
-	changed := slices.Concat(f.Changed, repo.PackageChanges(f.base.Root.Config, f.head.Root.Config))
+	generated := f.head.Root.Generated.ChangesSince(f.base.Root.Generated)
+	changed := slices.Concat(f.Changed, repo.PackageChanges(f.base.Root.Config, f.head.Root.Config), generated)
 	if len(changed) == 0 {
 		return
 	}
@@ -46,13 +47,16 @@ func (f finder) compareFiles() {
 		if !isRead || f.sameContent(c) {
 			continue
 		}
-		f.because("file", c.Path)
 		f.out.files.edited = append(f.out.files.edited, c.Path)
 		for _, s := range []*Side{f.base, f.head} {
 			if len(starts(opened(s), s.InBase)) > 0 {
 				f.out.files.opened = append(f.out.files.opened, openersOf(whole(s), starts(whole(s), s.InBase))...)
 			}
 		}
+		if slices.Contains(generated, c) {
+			continue // the edit is in what it is generated from
+		}
+		f.because("file", c.Path)
 		f.out.Edits = append(f.out.Edits, &Edit{
 			Ref: f.head.fileRef(c.Path), Action: fileActions[c.Action], Location: f.At(config.StartOf(c.Path), c.Action == git.Removed), starts: starts,
 		})

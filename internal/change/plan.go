@@ -35,7 +35,9 @@ type Planned struct {
 	Follows []addrs.Object
 	// IfPassed names a var file, if the action is planned only where that is passed to the root.
 	IfPassed string
-	Location // of its declaration
+	// WithoutNewSettings says that it is planned only where the root is run as the base's settings would have it.
+	WithoutNewSettings bool
+	Location           // of its declaration
 }
 
 // Actions returns the changes, and then the others.

@@ -79,6 +79,9 @@ func (p planner) planEnvironments(ctx context.Context) error {
 			p.Plans = append(p.Plans, other)
 		}
 	}
+	for _, e := range p.former {
+		p.planFormer(e)
+	}
 	return nil
 }
 

@@ -25,6 +25,7 @@ type Comparison struct {
 	Evaluations []*Evaluation
 
 	loader *loader
+	former []*Environment // see [loader.formerEnvironments]
 	causes *causes
 }
 
@@ -39,6 +40,7 @@ func (r *revisions) compareRoot(ctx context.Context, dirs rootDirs, n *network) 
 	if len(c.Environments) == 0 {
 		return c.Root
 	}
+	c.former = l.formerEnvironments()
 	c.Base = l.code(c.Environments, func(e *Environment) *Side { return e.Base })
 	c.Head = l.code(c.Environments, func(e *Environment) *Side { return e.Head })
 	if !c.isUnread() {

@@ -116,6 +116,9 @@ func (f finder) environmentEdited(e *Environment, s *Side) {
 		file = files[len(files)-1]
 	}
 	e.edit = &Edit{Ref: s.fileRef(file), Action: e.Action(), Part: "environment " + string(e.Action()), Location: f.At(config.StartOf(file), s.InBase)}
+	if edits := f.SettingsEditsOf(s.Dir); len(edits) > 0 && !roots.IsVarFile(file) {
+		e.edit.Location = f.At(edits[0].Range, edits[0].InBase)
+	}
 	f.out.Reasons = append(f.out.Reasons, e.edit.Part+": "+e.Name)
 }
 

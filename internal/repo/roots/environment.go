@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/text"
@@ -29,6 +31,7 @@ type Environment struct {
 	BackendFiles []string
 	// Workspace is empty where nothing names it.
 	Workspace        string
+	WorkspaceRange   hcl.Range // in the settings
 	UnknownWorkspace bool
 	EnvVars          map[string]string
 	// Diagnostics concerns the settings. With an error among them, the environment cannot be loaded.

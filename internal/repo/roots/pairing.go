@@ -2,7 +2,6 @@ package roots
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 )
 
@@ -40,15 +39,6 @@ func WithoutNewSettings(base *Layout, baseDir string, head *Layout, headDir stri
 	}
 	pairs := base.pairEnvironments(base.environmentsBy(baseDir, nil), after)
 	return slices.DeleteFunc(pairs, func(p EnvironmentPair) bool { return p.Base == nil })
-}
-
-// Differs reports whether the two sides are not run with the same flags and variables.
-func (p EnvironmentPair) Differs() bool {
-	if p.Base == nil || p.Head == nil {
-		return true
-	}
-	sameFiles := slices.Equal(p.Base.VarFiles, p.Head.VarFiles) && slices.Equal(p.Base.BackendFiles, p.Head.BackendFiles)
-	return !sameFiles || p.Base.Workspace != p.Head.Workspace || !maps.Equal(p.Base.EnvVars, p.Head.EnvVars)
 }
 
 // pairEnvironments is called on the base.

@@ -91,6 +91,7 @@ func (s *rootSettings) complete(env *Environment) {
 		s.addVarFiles(b.varFiles)
 		if v := s.evaluate("workspace", b.workspace, cty.String); !v.IsNull() {
 			env.Workspace = v.AsString()
+			env.WorkspaceRange = b.workspace.Range()
 		}
 		if v := s.evaluate("env_vars", b.envVars, cty.Map(cty.String)); !v.IsNull() {
 			merged := map[string]string{}
@@ -102,6 +103,9 @@ func (s *rootSettings) complete(env *Environment) {
 				}
 			}
 			env.EnvVars = merged
+			if env.Workspace == "" && merged["TF_WORKSPACE"] != "" {
+				env.WorkspaceRange = b.envVars.Range()
+			}
 		}
 	}
 	if env.Workspace == "" {

@@ -56,6 +56,10 @@ func pairStates(base, head *roots.Loaded) (pairs []StateChange) {
 				unpaired = append(unpaired, after)
 				continue
 			}
+			if old[i].workspace != after.workspace {
+				old[i].Range = cmp.Or(base.Environment.WorkspaceRange, old[i].Range)
+				after.Range = cmp.Or(head.Environment.WorkspaceRange, after.Range)
+			}
 			after.Range = cmp.Or(after.editSince(old[i]), after.Range)
 			pairs = append(pairs, StateChange{old[i], after})
 			old = slices.Delete(old, i, i+1)

@@ -58,7 +58,7 @@ func (d *declarer) generatedObjects(files map[string]workFile, taken []*config.O
 		isData := b.Block != nil && !isRootFile(inWorkDir) && !config.IsConfigFile(path.Base(inWorkDir))
 		if isData && !slices.ContainsFunc(taken, func(o *config.Object) bool { return o.Name == name }) {
 			block := d.fileReference(b.in, b.Range, addrs.Name(b.Type), addrs.Name(label(b.Block)))
-			objects = append(objects, &config.Object{Name: name, Range: b.Range, Value: call("generate", b.Range, block)})
+			objects = append(objects, &config.Object{Name: name, Range: config.StartOf(path.Join(d.workDir, inWorkDir)), Value: call("generate", b.Range, block)})
 		}
 	}
 	return objects

@@ -65,6 +65,7 @@ func (u *Unit) Root() (*Root, error) {
 	for _, p := range parsed {
 		d.traceInsertions(r.Module, p)
 	}
+	d.traceCalls(r.Module, files)
 	for _, variable := range r.Module.OfKind(addrs.Variable) {
 		d.connect(variable, r.variables)
 	}
