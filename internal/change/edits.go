@@ -47,6 +47,9 @@ func (c *Comparison) findEdits() {
 	for _, e := range slices.Concat(c.Environments, c.former) {
 		e.reached = e.reached || reachesAll || len(c.sharedFiles) > 0
 	}
+	for _, e := range c.Environments {
+		f.compareStates(e)
+	}
 	if c.Head.Root != nil {
 		f.compareReads(c.Environments)
 		c.gaps = c.findGaps()
@@ -62,6 +65,7 @@ func (f finder) compareCode() {
 	f.compareTrees()
 	f.compareLockFiles()
 	f.compareFiles()
+	f.compareUnmodelled()
 }
 
 // compareOtherCode repeats the comparison of modules and files in the other
@@ -79,6 +83,7 @@ func (f finder) compareOtherCode(environments []*Environment) {
 		other := finder{f.loader, f.out, e.Base, e.Head, &Matching{}}
 		if modulesVary {
 			other.compareTrees()
+			other.compareUnmodelled()
 		}
 		other.compareFiles()
 	}

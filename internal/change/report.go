@@ -6,6 +6,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 )
 
 // A Report is what a comparison found.
@@ -84,6 +85,8 @@ type Edit struct {
 
 	// Unmodelled says that refgraph cannot tell what it does to a plan.
 	Unmodelled bool
+	// Unknown, if set, says what it is that cannot be told.
+	Unknown *unknowns.Unknown
 	// Shifts says that later elements of a list have other indexes now.
 	Shifts bool
 

@@ -11,6 +11,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config/datafiles"
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 )
 
 // Options is what evaluation knows beyond the configuration.
@@ -28,8 +29,8 @@ type Options struct {
 
 	Workspace        string
 	UnknownWorkspace bool
-	// Assumed says that the root module may be another, so that no instance is certain.
-	Assumed bool
+	// Assumed, if set, is why the root module may be another or may not be run, so that no instance is certain.
+	Assumed *unknowns.Unknown
 	// Given holds the values of root variables, from [ReadInputs].
 	Given map[string]Given
 
@@ -79,7 +80,7 @@ const (
 func New(root *config.Tree, options Options) *Evaluator {
 	options.Workspace = cmp.Or(options.Workspace, "default")
 	ev := &Evaluator{Options: options, warned: map[hcl.Range]bool{}, selections: map[selectionKey]cty.Value{}}
-	ev.Root = &Scope{ev: ev, tree: root, certain: !options.Assumed}
+	ev.Root = &Scope{ev: ev, tree: root, certain: options.Assumed == nil}
 	return ev
 }
 

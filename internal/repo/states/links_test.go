@@ -130,6 +130,12 @@ func TestMovedStates(t *testing.T) {
 		return files{"a/main.tf": backendBlock(typ, `organization = "o"`, "workspaces { "+workspaces+" }")}
 	}
 	plain := s3(`bucket = "b"`, `key = "k"`)
+	at := func(endpoint string) files { return s3(`bucket = "b"`, `key = "k"`, endpoint) }
+	other := func(typ string, arguments ...string) files {
+		return files{"a/main.tf": backendBlock(typ, arguments...)}
+	}
+	keyed := func(key string) files { return s3("key = " + key).with(files{"a/v.tf": declaresX + `variable "y" {}`}) }
+	inFile := func(name, content string) files { return s3().with(files{"a/" + name: content}) }
 	for _, c := range []struct {
 		name       string
 		base, head files
@@ -141,18 +147,36 @@ func TestMovedStates(t *testing.T) {
 		{"the workspaces' prefix", plain, s3(`bucket = "b"`, `key = "k"`, `workspace_key_prefix = "p"`), "s3:b/env:/*/k > s3:b/p/*/k at a/main.tf:5"},
 		{"a first backend", files{"a/main.tf": ""}, plain, "local:a/terraform.tfstate > s3:b/k at a/main.tf:2"},
 		{"into a file", plain, s3(`bucket = "b"`).with(files{"a/p.tfbackend": `key = "k"`}), ""},
-		{"out of the repository", plain, s3(`bucket = "b"`), ""},
+		{"out of the repository", plain, s3(`bucket = "b"`), "maybe at a/main.tf:2"},
 		{
 			"one of two files", s3().with(files{"a/p.tfbackend": `key = "p"`, "a/q.tfbackend": `key = "q"`}), s3().with(files{"a/p.tfbackend": `key = "p"`, "a/q.tfbackend": `key = "r"`}),
 			"s3:*/q > s3:*/r at a/q.tfbackend:1",
 		},
 		{"remote to cloud", hosted("remote", `name = "n"`), hosted("cloud", `name = "N"`), ""},
 		{"a workspace's name", hosted("cloud", `name = "n"`), hosted("cloud", `name = "m"`), "cloud:o/n > cloud:o/m at a/main.tf:4"},
-		{"tags", hosted("cloud", `tags = ["a"]`), hosted("cloud", `tags = ["b"]`), ""},
+		{"tags", hosted("cloud", `tags = ["a"]`), hosted("cloud", `tags = ["b"]`), "maybe at a/main.tf:4"},
+		{"an endpoint", at(`endpoints = { s3 = "https://u:secret@one" }`), at(`endpoints { s3 = "https://two" }`), "s3:b/k at one > s3:b/k at two at a/main.tf:5"},
+		{"a first endpoint", plain, at(`endpoint = "http://one:9000"`), "s3:b/k > s3:b/k at one:9000 at a/main.tf:5"},
+		{"the same endpoint", at(`endpoint = "ONE/"`), at(`endpoints = { s3 = "https://one", iam = "https://two" }`), ""},
+		{"the cloud's own endpoint", plain, at(`endpoint = "https://s3.eu-west-1.amazonaws.com"`), ""},
+		{"a first server", other("consul", `path = "p"`), other("consul", `path = "p"`, `address = "a"`), "maybe at a/main.tf:4"},
+		{"a backend that is not known", other("new", `name = "a"`), other("new", `name = "b"`), "maybe at a/main.tf:3"},
+		{"another variable", keyed("var.x"), keyed("var.y"), "maybe at a/main.tf:3"},
+		{"the same variable", keyed("var.x"), keyed("(var.x)"), ""},
+		{"a file that does not parse", inFile("backend.conf", "key = a/b c"), inFile("backend.conf", "key = a/b d"), "maybe at a/backend.conf:1"},
+		{"a template", inFile("backend.hcl", `key = "${A}"`), inFile("backend.hcl", `key = "${B}"`), "maybe at a/backend.hcl:1"},
+		{"a template that stays", inFile("backend.hcl", `key = "${A}"`), inFile("backend.hcl", `key = "${A}"`), ""},
+		{
+			"a renamed file", inFile("p.tfbackend", `key = "p"`).with(files{"a/q.tfbackend": `key = "q"`}), inFile("p.tfbackend", `key = "p"`).with(files{"a/r.tfbackend": `key = "r"`}),
+			"s3:*/q > s3:*/r at a/r.tfbackend:1",
+		},
 	} {
 		got := ""
 		for _, change := range Moved(c.base.load(t, "a", ""), c.head.load(t, "a", "")) {
 			got += fmt.Sprintf("%s > %s at %s:%d", change.Before, change.After, change.After.Range.Filename, change.After.Range.Start.Line)
+		}
+		for _, change := range MayHaveMoved(c.base.load(t, "a", ""), c.head.load(t, "a", "")) {
+			got += fmt.Sprintf("maybe at %s:%d", change.After.Range.Filename, change.After.Range.Start.Line)
 		}
 		if got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)

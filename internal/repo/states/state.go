@@ -192,7 +192,7 @@ func literal(e config.Expr) cty.Value {
 	if v, err := new(eval.Context).Evaluate(e); err == nil {
 		return v
 	}
-	return cty.DynamicVal
+	return eval.Unknown("an expression")
 }
 
 // withoutCredentials returns an address less its user and its query.

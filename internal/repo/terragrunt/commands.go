@@ -12,6 +12,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 )
 
 // Terragrunt's functions that run a command, or say what one reads.
@@ -38,7 +39,11 @@ func (s scope) opaque(function string, args []cty.Value) cty.Value {
 	}
 	names := s.unit.scripts(words, s.dir())
 	s.noteOpened(function, names...)
-	return eval.Unknown(function, all, s.unit.digest(names...))
+	kind := unknowns.Unsupported
+	if function == runCommand {
+		kind = unknowns.Command
+	}
+	return s.unknownCall(kind, function, function, all, s.unit.digest(names...))
 }
 
 // wordsIn returns what may be a path in the known strings within v.

@@ -13,6 +13,8 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
+	words "github.com/refgraph/refgraph/internal/text"
 )
 
 // external lists the functions that ask the machine, the cloud or the command line.
@@ -50,6 +52,11 @@ func (s scope) function(name string, args []cty.Value) (v cty.Value, ok bool, er
 	switch {
 	case name == runCommand || !isKnownFunction(name):
 		v = s.opaque(name, args)
+	case funcs.Lookup(name).Needs == funcs.Moment && s.unit.options.isTimeless:
+		v = eval.Unknown(name, args...)
+	case funcs.Lookup(name).Needs == funcs.Moment:
+		s.unit.isVolatile = true
+		return cty.NilVal, false, nil
 	case commandLists[name] != "":
 		var commands []cty.Value
 		for command := range strings.FieldsSeq(commandLists[name]) {
@@ -66,7 +73,7 @@ func (s scope) function(name string, args []cty.Value) (v cty.Value, ok bool, er
 	case name == markGlob:
 		v, err = s.markGlob(args)
 	case slices.Contains(external, name):
-		v = eval.Unknown(name, args...)
+		v = s.unknownCall(unknowns.Command, name, name, args...)
 	case takesText && (len(args) < arity[0] || len(args) > arity[1]):
 		err = errArguments(name)
 	case takesText:
@@ -156,7 +163,7 @@ func (s scope) getEnv(args []cty.Value) (cty.Value, error) {
 	if !known {
 		return derived("get_env", args...), nil
 	}
-	return eval.Unknown(fmt.Sprintf("get_env(%q)", name), args...), nil
+	return eval.UnknownOf(unknowns.Unknown{Kind: unknowns.Environment, Name: name, Range: s.placeOf("get_env", name)}, fmt.Sprintf("get_env(%q)", name), args...), nil
 }
 
 func (s scope) findInParents(args []cty.Value) (cty.Value, error) {
@@ -191,5 +198,9 @@ func (s scope) missing(function, name string, args []cty.Value, err error) (cty.
 		return cty.NilVal, err
 	}
 	*s.absent = append(*s.absent, name)
-	return eval.Unknown(name, append(slices.Clip(args), cty.StringVal(function))...), nil
+	why := unknowns.Unknown{
+		Kind: unknowns.File, Name: name, Range: s.placeOf(function, name),
+		Summary: words.Sentencef("%s is not in the repository", name), Remedy: words.Sentencef("Run a real plan."),
+	}
+	return eval.UnknownOf(why, name, append(slices.Clip(args), cty.StringVal(function))...), nil
 }

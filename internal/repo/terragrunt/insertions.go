@@ -1,10 +1,7 @@
 package terragrunt
 
 import (
-	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -74,25 +71,4 @@ func placesIn(m *config.Module, body config.Body) (places []place) {
 	}
 	slices.SortStableFunc(places, func(a, b place) int { return a.at.Start.Byte - b.at.Start.Byte })
 	return places
-}
-
-// traceCalls makes the root's module calls read what decides on their code: the
-// source's version, and the blocks that generate files into their directories.
-func (d *declarer) traceCalls(m *config.Module, files map[string]workFile) {
-	for _, o := range m.OfKind(addrs.ModuleCall) {
-		read := func(f *file, at hcl.Range, p ...addrs.Step) {
-			body := config.Body{Attrs: []*config.Attr{{Expr: d.fileReference(f, at, p...), Range: at}}}
-			o.Inserted = append(o.Inserted, config.Meta{Role: config.Unchecked, Path: addrs.Path{addrs.Shape{}}, Body: body, Range: o.Range})
-		}
-		if in, e := d.terraformArgument("version"); e != nil && o.Name == unresolvedCall {
-			read(in, e.Range(), addrs.Name("terraform"), addrs.Name("version"))
-		}
-		source, _ := config.String(o.Call.Source)
-		for _, name := range slices.Sorted(maps.Keys(files)) {
-			b := files[name].by
-			if b.Block != nil && config.IsLocal(source) && config.IsConfigFile(path.Base(name)) && strings.HasPrefix(name, path.Clean(source)+"/") {
-				read(b.in, b.Range, addrs.Name(b.Type), addrs.Name(label(b.Block)))
-			}
-		}
-	}
 }

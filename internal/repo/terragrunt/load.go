@@ -10,6 +10,7 @@ import (
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/repo"
 )
 
@@ -26,10 +27,10 @@ type Root struct {
 	// revisions may plan differently wherever it differs. Values are given as digests.
 	Unmodelled config.Body
 
-	unit          *Unit
-	source        location
-	givenOnce     func() map[string]eval.Given
-	mayBeExcluded bool
+	unit      *Unit
+	source    location
+	givenOnce func() map[string]eval.Given
+	assumed   *unknowns.Unknown
 	variables
 }
 
@@ -46,7 +47,7 @@ func (u *Unit) Root() (*Root, error) {
 		return nil, err
 	}
 	r := &Root{unit: u, source: source, variables: u.variables(files, workDir), Generated: u.generated(files, workDir)}
-	r.mayBeExcluded = u.mayBeExcluded()
+	r.assumed = cmp.Or(source.assumption(), u.exclusion())
 	u.findUnmodelled(workDir)
 
 	d := &declarer{Unit: u, workDir: workDir, names: map[*file]string{}}
@@ -56,6 +57,7 @@ func (u *Unit) Root() (*Root, error) {
 	for _, p := range parsed {
 		parts = append(parts, p.File)
 	}
+	r.dropWhatMayBeRead(parts)
 	if source.isUnresolved() {
 		parts = append(parts, source.unresolved(r.variableNames(), parts))
 	}
@@ -65,7 +67,6 @@ func (u *Unit) Root() (*Root, error) {
 	for _, p := range parsed {
 		d.traceInsertions(r.Module, p)
 	}
-	d.traceCalls(r.Module, files)
 	for _, variable := range r.Module.OfKind(addrs.Variable) {
 		d.connect(variable, r.variables)
 	}
@@ -78,7 +79,7 @@ func (u *Unit) Root() (*Root, error) {
 	r.Module.Diagnostics = append(r.Module.Diagnostics, u.diagnostics...)
 	r.Files = slices.Sorted(maps.Keys(u.read))
 	r.Dependencies = u.dependencies()
-	r.Unmodelled = u.unmodelled
+	r.Unmodelled = u.allDropped()
 	return r, u.fatal
 }
 
@@ -126,7 +127,7 @@ func (r *Root) Load(options analysis.Options) (*analysis.Root, error) {
 	root.Config.Diagnostics = slices.DeleteFunc(root.Config.Diagnostics, func(d config.Diagnostic) bool {
 		return r.source.isUnresolved() && d.Range == r.source.at
 	})
-	root.Values.Assumed = r.mayBeExcluded || r.source.assumed && !r.source.isUnresolved()
+	root.Values.Assumed = r.assumed
 	r.assign(root, callers)
 	return root, nil
 }

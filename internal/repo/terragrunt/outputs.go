@@ -12,6 +12,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 )
 
 func dependencyValues(dependencies []*dependency) cty.Value {
@@ -85,7 +86,7 @@ func (t *target) outputs(label string) cty.Value {
 			return v
 		}
 	}
-	return eval.Unknown(label, t.path())
+	return eval.UnknownOf(unknowns.Unknown{Kind: unknowns.Data, Name: "dependency." + t.of.label, Range: t.Range}, label, t.path())
 }
 
 // mocks returns the mock outputs, or NilVal where a plan can have none.
@@ -106,7 +107,7 @@ func (d *dependency) mocks() (merged cty.Value) {
 			v, err := b.in.evaluate(e)
 			switch {
 			case err != nil:
-				merged = eval.Unknown("an error")
+				merged = b.in.failed()
 			case v.IsNull():
 			case merged == cty.NilVal:
 				merged = v

@@ -15,6 +15,7 @@ import (
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
 	"github.com/refgraph/refgraph/internal/lang/partial"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 )
 
 // Terragrunt's own functions that read a file.
@@ -50,7 +51,7 @@ func (s scope) read(function string, args []cty.Value) (cty.Value, error) {
 	}
 	name, inside := u.join(s.start(function), written)
 	if !inside || function != readConfig && !config.Within(u.boundary, name) {
-		return eval.Unknown(function, args...), nil
+		return s.unknownCall(unknowns.File, "a file outside the repository", function, args...), nil
 	}
 	s.noteOpened(function, name)
 	switch shown := config.Rel(u.Dir, name); {
@@ -66,7 +67,7 @@ func (s scope) read(function string, args []cty.Value) (cty.Value, error) {
 	case readVars:
 		return apply(&eval.Context{}, "jsonencode", u.readValues(name).arguments())
 	case decrypt:
-		return eval.Unknown(function, args[0], u.digest(name)), nil
+		return s.unknownCall(unknowns.Command, function, function, args[0], u.digest(name)), nil
 	}
 	from := path.Dir(s.stored)
 	args = slices.Concat([]cty.Value{cty.StringVal(config.Rel(from, u.stored(name)))}, args[1:])
@@ -88,7 +89,7 @@ func (f *file) arguments() cty.Value {
 	for _, a := range f.body.Attrs {
 		v, err := (&eval.Context{}).Evaluate(a.Expr)
 		if err != nil {
-			v = eval.Unknown("an error")
+			v = f.failed()
 			f.unit.report(config.Errorf("invalid-value", a.Range, "Invalid value for %s", a.Name).Because("It needs a literal.").Unread())
 		}
 		all[a.Name] = v

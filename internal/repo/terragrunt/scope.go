@@ -12,6 +12,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 )
 
 // A scope is where an expression is evaluated.
@@ -60,7 +61,7 @@ func (s scope) value(e config.Expr) cty.Value {
 	if s.unit.options.Outputs == nil || !mentions(e, "dependency") {
 		s.unit.report(d)
 	}
-	return eval.Unknown("an error", cty.StringVal(d.Detail))
+	return s.failed(cty.StringVal(d.Detail))
 }
 
 // explain returns the diagnostic for an expression's error.
@@ -114,7 +115,7 @@ func lazy(attributes map[string]func() cty.Value) cty.Value {
 
 func (f *file) localValues() cty.Value {
 	if len(f.unread) > 0 {
-		return eval.Unknown("an error")
+		return f.failed()
 	}
 	return eval.Lazy(f.localNames, func(name string) (cty.Value, error) { return f.local(name), nil })
 }
@@ -126,12 +127,12 @@ func (f *file) local(name string) cty.Value {
 	if v, done := f.known[name]; done {
 		return v
 	}
-	return eval.Unknown("an error")
+	return f.failed()
 }
 
 func (f *file) includeValues() cty.Value {
 	if len(f.includes) < len(f.body.BlocksOf("include")) {
-		return eval.Unknown("an error")
+		return f.failed()
 	}
 	if unlabelled := f.exposed(""); unlabelled != nil {
 		return unlabelled.object()
@@ -150,9 +151,10 @@ func (f *file) featureValues() cty.Value {
 	all := map[string]func() cty.Value{}
 	for _, b := range f.merger().blocks("feature") {
 		all[label(b.Block)] = func() cty.Value {
-			v := eval.Unknown("feature." + label(b.Block))
+			name := "feature." + label(b.Block)
+			v := eval.UnknownOf(unknowns.Unknown{Kind: unknowns.Variable, Name: name, Range: b.Range}, name)
 			if e := b.Body.Expr("default"); e != nil {
-				b.in.once("feature."+label(b.Block), b.Range, func() { v = b.in.value(e) })
+				b.in.once(name, b.Range, func() { v = b.in.value(e) })
 			}
 			return cty.ObjectVal(map[string]cty.Value{"value": v})
 		}
@@ -163,13 +165,13 @@ func (f *file) featureValues() cty.Value {
 // object returns the file as read_terragrunt_config and an exposed include give it.
 func (f *file) object() cty.Value {
 	if len(f.unread) > 0 {
-		return eval.Unknown("an error")
+		return f.failed()
 	}
 	all := map[string]func() cty.Value{}
 	for _, in := range f.merged() {
 		for name := range fields(in.body) {
 			all[name] = func() cty.Value {
-				v := eval.Unknown("an error")
+				v := f.failed()
 				in.once(name, config.StartOf(in.stored), func() { v = in.field(in.body, name) })
 				return v
 			}

@@ -28,6 +28,7 @@ type location struct {
 	remote string
 	// assumed says that the source is not known, and may be another.
 	assumed bool
+	value   cty.Value // of one that is assumed
 	at      hcl.Range
 	in      *file
 	expr    config.Expr
@@ -81,10 +82,11 @@ func (f *file) isNothing(e config.Expr) bool {
 func (f *file) locate(e config.Expr, query, dir, home string) location {
 	u := f.unit
 	texts, exact := f.texts(e)
-	if !exact {
-		u.drop("source", e.Range(), f.value(e))
-	}
 	l := location{at: e.Range(), in: f, expr: e, assumed: !exact, remote: partial.Hole}
+	if !exact {
+		l.value = f.value(e)
+		u.drop("source", e.Range(), l.value)
+	}
 	l.why = "It depends on an unknown value. Set what get_env reads under env_vars in the settings."
 	for _, t := range texts {
 		if isRemote(t) {

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config"
@@ -49,6 +50,7 @@ type Options struct {
 	// isOutline and isListing say that other units, and stacks too, must not be asked
 	// about, since they may be what is asking.
 	isOutline, isListing bool
+	isTimeless           bool // see [Unit.allDropped]
 }
 
 // A Unit is a directory that Terragrunt runs. It is not safe for concurrent use.
@@ -69,6 +71,8 @@ type Unit struct {
 	read        map[string]bool
 	sources     []*target // those that the graph has a data source for
 	unmodelled  config.Body
+	leftOut     hcl.Range // of some code that cannot be read
+	isVolatile  bool      // it has called a function that gives another value each time
 	diagnostics []config.Diagnostic
 	fatal       error // a limit, or an interrupted download
 	fuel        int

@@ -13,6 +13,8 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
+	words "github.com/refgraph/refgraph/internal/text"
 )
 
 // drop records something that bears on the plan in a way that is not modelled.
@@ -43,8 +45,9 @@ func (f *file) dropExpr(name string, at hcl.Range, e config.Expr, dirs ...string
 	if err != nil {
 		var read []cty.Value
 		for _, t := range e.Variables() {
-			v, _ := f.evaluate(&hclsyntax.ScopeTraversalExpr{Traversal: t, SrcRange: at}) // one that fails is unknown
-			read = append(read, v)
+			if v, err := f.evaluate(&hclsyntax.ScopeTraversalExpr{Traversal: t, SrcRange: at}); err == nil {
+				read = append(read, v)
+			}
 		}
 		v = cty.TupleVal(read)
 		u.dropSyntax(name, at, e)
@@ -52,9 +55,44 @@ func (f *file) dropExpr(name string, at hcl.Range, e config.Expr, dirs ...string
 	u.drop(name, at, v, u.digest(u.scripts(wordsIn(v), append(dirs, f.dir())...)...))
 }
 
-// leaveOut drops code that cannot be read. Nothing then tells which inputs it reads.
+// leaveOut drops code that cannot be read.
 func (u *Unit) leaveOut(name string, at hcl.Range, code ...cty.Value) {
-	u.drop(name, at, append(code, u.main.inputsObject())...)
+	u.drop(name, at, code...)
+	u.leftOut = at
+}
+
+// dropWhatMayBeRead drops all that code which is left out may be the only one to read.
+func (r *Root) dropWhatMayBeRead(files []config.File) {
+	u := r.unit
+	if u.leftOut == (hcl.Range{}) {
+		return
+	}
+	values := []cty.Value{u.main.inputsObject()}
+	for _, a := range r.assignments {
+		values = append(values, a.values)
+	}
+	u.drop("values that generated code may read", u.leftOut, values...)
+	for _, f := range files {
+		for _, b := range f.Body.Blocks {
+			if slices.Contains([]string{"locals", "variable", "data"}, b.Type) {
+				u.unmodelled.Blocks = append(u.unmodelled.Blocks, edited(b, func(c *config.Block) { c.Body = b.Body.Without("description") }))
+			}
+		}
+	}
+}
+
+// allDropped returns what has been dropped. What timestamp() and its like give
+// would differ each time, so a unit that calls one is read again without them.
+func (u *Unit) allDropped() config.Body {
+	if !u.isVolatile || len(u.unmodelled.Attrs) == 0 {
+		return u.unmodelled
+	}
+	options := u.options
+	options.isTimeless = true
+	if twin, err := u.repository.Read(u.Dir, options).Root(); err == nil {
+		return twin.Unmodelled
+	}
+	return u.unmodelled
 }
 
 // findUnmodelled drops all that the unit's files hold and the tables lack.
@@ -187,9 +225,9 @@ func (u *Unit) dropMarked() {
 	}
 }
 
-// mayBeExcluded reports whether an exclude block may keep the unit from being
+// exclusion returns nil unless an exclude block may keep the unit from being
 // planned or applied. What that leaves undone is not known, so the block is dropped.
-func (u *Unit) mayBeExcluded() bool {
+func (u *Unit) exclusion() *unknowns.Unknown {
 	for _, b := range u.main.blocks("exclude") {
 		actions := b.Body.Expr("actions")
 		coversPlan := actions == nil || b.in.mayList(actions, "plan", "apply", "all", "all_except_output")
@@ -199,9 +237,10 @@ func (u *Unit) mayBeExcluded() bool {
 		for _, a := range b.Body.Attrs {
 			b.in.dropExpr("exclude", b.Range, a.Expr)
 		}
-		u.report(config.Warningf("unit-excluded", b.Range, "The unit may be excluded from runs").
-			Because("Every change is only possible, as `run --all` then leaves it out."))
-		return true
+		return &unknowns.Unknown{
+			Kind: unknowns.Unsupported, Name: "exclude", Range: b.Range,
+			Summary: words.Sentencef("Whether the unit is run is not known, as %s may leave it out", "exclude"),
+		}
 	}
-	return false
+	return nil
 }
