@@ -1,6 +1,7 @@
 package roots
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -23,8 +24,8 @@ type unit struct {
 }
 
 type unitKey struct {
-	environment string
-	packages    config.Packages
+	envVars  string
+	packages config.Packages
 }
 
 func (*unit) traits() Traits {
@@ -38,22 +39,26 @@ func (u *unit) define(env Environment, options Options) (*Definition, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Definition{root.Module, root.Files, root.Dependencies, root.Packages()}, nil
+	return definitionOf(root), nil
 }
 
-func (u *unit) load(env Environment, options Options) (*analysis.Root, []Dependency, error) {
+func definitionOf(r *terragrunt.Root) *Definition {
+	return &Definition{Module: r.Module, Files: r.Files, Dependencies: r.Dependencies, Packages: r.Packages(), Generated: r.Generated, Unmodelled: r.Unmodelled}
+}
+
+func (u *unit) load(env Environment, options Options) (*analysis.Root, *Definition, error) {
 	root, err := u.read(env, options)
 	if err != nil {
 		return nil, nil, err
 	}
 	loaded, err := root.Load(options.Options)
-	return loaded, root.Dependencies, err
+	return loaded, definitionOf(root), err
 }
 
 func (u *unit) read(env Environment, options Options) (*terragrunt.Root, error) {
 	inner := terragrunt.Options{EnvVars: env.EnvVars, Packages: options.Packages}
 	read := func() (*terragrunt.Root, error) { return u.units.Read(u.dir, inner).Root() }
-	root, err := u.kept.Try(unitKey{env.Name, options.Packages}, read)
+	root, err := u.kept.Try(unitKey{fmt.Sprintf("%q", env.EnvVars), options.Packages}, read)
 	if err != nil || options.Outputs == nil || len(root.Dependencies) == 0 {
 		return root, err
 	}

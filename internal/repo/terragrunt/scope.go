@@ -12,6 +12,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 )
 
 // A scope is where an expression is evaluated.
@@ -60,7 +61,7 @@ func (s scope) value(e config.Expr) cty.Value {
 	if s.unit.options.Outputs == nil || !mentions(e, "dependency") {
 		s.unit.report(d)
 	}
-	return eval.Unknown("an error", cty.StringVal(d.Detail))
+	return s.failed(cty.StringVal(d.Detail))
 }
 
 // explain returns the diagnostic for an expression's error.
@@ -90,9 +91,15 @@ func (s scope) variable(name string) (cty.Value, bool) {
 	case "include":
 		return s.includeValues(), true
 	case "dependency":
-		return dependencyValues(s.top().dependencies()), true
+		return dependencyValues(s.merger().dependencies()), true
 	case "feature":
 		return s.featureValues(), true
+	case "unit", "stack":
+		all := map[string]cty.Value{}
+		for label, dir := range s.placed[name] {
+			all[label] = cty.ObjectVal(map[string]cty.Value{"path": cty.StringVal(s.unit.absolute(dir))})
+		}
+		return cty.ObjectVal(all), s.placed != nil
 	case "values":
 		if p := s.top().values; p != nil {
 			return p.value(), true
@@ -108,7 +115,7 @@ func lazy(attributes map[string]func() cty.Value) cty.Value {
 
 func (f *file) localValues() cty.Value {
 	if len(f.unread) > 0 {
-		return eval.Unknown("an error")
+		return f.failed()
 	}
 	return eval.Lazy(f.localNames, func(name string) (cty.Value, error) { return f.local(name), nil })
 }
@@ -120,12 +127,12 @@ func (f *file) local(name string) cty.Value {
 	if v, done := f.known[name]; done {
 		return v
 	}
-	return eval.Unknown("an error")
+	return f.failed()
 }
 
 func (f *file) includeValues() cty.Value {
 	if len(f.includes) < len(f.body.BlocksOf("include")) {
-		return eval.Unknown("an error")
+		return f.failed()
 	}
 	if unlabelled := f.exposed(""); unlabelled != nil {
 		return unlabelled.object()
@@ -142,11 +149,12 @@ func (f *file) includeValues() cty.Value {
 // featureValues gives each flag its default.
 func (f *file) featureValues() cty.Value {
 	all := map[string]func() cty.Value{}
-	for _, b := range f.top().blocks("feature") {
+	for _, b := range f.merger().blocks("feature") {
 		all[label(b.Block)] = func() cty.Value {
-			v := eval.Unknown("feature." + label(b.Block))
+			name := "feature." + label(b.Block)
+			v := eval.UnknownOf(unknowns.Unknown{Kind: unknowns.Variable, Name: name, Range: b.Range}, name)
 			if e := b.Body.Expr("default"); e != nil {
-				b.in.once("feature."+label(b.Block), b.Range, func() { v = b.in.value(e) })
+				b.in.once(name, b.Range, func() { v = b.in.value(e) })
 			}
 			return cty.ObjectVal(map[string]cty.Value{"value": v})
 		}
@@ -157,13 +165,13 @@ func (f *file) featureValues() cty.Value {
 // object returns the file as read_terragrunt_config and an exposed include give it.
 func (f *file) object() cty.Value {
 	if len(f.unread) > 0 {
-		return eval.Unknown("an error")
+		return f.failed()
 	}
 	all := map[string]func() cty.Value{}
 	for _, in := range f.merged() {
 		for name := range fields(in.body) {
 			all[name] = func() cty.Value {
-				v := eval.Unknown("an error")
+				v := f.failed()
 				in.once(name, config.StartOf(in.stored), func() { v = in.field(in.body, name) })
 				return v
 			}
@@ -171,7 +179,7 @@ func (f *file) object() cty.Value {
 	}
 	delete(all, "include")
 	all["locals"], all["inputs"] = f.localValues, f.inputsObject
-	all["dependency"] = func() cty.Value { return dependencyValues(f.top().dependencies()) }
+	all["dependency"] = func() cty.Value { return dependencyValues(f.merger().dependencies()) }
 	return lazy(all)
 }
 
