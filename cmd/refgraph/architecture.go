@@ -16,6 +16,7 @@ import (
 	"github.com/refgraph/refgraph/internal/diagram/mermaid"
 	"github.com/refgraph/refgraph/internal/diagram/svg"
 	"github.com/refgraph/refgraph/internal/output/query"
+	"github.com/refgraph/refgraph/internal/plan"
 )
 
 // checkView refuses the flags that belong to the other view.
@@ -34,7 +35,7 @@ func (f *graphFlags) checkView(cmd *cobra.Command) error {
 
 // architecture plans a root, prints its diagnostics, and returns its picture.
 func (f *graphFlags) architecture(cmd *cobra.Command, dir string, flags export.View) (_ *architecture.Diagram, _ graph.Diagnostics, err error) {
-	p, diagnostics, done, err := f.load.plan(cmd, dir)
+	p, diagnostics, done, err := f.load.plan(cmd, dir, func(*plan.Plan) {})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -35,7 +35,9 @@ format of 'tofu show -json'.`,
   refgraph plan envs/app --base origin/main --env production
   refgraph plan --base origin/main --format json | conftest test -`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			p, diagnostics, done, err := flags.plan(cmd, dirArgument(args))
+			p, diagnostics, done, err := flags.plan(cmd, dirArgument(args), func(p *plan.Plan) {
+				p.WarnOfWithheld(output.format == "json")
+			})
 			if err != nil {
 				return err
 			}
@@ -53,9 +55,9 @@ format of 'tofu show -json'.`,
 	return cmd
 }
 
-// plan plans one root, and prints its diagnostics. The caller must call done
-// once it has read the plan.
-func (f *compareFlags) plan(cmd *cobra.Command, dir string) (p *plan.Plan, diagnostics graph.Diagnostics, done func() error, err error) {
+// plan plans one root, and prints its diagnostics, to which inspect may add. The
+// caller must call done once it has read the plan.
+func (f *compareFlags) plan(cmd *cobra.Command, dir string, inspect func(*plan.Plan)) (p *plan.Plan, diagnostics graph.Diagnostics, done func() error, err error) {
 	stop := f.progress(cmd, func() string { return "Planning " + dir })
 	defer stop()
 	var base, head *roots.Loaded
@@ -77,6 +79,7 @@ func (f *compareFlags) plan(cmd *cobra.Command, dir string) (p *plan.Plan, diagn
 	if p, err = change.One(cmd.Context(), base, head, changed, providerLibrary()); err != nil {
 		return nil, nil, nil, errors.Join(err, done())
 	}
+	inspect(p)
 	diagnostics = analysis.Sorted(slices.Concat(<-invalid, root.Diagnostics(p.Diagnostics)))
 	stop()
 	query.Diagnostics(cmd.ErrOrStderr(), diagnostics, newQuoter(root.Config.Source, root.Dir()))

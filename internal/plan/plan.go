@@ -54,7 +54,7 @@ type Planned struct {
 	*eval.Instance
 	Prior  *eval.Instance // nil for a new one
 	Change *Change        // nil for none
-	// Values holds its arguments, as ignore_changes leaves them.
+	// Values holds its arguments, as ignore_changes leaves them. Show only what [Planned.Printable] gives.
 	Values map[string]cty.Value
 }
 
@@ -165,6 +165,7 @@ func (p *Plan) Empty() bool {
 func New(base, head Input) *Plan {
 	p := &planner{Plan: &Plan{}, decisions: map[*eval.Instance]*decision{}, pending: map[config.Declaration]bool{}, ignored: map[*config.Object]ignored{}}
 	base.Values.Name = head.Values.Name // a root that has moved keeps its terms
+	base.Values.Other, head.Values.Other = head.Tree, base.Tree
 	p.Base, p.Head = evaluator(base, nil), evaluator(head, p)
 	p.only, p.compared = head.Only, map[largePair][]Argument{}
 	p.opened = head.Opened
@@ -195,6 +196,7 @@ func New(base, head Input) *Plan {
 	p.compareProviders()
 	p.compareOutputs()
 	p.reportFailures()
+	p.hideSecrets()
 	return p.Plan
 }
 
@@ -226,6 +228,7 @@ func (p *planner) record(d *decision) {
 	case c.Address.Kind == addrs.Resource:
 		p.Changes = append(p.Changes, c)
 	case c.Action != Move && c.Action != Forget:
+		c.Arguments = hiddenIn(c.Arguments, c.Before, c.After)
 		p.Modules = append(p.Modules, ModuleChange{c.Address, c.Action, withoutCredentials(c.Arguments)})
 	}
 }

@@ -44,7 +44,7 @@ func (b *body) attr(name string) (cty.Value, error) {
 	if a := TermOf(v).Attribute(); a.Instance != nil && a.Field == nil && !convention.IsIdentity(a.Path) {
 		ev.blocked++ // it may not exist
 	}
-	return sensitiveBy(field, v), nil
+	return b.asRead(field, v), nil
 }
 
 func sensitiveBy(field *schema.Field, v cty.Value) cty.Value {

@@ -42,6 +42,8 @@ type Options struct {
 	Read func(in *Instance, attribute string) (cty.Value, bool)
 	// Planner is nil where the configuration counts as applied.
 	Planner Planner
+	// Other is the root in the other revision, or nil. What it declares sensitive is [Hidden] here too.
+	Other *config.Tree
 }
 
 // An Evaluator evaluates one configuration.

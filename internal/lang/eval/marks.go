@@ -17,12 +17,20 @@ const (
 	// private marks a value from --var, from TF_VAR_ or of an ephemeral variable.
 	// Unlike a sensitive one it can give instances their keys.
 	private mark = "private"
+	// withheld marks text of which no schema says whether it is sensitive.
+	withheld mark = "withheld"
+	// sensitiveInOther marks what only the other revision declares sensitive.
+	sensitiveInOther mark = "sensitive in the other revision"
 )
 
 // Hidden reports whether v must not be printed, nor its keys. Its parts have
 // their own answers.
 func Hidden(v cty.Value) bool {
-	return v.HasMark(funcs.Sensitive) || v.HasMark(private) || v.HasMark(machine)
+	return countsAsSensitive(v) || v.HasMark(private) || v.HasMark(machine)
+}
+
+func countsAsSensitive(v cty.Value) bool {
+	return v.HasMark(funcs.Sensitive) || v.HasMark(withheld) || v.HasMark(sensitiveInOther)
 }
 
 // Showable reports whether v is wholly known, and all of it may be printed.

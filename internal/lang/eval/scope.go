@@ -71,6 +71,9 @@ func (s *Scope) value(o *config.Object) cty.Value {
 	if o.Sensitive {
 		v = v.Mark(funcs.Sensitive)
 		m.value = v
+	} else if s.isSensitiveInOther(o) {
+		v = v.Mark(sensitiveInOther)
+		m.value = v
 	}
 	return v
 }

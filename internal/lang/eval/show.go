@@ -7,7 +7,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/addrs"
-	"github.com/refgraph/refgraph/internal/lang/funcs"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -23,7 +22,7 @@ func show(b *strings.Builder, v cty.Value) {
 	switch {
 	case v == cty.NilVal:
 		b.WriteString("null")
-	case v.HasMark(funcs.Sensitive):
+	case countsAsSensitive(v):
 		b.WriteString("(sensitive value)")
 	case v.HasMark(private):
 		b.WriteString("(not shown)")

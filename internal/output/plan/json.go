@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"strings"
@@ -90,14 +91,14 @@ func JSON(w io.Writer, p *plan.Plan, diagnostics graph.Diagnostics) error {
 		if c == nil {
 			c = &plan.Change{Address: in.Addr, Action: plan.Move, Certain: true}
 		}
-		entry := entryOf(c, in.Instance, in.Prior, valuesOf(in.Values, in.Schema(), in.Prior == nil || c.Action == plan.Replace))
+		entry := entryOf(c, in)
 		d.ResourceChanges = append(d.ResourceChanges, entry)
 		m := moduleAt(modules, in.Addr.Module)
 		m.Resources = append(m.Resources, plannedResource{entry.resource, entry.Change.After, entry.Change.AfterSensitive})
 	}
 	for _, c := range p.Changes {
 		if c.After == nil {
-			d.ResourceChanges = append(d.ResourceChanges, entryOf(c, c.Before, c.Before, cty.NilVal))
+			d.ResourceChanges = append(d.ResourceChanges, entryOf(c, plan.Planned{Prior: c.Before}))
 		}
 	}
 	for _, o := range p.Outputs {
@@ -134,16 +135,21 @@ func outputAction(o plan.Output) string {
 	return "update"
 }
 
-func entryOf(c *plan.Change, in, prior *eval.Instance, after cty.Value) resourceChange {
+func entryOf(c *plan.Change, planned plan.Planned) resourceChange {
+	in := cmp.Or(planned.Instance, planned.Prior)
 	entry := resourceChange{
 		resource:      resource{c.Address.String(), "managed", c.Address.Type, c.Address.Name, keyOf(c.Address.Key), providerName(in)},
 		ModuleAddress: c.Address.Module.String(),
 		ActionReason:  actionReason(c),
 		Certainty:     c.Certainty(),
 	}
-	before := cty.NilVal
-	if prior != nil {
-		before = valuesOf(prior.Arguments(), prior.Schema(), false)
+	var before, after cty.Value
+	old, now := planned.Printable()
+	if planned.Prior != nil {
+		before = valuesOf(old, planned.Prior.Schema(), false)
+	}
+	if planned.Instance != nil {
+		after = valuesOf(now, in.Schema(), planned.Prior == nil || c.Action == plan.Replace)
 	}
 	entry.Change = changeOf(before, after, actionsOf(c)...)
 	if c.Previous != nil {
