@@ -1,6 +1,8 @@
 package change
 
 import (
+	"slices"
+
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/config"
@@ -57,6 +59,8 @@ func (f finder) edited(before, after config.Declaration, e syntaxdiff.Edit) *Edi
 	switch {
 	case e.Part == "default" && isOverridden(before) && isOverridden(after):
 		c.effect = syntaxdiff.Inert
+	case after.Kind == addrs.Provider && slices.Equal(e.Path, addrs.Path{addrs.Name("version")}):
+		f.constrains(c, before.Tree.Module, after.Tree.Module, after.Name.Name)
 	case e.Effect == syntaxdiff.Orders && after.Kind == addrs.Data:
 		c.effect = syntaxdiff.MayFlow // its read may be deferred
 	case e.Effect == syntaxdiff.Stays && len(e.Path) == 0:

@@ -64,6 +64,7 @@ func (c *Comparison) analyse(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	c.addReachedConstructs()
 	c.Unresolved = findUnresolved(c.Root)
 	c.causes = newCauses(c.Root, reached)
 	if err := (planner{c, reached}).planEnvironments(ctx); err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/memo"
 	"github.com/refgraph/refgraph/internal/repo/git"
 )
 
@@ -14,13 +15,10 @@ import (
 func (f finder) compareSettings(old, new *config.Tree, d syntaxdiff.Differ) {
 	f.compareRequirements(old, new, d)
 	oldBlocks, newBlocks := old.Module.OtherBlocks(), new.Module.OtherBlocks()
-	for _, bodies := range [][2]config.Body{
-		{sortedBlocks(old.Module, old.Module.Settings.Without("required_providers")), sortedBlocks(new.Module, new.Module.Settings.Without("required_providers"))},
-		{sortedBlocks(old.Module, oldBlocks.Without("moved", "removed")), sortedBlocks(new.Module, newBlocks.Without("moved", "removed"))},
-	} {
-		for _, e := range d.Bodies(bodies[0], bodies[1]) {
-			f.add(new, f.setting(new, e))
-		}
+	settings := d.Settings(sortedBlocks(old.Module, old.Module.Settings), sortedBlocks(new.Module, new.Module.Settings))
+	others := d.OtherBlocks(sortedBlocks(old.Module, oldBlocks), sortedBlocks(new.Module, newBlocks))
+	for _, e := range slices.Concat(settings, others) {
+		f.add(new, f.setting(new, e))
 	}
 	f.compareRefactorings(old, new, oldBlocks, newBlocks)
 	// A block that the language rejects declares nothing, so only its error shows it.
@@ -36,14 +34,16 @@ func (f finder) compareSettings(old, new *config.Tree, d syntaxdiff.Differ) {
 // setting returns a change that no value depends on, under the object that
 // stands for the terraform block.
 func (f finder) setting(in *config.Tree, e syntaxdiff.Edit) *Edit {
-	return &Edit{Ref: addrs.Ref{Object: config.SettingsName.In(in.Addr), Path: e.Path}, Action: e.Action, Location: f.At(e.Range, e.InOld), effect: syntaxdiff.Inert}
+	return &Edit{
+		Ref: addrs.Ref{Object: config.SettingsName.In(in.Addr), Path: e.Path}, Action: e.Action, Location: f.At(e.Range, e.InOld),
+		Unmodelled: e.Unmodelled, effect: syntaxdiff.Inert,
+	}
 }
 
 // sortedBlocks puts blocks, which may come from several files, in a fixed order.
 func sortedBlocks(m *config.Module, body config.Body) config.Body {
-	body.Blocks = slices.SortedStableFunc(slices.Values(body.Blocks), func(a, b *config.Block) int {
-		return cmp.Compare(fingerprint(m, a), fingerprint(m, b))
-	})
+	text := memo.Func(func(b *config.Block) string { return fingerprint(m, b) })
+	body.Blocks = slices.SortedStableFunc(slices.Values(body.Blocks), func(a, b *config.Block) int { return cmp.Compare(text(a), text(b)) })
 	return body
 }
 
@@ -56,10 +56,15 @@ func (f finder) compareRequirements(old, new *config.Tree, d syntaxdiff.Differ) 
 		name := string(e.Path[0].(addrs.Name))
 		e.Path = addrs.Path{addrs.Name("required_providers")}.Join(e.Path...)
 		c := f.setting(new, e)
-		c.effect, c.starts = syntaxdiff.MayFlow, f.usersOf(old.Module.ProviderSource(name), new.Module.ProviderSource(name))
-		c.Provider, c.NewVersion = new.Module.ProviderSource(name), true
+		f.constrains(c, old.Module, new.Module, name)
 		f.add(new, c)
 	}
+}
+
+// constrains makes an edit one that may choose another version of the provider of a name.
+func (f finder) constrains(c *Edit, old, new *config.Module, name string) {
+	c.effect, c.starts = syntaxdiff.MayFlow, f.usersOf(old.ProviderSource(name), new.ProviderSource(name))
+	c.Provider, c.NewVersion = new.ProviderSource(name), true
 }
 
 // usersOf starts from the resources of some providers. A root has one version

@@ -60,7 +60,12 @@ func (f finder) compareModules(old, new *config.Tree) {
 			f.added(after)
 		}
 	}
-	if old != nil && new != nil {
+	switch {
+	case old == nil:
+		f.addConstructs(new, config.SettingsName, syntaxdiff.Added)
+	case new == nil:
+		f.addConstructs(old, config.SettingsName, syntaxdiff.Removed)
+	default:
 		f.compareSettings(old, new, d)
 	}
 }
@@ -83,7 +88,7 @@ func (f finder) differ(old, new *config.Tree) syntaxdiff.Differ {
 
 func (f finder) added(after config.Declaration) {
 	ref := addrs.Ref{Object: after.Addr()}
-	f.add(after.Tree, &Edit{Ref: ref, Action: syntaxdiff.Added, Location: f.At(after.Range, false), starts: f.startsOfUnmatched(after, false)})
+	f.addWhole(after, &Edit{Ref: ref, Action: syntaxdiff.Added, Location: f.At(after.Range, false), starts: f.startsOfUnmatched(after, false)})
 	if after.HasState() {
 		f.match.Came = append(f.match.Came, after)
 	}
@@ -91,7 +96,7 @@ func (f finder) added(after config.Declaration) {
 
 func (f finder) removed(before config.Declaration) {
 	ref := addrs.Ref{Object: f.match.Translate(f.base.Tree(), before.Addr())}
-	f.add(before.Tree, &Edit{Ref: ref, Action: syntaxdiff.Removed, Location: f.At(before.Range, true), starts: f.startsOfUnmatched(before, true)})
+	f.addWhole(before, &Edit{Ref: ref, Action: syntaxdiff.Removed, Location: f.At(before.Range, true), starts: f.startsOfUnmatched(before, true)})
 	if before.HasState() {
 		f.match.Gone = append(f.match.Gone, before)
 		f.compareRescued(before)

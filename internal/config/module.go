@@ -148,13 +148,18 @@ func splitProvider(name string) (local, alias string) {
 
 // OtherBlocks returns what a module's files hold at their top level that neither
 // declares an object nor is a setting: moved and removed blocks, and whatever
-// this language version lacks.
+// this language version lacks, be it a block among locals.
 func (m *Module) OtherBlocks() Body {
 	type key struct{}
 	return Derive(m, key{}, func() (other Body) {
 		known := slices.AppendSeq([]string{"locals", "terraform", "import"}, maps.Keys(blockKinds))
 		for _, f := range m.files {
 			other = other.join(f.body.Without(known...))
+			for _, b := range f.body.BlocksOf("locals") {
+				if len(b.Body.Blocks) > 0 {
+					other.Blocks = append(other.Blocks, &Block{Type: b.Type, Body: Body{Blocks: b.Body.Blocks}, Range: b.Range})
+				}
+			}
 		}
 		return other
 	})

@@ -44,7 +44,7 @@ func (d Differ) Bodies(a, b config.Body) []Edit { return d.edits(func(w walk) { 
 
 // Objects compares two declarations of one kind. A description is no part of one.
 func (d Differ) Objects(a, b *config.Object) []Edit {
-	return d.edits(func(w walk) {
+	edits := d.edits(func(w walk) {
 		switch b.Kind {
 		case addrs.Local, addrs.File:
 			w.value(a.Value, b.Value)
@@ -60,6 +60,7 @@ func (d Differ) Objects(a, b *config.Object) []Edit {
 			eachField(metaOf(a), metaOf(b), w.metaField)
 		}
 	})
+	return d.markUnmodelled(edits, a, b)
 }
 
 // valueField compares one field of a variable or an output.
