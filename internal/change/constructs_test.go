@@ -18,9 +18,9 @@ import (
 type outcome string
 
 const (
-	planned    outcome = "planned"
-	noEffect   outcome = "no effect"
-	unmodelled outcome = "unmodelled"
+	isPlanned    outcome = "planned"
+	hasNoEffect  outcome = "no effect"
+	isUnmodelled outcome = "unmodelled"
 )
 
 // The rows below hold every block and argument in the schemas of Terraform's and
@@ -212,16 +212,16 @@ func TestEveryConstructIsPlannedOrHasNoEffectOrIsUnmodelled(t *testing.T) {
 		sources = append(sources, r.source)
 	}
 	for _, source := range plannedRows {
-		add(row{source: source, want: planned})
+		add(row{source: source, want: isPlanned})
 	}
 	for _, name := range functions {
-		add(row{source: `variable "a" {}; variable "b" {}; R { input = ` + name + `(var.«a¦b».list...) }`, want: planned})
+		add(row{source: `variable "a" {}; variable "b" {}; R { input = ` + name + `(var.«a¦b».list...) }`, want: isPlanned})
 	}
 	for _, source := range noEffectRows {
-		add(row{source: source, want: noEffect})
+		add(row{source: source, want: hasNoEffect})
 	}
 	for _, r := range unmodelledRows {
-		add(row{source: r[1], address: r[0], want: unmodelled})
+		add(row{source: r[1], address: r[0], want: isUnmodelled})
 	}
 	for i, root := range compareEach(t, sources) {
 		r := rows[i]
@@ -240,7 +240,7 @@ type compared struct {
 
 func (c compared) outcome() (_ outcome, addresses []string) {
 	if c.Root == nil {
-		return noEffect, nil
+		return hasNoEffect, nil
 	}
 	for _, e := range c.Edits {
 		if e.Unmodelled {
@@ -253,11 +253,11 @@ func (c compared) outcome() (_ outcome, addresses []string) {
 	case !c.Analysed():
 		return outcome(fmt.Sprint(c.Unread)), nil
 	case len(addresses) > 0:
-		return unmodelled, addresses
+		return isUnmodelled, addresses
 	case hasActions || hasNewVersion || c.changesOther:
-		return planned, nil
+		return isPlanned, nil
 	}
-	return noEffect, nil
+	return hasNoEffect, nil
 }
 
 var (
