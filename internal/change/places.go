@@ -24,7 +24,10 @@ type Places struct {
 	dir string
 }
 
-func (r *revisions) places() Places { return Places{link.NewPlaces(r.Head.Dir), r.Head.Dir} }
+// PlacesOf returns those of a pair of revisions.
+func PlacesOf(pair *roots.Pair) Places { return Places{link.NewPlaces(pair.Head.Dir), pair.Head.Dir} }
+
+func (r *revisions) places() Places { return PlacesOf(r.Pair) }
 
 func (r *revisions) name(inRepository string) string { return config.Rel(r.Head.Dir, inRepository) }
 

@@ -21,9 +21,17 @@ type ignored struct {
 
 func (p *planner) ignoredBy(o *config.Object) ignored {
 	found, ok := p.ignored[o]
-	if ok {
-		return found
+	if !ok {
+		found = ignoredIn(o)
+		p.ignored[o] = found
 	}
+	return found
+}
+
+// Ignores reports whether a resource's ignore_changes lists an argument, or a part of it.
+func Ignores(o *config.Object, argument string) bool { return ignoredIn(o).covers(argument) }
+
+func ignoredIn(o *config.Object) (found ignored) {
 	for _, lifecycle := range o.Written.BlocksOf("lifecycle") {
 		e := lifecycle.Body.Expr("ignore_changes")
 		if e == nil {
@@ -37,7 +45,6 @@ func (p *planner) ignoredBy(o *config.Object) ignored {
 			}
 		}
 	}
-	p.ignored[o] = found
 	return found
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/eval"
 )
 
 // markCreateBeforeDestroy says of each replacement whether the new object comes first.
@@ -30,6 +31,15 @@ func createdBeforeDestroyed(root *config.Tree) map[config.Declaration]bool {
 			}
 		}
 	}
+	return withAllBefore(queue)
+}
+
+// ComesAfter reports whether Terraform orders one instance's block after another's.
+func ComesAfter(later, earlier *eval.Instance) bool {
+	return withAllBefore(comesAfter(later.Tree.Declares(later.Object)))[earlier.Tree.Declares(earlier.Object)]
+}
+
+func withAllBefore(queue []config.Declaration) map[config.Declaration]bool {
 	found := map[config.Declaration]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		if d := queue[0]; !found[d] {

@@ -23,9 +23,11 @@ type Report struct {
 func Run(ctx context.Context, pair *roots.Pair, options change.Options) (*Report, error) {
 	r := &Report{Findings: map[*change.Root][]*findings.Finding{}, ShowValues: options.ShowValues}
 	var keeping sync.Mutex
+	var across findings.Across
 	inspect := options.Inspect
 	options.Inspect = func(c *change.Comparison) {
 		found := findings.Find(c)
+		across.Note(c)
 		if inspect != nil {
 			inspect(c)
 		}
@@ -35,6 +37,9 @@ func Run(ctx context.Context, pair *roots.Pair, options change.Options) (*Report
 	}
 	var err error
 	if r.Report, err = change.Compare(ctx, pair, options); err != nil {
+		return nil, err
+	}
+	if err := across.AddConflicts(ctx, pair, options, r.Roots, r.Findings); err != nil {
 		return nil, err
 	}
 	findings.WithdrawConflicts(r.allFindings())

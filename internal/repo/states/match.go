@@ -18,6 +18,11 @@ type writer struct {
 	name  string // the root's
 }
 
+func writersIn(l *roots.Layout) []writer {
+	type key struct{}
+	return roots.Derive(l, key{}, func() []writer { return findWriters(l) })
+}
+
 // findWriters lists the states of all roots. It loads only those whose backends refer to something.
 func findWriters(l *roots.Layout) []writer {
 	all, _ := l.Roots()
@@ -133,8 +138,7 @@ func writersOf(l *roots.Layout, wanted State, reader roots.Run) (matches []match
 	if wanted.isAnonymous() || wanted.object() == "" {
 		return nil, false
 	}
-	type key struct{}
-	for _, w := range roots.Derive(l, key{}, func() []writer { return findWriters(l) }) {
+	for _, w := range writersIn(l) {
 		if m := w.match(wanted, reader); m.quality != noMatch && !slices.Contains(matches, m) {
 			matches = append(matches, m)
 		}

@@ -32,7 +32,8 @@ var (
 	ofCode = []analyzer{brokenReads, brokenInterfaces, newErrors}
 	// ofPlan holds those that run for each plan, by what became of its environment.
 	ofPlan = map[syntaxdiff.Action][]analyzer{
-		syntaxdiff.Changed: {otherState, losses, shifts, lostKeys, replacements, protected},
+		syntaxdiff.Changed: {otherState, losses, shifts, lostKeys, replacements, protected, clashes, handovers},
+		syntaxdiff.Added:   {clashes},
 		syntaxdiff.Removed: {abandoned},
 	}
 )
@@ -57,8 +58,12 @@ func Find(c *change.Comparison) []*Finding {
 		}
 	}
 	checkMovesEverywhere(c, all)
-	slices.SortStableFunc(all, func(a, b *Finding) int { return cmp.Or(a.Kind.Rank()-b.Kind.Rank(), a.Object.Compare(b.Object)) })
+	slices.SortStableFunc(all, gravestFirst)
 	return all
+}
+
+func gravestFirst(a, b *Finding) int {
+	return cmp.Or(a.Kind.Rank()-b.Kind.Rank(), a.Object.Compare(b.Object))
 }
 
 // addTo adds a finding of one environment to those of the others. What holds

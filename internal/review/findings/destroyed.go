@@ -11,19 +11,9 @@ import (
 )
 
 // byObject returns the changes that pass a test, those of one resource together.
-func (p *pass) byObject(test func(*plan.Change) bool) (groups [][]*plan.Change) {
-	index := map[string]int{}
-	for _, c := range p.Plan.Result.Changes {
-		if !test(c) {
-			continue
-		}
-		id := c.Address.Unkeyed().String()
-		if _, ok := index[id]; !ok {
-			index[id], groups = len(groups), append(groups, nil)
-		}
-		groups[index[id]] = append(groups[index[id]], c)
-	}
-	return groups
+func (p *pass) byObject(test func(*plan.Change) bool) [][]*plan.Change {
+	passing := slices.DeleteFunc(slices.Clone(p.Plan.Result.Changes), func(c *plan.Change) bool { return !test(c) })
+	return grouped(passing, func(c *plan.Change) string { return c.Address.Unkeyed().String() })
 }
 
 // about starts a finding about the instances of one resource, and returns its verb.

@@ -22,11 +22,12 @@ const (
 	Dropped    Kind = "dropped"    // some of its instances are gone
 	Cycle      Kind = "cycle"      // one that the base lacks
 	Undeclared Kind = "undeclared" // a name that the base did not miss
+	Conflict   Kind = "conflict"   // two things claim one state, name, range or setting
 	Interface  Kind = "interface"  // an output or a variable removed, or a new required variable
 	Backend    Kind = "backend"    // the root's state is now another
 )
 
-var kinds = []Kind{Protected, Renamed, Removed, Rekeyed, Replaced, Dropped, Cycle, Undeclared, Interface, Backend}
+var kinds = []Kind{Protected, Renamed, Removed, Rekeyed, Replaced, Dropped, Cycle, Undeclared, Conflict, Interface, Backend}
 
 // AnyChange is what to fail on for any planned action but a move. It is no kind of finding.
 const AnyChange = "change"

@@ -289,3 +289,136 @@ shows:
   aws_synthetics_canary: [runtime_version]
   aws_cloudfront_distribution: [aliases, viewer_certificate.minimum_protocol_version]
   aws_acm_certificate: [domain_name, subject_alternative_names]
+
+scopes:
+  account: [profile, assume_role.role_arn, assume_role_with_web_identity.role_arn, allowed_account_ids, access_key]
+  region: [region]
+
+named_by:
+  aws_s3_bucket: bucket
+  aws_iam_role: name
+  aws_iam_user: name
+  aws_iam_group: name
+  aws_ecr_repository: name
+  aws_ecs_cluster: name
+  aws_eks_cluster: name
+  aws_lambda_function: function_name
+
+names:
+  aws_s3_bucket: {key: [bucket]}
+  aws_iam_role, aws_iam_user, aws_iam_group, aws_iam_policy, aws_iam_instance_profile, aws_iam_saml_provider, aws_iam_server_certificate:
+    {key: [name], in: [account]}
+  aws_iam_openid_connect_provider: {key: [url], in: [account]}
+  aws_iam_role_policy: {key: [role, name], in: [account]}
+  aws_iam_user_policy: {key: [user, name], in: [account]}
+  aws_iam_group_policy: {key: [group, name], in: [account]}
+  aws_cloudfront_cache_policy, aws_cloudfront_origin_request_policy, aws_cloudfront_response_headers_policy: {key: [name], in: [account]}
+  aws_cloudfront_function, aws_cloudfront_origin_access_control: {key: [name], in: [account]}
+  aws_route53_record: {key: [zone_id, type, name], within: [set_identifier]}
+  aws_security_group: {key: [name], within: [vpc_id], in: [account, region]}
+  aws_route: {key: [route_table_id, destination_cidr_block]}
+  aws_route_table_association: {key: [subnet_id]}
+  aws_network_acl_rule: {key: [network_acl_id, rule_number], within: [egress]}
+  aws_lb, aws_lb_target_group, aws_elb: {key: [name], in: [account, region]}
+  aws_lb_listener: {key: [load_balancer_arn, port]}
+  aws_lb_listener_rule: {key: [listener_arn, priority]}
+  aws_wafv2_web_acl, aws_wafv2_ip_set, aws_wafv2_rule_group, aws_wafv2_regex_pattern_set: {key: [scope, name], in: [account, region]}
+  aws_api_gateway_domain_name, aws_apigatewayv2_domain_name: {key: [domain_name], in: [account, region]}
+  aws_autoscaling_group, aws_launch_template, aws_launch_configuration, aws_placement_group: {key: [name], in: [account, region]}
+  aws_key_pair: {key: [key_name], in: [account, region]}
+  aws_ecs_cluster, aws_ecs_capacity_provider, aws_eks_cluster, aws_ecr_repository: {key: [name], in: [account, region]}
+  aws_ecs_service: {key: [name], within: [cluster], in: [account, region]}
+  aws_eks_node_group: {key: [cluster_name, node_group_name], in: [account, region]}
+  aws_eks_addon: {key: [cluster_name, addon_name], in: [account, region]}
+  aws_eks_access_entry: {key: [cluster_name, principal_arn], in: [account, region]}
+  aws_lambda_function: {key: [function_name], in: [account, region]}
+  aws_lambda_permission: {key: [function_name, statement_id], within: [qualifier], in: [account, region]}
+  aws_codebuild_project, aws_codepipeline, aws_sfn_state_machine, aws_cloudtrail, aws_backup_vault: {key: [name], in: [account, region]}
+  aws_db_instance: {key: [identifier], in: [account, region]}
+  aws_rds_cluster_instance: {key: [identifier], in: [account, region], as: aws_db_instance}
+  aws_rds_cluster, aws_docdb_cluster, aws_neptune_cluster, aws_redshift_cluster: {key: [cluster_identifier], in: [account, region]}
+  aws_db_subnet_group, aws_db_parameter_group, aws_db_option_group, aws_rds_cluster_parameter_group: {key: [name], in: [account, region]}
+  aws_elasticache_subnet_group, aws_elasticache_parameter_group, aws_dynamodb_table: {key: [name], in: [account, region]}
+  aws_elasticache_cluster: {key: [cluster_id], in: [account, region]}
+  aws_elasticache_replication_group: {key: [replication_group_id], in: [account, region]}
+  aws_opensearch_domain: {key: [domain_name], in: [account, region]}
+  aws_elasticsearch_domain: {key: [domain_name], in: [account, region], as: aws_opensearch_domain}
+  aws_efs_file_system: {key: [creation_token], in: [account, region]}
+  aws_glue_catalog_database: {key: [name], within: [catalog_id], in: [account, region]}
+  aws_glue_job, aws_glue_crawler, aws_athena_workgroup: {key: [name], in: [account, region]}
+  aws_sqs_queue, aws_sns_topic, aws_kinesis_stream, aws_kinesis_firehose_delivery_stream: {key: [name], in: [account, region]}
+  aws_cloudwatch_event_rule: {key: [name], within: [event_bus_name], in: [account, region]}
+  aws_cloudwatch_log_group, aws_cloudwatch_event_bus, aws_kms_alias, aws_secretsmanager_secret, aws_ssm_parameter: {key: [name], in: [account, region]}
+  aws_cloudwatch_metric_alarm: {key: [alarm_name], in: [account, region]}
+
+ranges:
+  aws_subnet: {key: [vpc_id], addresses: [cidr_block, ipv6_cidr_block]}
+
+controls:
+  the group's ingress rules:
+    aws_security_group, aws_default_security_group: {key: [id], inline: ingress}
+    aws_security_group_rule: {key: [security_group_id], part: true, when: {type: ingress}}
+    aws_vpc_security_group_ingress_rule: {key: [security_group_id], part: true}
+  the group's egress rules:
+    aws_security_group, aws_default_security_group: {key: [id], inline: egress}
+    aws_security_group_rule: {key: [security_group_id], part: true, when: {type: egress}}
+    aws_vpc_security_group_egress_rule: {key: [security_group_id], part: true}
+  the ACL's ingress rules:
+    aws_network_acl: {key: [id], inline: ingress}
+    aws_network_acl_rule: {key: [network_acl_id], part: true, when: {egress: "false, "}}
+  the ACL's egress rules:
+    aws_network_acl: {key: [id], inline: egress}
+    aws_network_acl_rule: {key: [network_acl_id], part: true, when: {egress: "true"}}
+  the table's routes:
+    aws_route_table, aws_default_route_table: {key: [id], inline: route}
+    aws_route: {key: [route_table_id], part: true}
+  the role's managed policies:
+    aws_iam_role: {key: [id], inline: managed_policy_arns, in: [account]}
+    aws_iam_role_policy_attachment: {key: [role], part: true, in: [account]}
+  the role's inline policies:
+    aws_iam_role: {key: [id], inline: inline_policy, in: [account]}
+    aws_iam_role_policy: {key: [role], part: true, in: [account]}
+  the policy's attachments:
+    aws_iam_policy_attachment: {key: [policy_arn], in: [account]}
+    aws_iam_role_policy_attachment, aws_iam_user_policy_attachment, aws_iam_group_policy_attachment: {key: [policy_arn], part: true, in: [account]}
+  the group's users:
+    aws_iam_group_membership: {key: [group], in: [account]}
+  the bucket's policy:
+    aws_s3_bucket: {key: [id], inline: policy}
+    aws_s3_bucket_policy: {key: [bucket]}
+  the bucket's lifecycle rules:
+    aws_s3_bucket: {key: [id], inline: lifecycle_rule}
+    aws_s3_bucket_lifecycle_configuration: {key: [bucket]}
+  the bucket's CORS rules:
+    aws_s3_bucket: {key: [id], inline: cors_rule}
+    aws_s3_bucket_cors_configuration: {key: [bucket]}
+  the bucket's notifications:
+    aws_s3_bucket_notification: {key: [bucket]}
+  the bucket's versioning:
+    aws_s3_bucket_versioning: {key: [bucket]}
+  the bucket's encryption:
+    aws_s3_bucket_server_side_encryption_configuration: {key: [bucket]}
+  the bucket's replication:
+    aws_s3_bucket_replication_configuration: {key: [bucket]}
+  the bucket's logging:
+    aws_s3_bucket_logging: {key: [bucket]}
+  the bucket's ACL:
+    aws_s3_bucket_acl: {key: [bucket]}
+  the bucket's public access block:
+    aws_s3_bucket_public_access_block: {key: [bucket]}
+  the queue's policy:
+    aws_sqs_queue: {key: [id], inline: policy}
+    aws_sqs_queue_policy: {key: [queue_url]}
+  the topic's policy:
+    aws_sns_topic: {key: [arn], inline: policy}
+    aws_sns_topic_policy: {key: [arn]}
+  the key's policy:
+    aws_kms_key: {key: [id], inline: policy}
+    aws_kms_key_policy: {key: [key_id]}
+  the secret's policy:
+    aws_secretsmanager_secret: {key: [arn], inline: policy}
+    aws_secretsmanager_secret_policy: {key: [secret_arn]}
+  the repository's policy:
+    aws_ecr_repository_policy: {key: [repository], in: [account, region]}
+  the repository's lifecycle rules:
+    aws_ecr_lifecycle_policy: {key: [repository], in: [account, region]}

@@ -229,3 +229,62 @@ shows:
   azurerm_*_web_app, azurerm_*_function_app:
     [site_config.application_stack.dotnet_version, site_config.application_stack.java_version, site_config.application_stack.node_version,
     site_config.application_stack.python_version, site_config.application_stack.docker_image_name]
+
+scopes:
+  subscription: [subscription_id]
+
+names:
+  azurerm_storage_account, azurerm_key_vault, azurerm_container_registry, azurerm_cosmosdb_account, azurerm_redis_cache, azurerm_search_service: {key: [name]}
+  azurerm_mssql_server, azurerm_postgresql_flexible_server, azurerm_mysql_flexible_server, azurerm_api_management, azurerm_servicebus_namespace: {key: [name]}
+  azurerm_eventhub_namespace: {key: [name], as: azurerm_servicebus_namespace}
+  azurerm_linux_web_app, azurerm_windows_web_app, azurerm_linux_function_app, azurerm_windows_function_app:
+    {key: [resource_group_name, name], in: [subscription], as: azurerm_linux_web_app}
+  azurerm_resource_group: {key: [name], in: [subscription]}
+  azurerm_virtual_network, azurerm_network_security_group, azurerm_route_table, azurerm_public_ip, azurerm_network_interface, azurerm_nat_gateway:
+    {key: [resource_group_name, name], in: [subscription]}
+  azurerm_lb, azurerm_application_gateway, azurerm_firewall, azurerm_private_endpoint, azurerm_dns_zone, azurerm_private_dns_zone:
+    {key: [resource_group_name, name], in: [subscription]}
+  azurerm_kubernetes_cluster, azurerm_managed_disk, azurerm_service_plan, azurerm_container_app, azurerm_container_app_environment:
+    {key: [resource_group_name, name], in: [subscription]}
+  azurerm_user_assigned_identity, azurerm_log_analytics_workspace, azurerm_application_insights, azurerm_recovery_services_vault:
+    {key: [resource_group_name, name], in: [subscription]}
+  azurerm_linux_virtual_machine, azurerm_windows_virtual_machine, azurerm_virtual_machine:
+    {key: [resource_group_name, name], in: [subscription], as: azurerm_virtual_machine}
+  azurerm_subnet, azurerm_virtual_network_peering: {key: [resource_group_name, virtual_network_name, name], in: [subscription]}
+  azurerm_network_security_rule:
+    key: [resource_group_name, network_security_group_name, name]
+    or: [resource_group_name, network_security_group_name, direction, priority]
+    in: [subscription]
+  azurerm_route: {key: [resource_group_name, route_table_name, name], in: [subscription]}
+  azurerm_dns_*_record: {key: [resource_group_name, zone_name, name], in: [subscription]}
+  azurerm_private_dns_*_record: {key: [resource_group_name, zone_name, name], in: [subscription]}
+  azurerm_private_dns_zone_virtual_network_link: {key: [resource_group_name, private_dns_zone_name, name], in: [subscription]}
+  azurerm_kubernetes_cluster_node_pool: {key: [kubernetes_cluster_id, name]}
+  azurerm_key_vault_secret, azurerm_key_vault_key, azurerm_key_vault_certificate: {key: [key_vault_id, name]}
+  azurerm_key_vault_access_policy: {key: [key_vault_id, object_id], within: [application_id]}
+  azurerm_storage_container, azurerm_storage_share: {key: [name], within: [storage_account_id, storage_account_name]}
+  azurerm_mssql_database, azurerm_postgresql_flexible_server_database: {key: [server_id, name]}
+  azurerm_role_assignment: {key: [scope, principal_id, role_definition_name], within: [condition]}
+  azurerm_subnet_network_security_group_association, azurerm_subnet_route_table_association, azurerm_subnet_nat_gateway_association: {key: [subnet_id]}
+
+ranges:
+  azurerm_subnet: {key: [resource_group_name, virtual_network_name], in: [subscription], addresses: [address_prefixes]}
+
+controls:
+  the group's rules:
+    azurerm_network_security_group: {key: [resource_group_name, name], inline: security_rule, in: [subscription]}
+    azurerm_network_security_rule: {key: [resource_group_name, network_security_group_name], part: true, in: [subscription]}
+  the network's subnets:
+    azurerm_virtual_network: {key: [resource_group_name, name], inline: subnet, in: [subscription]}
+    azurerm_subnet: {key: [resource_group_name, virtual_network_name], part: true, in: [subscription]}
+  the table's routes:
+    azurerm_route_table: {key: [resource_group_name, name], inline: route, in: [subscription]}
+    azurerm_route: {key: [resource_group_name, route_table_name], part: true, in: [subscription]}
+  the vault's access policies:
+    azurerm_key_vault: {key: [id], inline: access_policy}
+    azurerm_key_vault_access_policy: {key: [key_vault_id], part: true}
+  the account's network rules:
+    azurerm_storage_account: {key: [id], inline: network_rules}
+    azurerm_storage_account_network_rules: {key: [storage_account_id]}
+  the account's lifecycle rules:
+    azurerm_storage_management_policy: {key: [storage_account_id]}

@@ -184,3 +184,68 @@ shows:
   google_composer_environment: [config.software_config.image_version]
   google_storage_bucket: [storage_class]
   google_project_service: [service]
+
+scopes:
+  project: [project]
+  region: [region]
+  zone: [zone]
+
+named_by:
+  google_project: project_id
+  google_compute_network: name
+  google_storage_bucket: name
+  google_pubsub_topic: name
+  google_pubsub_subscription: name
+  google_secret_manager_secret: secret_id
+  google_sql_database_instance: name
+
+names:
+  google_project: {key: [project_id]}
+  google_storage_bucket: {key: [name]}
+  google_service_account: {key: [account_id], in: [project]}
+  google_project_iam_custom_role: {key: [role_id], in: [project]}
+  google_organization_iam_custom_role: {key: [org_id, role_id]}
+  google_iam_workload_identity_pool: {key: [workload_identity_pool_id], in: [project]}
+  google_compute_network, google_compute_firewall, google_compute_route, google_compute_global_address, google_compute_global_forwarding_rule:
+    {key: [name], in: [project]}
+  google_compute_backend_service, google_compute_backend_bucket, google_compute_url_map, google_compute_health_check, google_compute_security_policy:
+    {key: [name], in: [project]}
+  google_compute_target_http_proxy, google_compute_target_https_proxy, google_compute_instance_template, google_compute_ssl_certificate:
+    {key: [name], in: [project]}
+  google_compute_managed_ssl_certificate: {key: [name], in: [project], as: google_compute_ssl_certificate}
+  google_compute_subnetwork, google_compute_router, google_compute_address, google_compute_forwarding_rule, google_compute_region_backend_service:
+    {key: [name], in: [project, region]}
+  google_compute_region_instance_template, google_compute_region_instance_group_manager, google_redis_instance, google_cloudfunctions_function:
+    {key: [name], in: [project, region]}
+  google_cloud_scheduler_job, google_vpc_access_connector: {key: [name], in: [project, region]}
+  google_compute_instance, google_compute_disk, google_compute_instance_group, google_compute_instance_group_manager: {key: [name], in: [project, zone]}
+  google_container_cluster, google_cloud_run_v2_service, google_cloud_run_v2_job, google_cloudfunctions2_function, google_kms_key_ring:
+    {key: [location, name], in: [project]}
+  google_cloud_run_service: {key: [location, name], in: [project], as: google_cloud_run_v2_service}
+  google_container_node_pool: {key: [cluster, name], within: [location], in: [project]}
+  google_artifact_registry_repository: {key: [location, repository_id], in: [project]}
+  google_dns_managed_zone, google_sql_database_instance, google_spanner_instance, google_pubsub_topic, google_pubsub_subscription: {key: [name], in: [project]}
+  google_dns_record_set: {key: [managed_zone, type, name], in: [project]}
+  google_sql_database: {key: [instance, name], in: [project]}
+  google_sql_user: {key: [instance, name], within: [host], in: [project]}
+  google_bigquery_dataset: {key: [dataset_id], in: [project]}
+  google_bigquery_table: {key: [dataset_id, table_id], in: [project]}
+  google_secret_manager_secret: {key: [secret_id], in: [project]}
+  google_kms_crypto_key: {key: [key_ring, name]}
+
+ranges:
+  google_compute_subnetwork: {key: [network], in: [project], addresses: [ip_cidr_range, secondary_ip_range.ip_cidr_range]}
+
+controls:
+  the role's members:
+    google_*_iam_binding: {all_but: [members], in: [project]}
+    google_*_iam_member: {all_but: [member], in: [project], part: true}
+  the IAM policy:
+    google_*_iam_policy: {all_but: [policy_data], in: [project]}
+    google_*_iam_binding, google_*_iam_member: {all_but: [role, condition, member, members], in: [project], part: true}
+  the dataset's access:
+    google_bigquery_dataset: {key: [dataset_id], inline: access, in: [project]}
+    google_bigquery_dataset_access, google_bigquery_dataset_iam_member, google_bigquery_dataset_iam_binding: {key: [dataset_id], in: [project], part: true}
+  the project's metadata:
+    google_compute_project_metadata: {all_but: [metadata], in: [project]}
+    google_compute_project_metadata_item: {all_but: [key, value], in: [project], part: true}

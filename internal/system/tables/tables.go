@@ -36,6 +36,19 @@ type Table struct {
 	// Shows holds, by type, the arguments that a reviewer needs and that cannot
 	// be secrets. Those in [Type.Values] need not be repeated.
 	Shows map[string][]string
+
+	// Scopes gives, for what a provider works in, such as an account, the arguments
+	// of its configuration that choose it. A resource's own argument of the scope's name wins.
+	Scopes map[string][]string
+	// NamedBy gives, by type, the argument that others may take in place of its id.
+	NamedBy map[string]string `yaml:"named_by"`
+	// Names holds the types of which no two objects have one key.
+	Names map[string]*Claim
+	// Ranges holds those whose addresses must not overlap where they have one key.
+	Ranges map[string]*Claim
+	// Controls holds, by the words for it, something that one resource sets as a
+	// whole, and the types that set it.
+	Controls map[string]map[string]*Claim
 }
 
 // A Role is how a type is drawn.

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/diagram/architecture"
 	"github.com/refgraph/refgraph/internal/plan/providers"
@@ -87,6 +89,33 @@ func (c checker) path(entry string, types []string, path tables.Path) []string {
 	return types
 }
 
+func (c checker) claims(table *tables.Table) {
+	for typ, argument := range table.NamedBy {
+		c.argument(typ, c.matching(typ), argument, false)
+	}
+	for _, section := range append(slices.Collect(maps.Values(table.Controls)), table.Names, table.Ranges) {
+		for key, claim := range section {
+			types := c.matching(key)
+			for _, argument := range slices.Concat(claim.Key, claim.Or, claim.Within, claim.Addresses, strings.Fields(claim.Inline), slices.Collect(maps.Keys(claim.When))) {
+				for _, typ := range types {
+					c.argument(typ, []string{typ}, argument, false)
+				}
+			}
+			for _, argument := range claim.AllBut {
+				c.argument(key, types, argument, false)
+			}
+			for _, scope := range claim.In {
+				if table.Scopes[scope] == nil {
+					c.Errorf("%s: no scope %s", key, scope)
+				}
+			}
+			if (claim.Key == nil) == (claim.AllBut == nil) {
+				c.Errorf("%s needs either key or all_but", key)
+			}
+		}
+	}
+}
+
 var placeholder = regexp.MustCompile(`\{(?:([^}]*) )?([^} ]*)\}`)
 
 func (c checker) templates(entry string, types, templates []string) {
@@ -106,7 +135,8 @@ func TestTablesFitTheSchemas(t *testing.T) {
 	}
 	var names struct {
 		Providers map[string]struct {
-			Types map[string]struct{} `json:"resource_schemas"`
+			Types    map[string]struct{} `json:"resource_schemas"`
+			Provider *tfjson.Schema
 		} `json:"provider_schemas"`
 	}
 	if err := json.Unmarshal(data, &names); err != nil {
@@ -121,6 +151,12 @@ func TestTablesFitTheSchemas(t *testing.T) {
 				c.types = slices.Sorted(maps.Keys(names.Providers["registry.terraform.io/"+source].Types))
 			}
 			table := tables.Of(prefix)
+			if own := names.Providers["registry.terraform.io/"+source].Provider; own != nil {
+				configuration := checker{T: t, block: func(string) *schema.Block { return schema.NewBlock(own.Block) }}
+				for _, argument := range slices.Concat(slices.Collect(maps.Values(table.Scopes))...) {
+					configuration.argument("scopes", []string{prefix}, argument, false)
+				}
+			}
 			for _, key := range table.Data {
 				c.matching(key)
 			}
@@ -130,6 +166,7 @@ func TestTablesFitTheSchemas(t *testing.T) {
 					c.argument(key, types, argument, true)
 				}
 			}
+			c.claims(table)
 			for key, entry := range table.Types() {
 				types := c.matching(key)
 				for _, argument := range slices.Concat(entry.Identity, entry.Ignore) {
