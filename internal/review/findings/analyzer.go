@@ -32,7 +32,7 @@ var (
 	ofCode = []analyzer{brokenReads, brokenInterfaces, newErrors}
 	// ofPlan holds those that run for each plan, by what became of its environment.
 	ofPlan = map[syntaxdiff.Action][]analyzer{
-		syntaxdiff.Changed: {otherState, losses, shifts, lostKeys, replacements, protected, clashes, handovers},
+		syntaxdiff.Changed: {otherState, losses, shifts, lostKeys, forgottenMoves, replacements, protected, clashes, handovers},
 		syntaxdiff.Added:   {clashes},
 		syntaxdiff.Removed: {abandoned},
 	}

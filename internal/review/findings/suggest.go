@@ -19,6 +19,8 @@ type moveTrial struct {
 	// inModule says that the blocks hold for every caller, as the old addresses
 	// can no longer exist. Other blocks go in the root.
 	inModule bool
+	// byInstance says that other blocks move some of the instances, so that none can move them all.
+	byInstance bool
 
 	pairs []config.Move
 	// destroyed is an instance that is destroyed although it was moved.
@@ -292,7 +294,7 @@ func (t *moveTrial) dropDestroyed(result *plan.Plan) bool {
 // blocks writes the pairs for the innermost module that can hold them: one of
 // the repository's own, whose instances all need the same.
 func (t *moveTrial) blocks(root *config.Tree) []movedBlock {
-	keepsKeys := len(t.pairs) == len(t.lost) && !slices.ContainsFunc(t.pairs, func(m config.Move) bool { return m.From.Key != m.To.Key })
+	keepsKeys := !t.byInstance && len(t.pairs) == len(t.lost) && !slices.ContainsFunc(t.pairs, func(m config.Move) bool { return m.From.Key != m.To.Key })
 	depth := 0
 	if t.inModule {
 		depth = t.depth()
@@ -315,8 +317,4 @@ func (t *moveTrial) blocks(root *config.Tree) []movedBlock {
 	return nil
 }
 
-func (b movedBlock) hasUnknownKey() bool {
-	return slices.ContainsFunc([]addrs.Object{b.From, b.To}, func(o addrs.Object) bool {
-		return o.Key == addrs.AnyKey{} || slices.ContainsFunc(o.Module, func(call addrs.Call) bool { return call.Key == addrs.AnyKey{} })
-	})
-}
+func (b movedBlock) hasUnknownKey() bool { return hasUnknownKey(b.From) || hasUnknownKey(b.To) }
