@@ -18,6 +18,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/lang/filerefs"
+	"github.com/refgraph/refgraph/internal/lang/funcs"
 	"github.com/refgraph/refgraph/internal/lang/trace"
 )
 
@@ -240,4 +241,19 @@ func Sorted(ds graph.Diagnostics) graph.Diagnostics {
 	}
 	slices.SortStableFunc(ds, compare)
 	return slices.CompactFunc(ds, func(a, b graph.Diagnostic) bool { return compare(a, b) == 0 })
+}
+
+// IsVolatile reports whether a module or a template may call a function that gives another value in every plan.
+func (r *Root) IsVolatile() bool {
+	for t := range r.Config.Root.Resolved() {
+		renders := func(f *trace.FileCall) bool { return r.namer.RendersVolatile(f, t) }
+		if slices.ContainsFunc(funcs.Volatile(), t.Module.Calls) {
+			return true
+		}
+		hasTemplates := t.Module.Calls("templatefile") || t.Module.Calls("templatestring")
+		if hasTemplates && slices.ContainsFunc(trace.For(t.Module, r.Values.Schemas).FileCalls(), renders) {
+			return true
+		}
+	}
+	return false
 }

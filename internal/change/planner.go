@@ -163,7 +163,7 @@ func (p planner) graphsExplain(e *Environment) bool {
 	}
 	sameRun := e.isRunAlike() && slices.Equal(e.Base.Environment.VarFiles, e.Head.Environment.VarFiles)
 	sameCode := !p.Base.Root.ModuleVaries && !p.Head.Root.ModuleVaries && !hasComputedSource(p.Base, p.Head) // in every environment
-	return sameRun && sameCode && !p.reached.restructured && !slices.ContainsFunc(p.Head.Root.Config.Modules, eval.IsVolatile)
+	return sameRun && sameCode && !p.reached.restructured && !p.Head.Root.IsVolatile()
 }
 
 // actionsOf returns those on resources, and those on unresolved modules and provider configurations.

@@ -26,7 +26,7 @@ type rendering struct{ template, call config.Expr }
 // renderFiles follows the templates that a name stands for. A name of which
 // nothing is known stands for every file already.
 func (r *reader) renderFiles(name FileName, f *trace.FileCall, within string) {
-	if name.Guess && path.Base(name.Path) == "**" {
+	if isAnyFile(name) {
 		return
 	}
 	for _, match := range r.match(name) {
@@ -39,6 +39,8 @@ func (r *reader) renderFiles(name FileName, f *trace.FileCall, within string) {
 		}
 	}
 }
+
+func isAnyFile(name FileName) bool { return name.Guess && path.Base(name.Path) == "**" }
 
 // renderString follows the templates that templatestring can be given, as far as their text is known.
 func (r *reader) renderString(s search, f *trace.FileCall, within string) {
