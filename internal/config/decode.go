@@ -3,6 +3,7 @@ package config
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -13,13 +14,16 @@ import (
 // decode fills in an object from its merged block.
 func (m *merger) decode(o *Object) {
 	body := o.Written
+	o.Ephemeral = o.Kind == addrs.Ephemeral
 	switch o.Kind {
 	case addrs.Variable:
-		o.Variable, o.Sensitive = newVariable(body), isBool(body.Expr("sensitive"), true)
+		o.Variable = newVariable(body)
+		o.decodeDeclaredValue()
 		o.addBlocks(Precondition, nil, body, "validation")
 		m.addUnknown(o, nil, body.Without("type", "default", "description", "sensitive", "nullable", "ephemeral", "deprecated", "const", "validation"))
 	case addrs.Output:
-		o.Value, o.Sensitive = m.required(o, "value"), isBool(body.Expr("sensitive"), true)
+		o.Value = m.required(o, "value")
+		o.decodeDeclaredValue()
 		m.decodeDependsOn(o)
 		o.addBlocks(Precondition, nil, body, "precondition")
 		m.addUnknown(o, nil, body.Without("value", "type", "description", "sensitive", "ephemeral", "deprecated", "depends_on", "precondition"))
@@ -33,6 +37,15 @@ func (m *merger) decode(o *Object) {
 		m.decodeCall(o)
 	case addrs.Resource, addrs.Data, addrs.Ephemeral, addrs.Action:
 		m.decodeResource(o)
+	}
+}
+
+// decodeDeclaredValue reads what a variable and an output can both say of their value.
+func (o *Object) decodeDeclaredValue() {
+	o.Sensitive = isBool(o.Written.Expr("sensitive"), true)
+	o.Ephemeral = isBool(o.Written.Expr("ephemeral"), true)
+	if declared := o.Written.Expr("type"); declared != nil {
+		o.constraint = sync.OnceValue(func() Constraint { return ConstraintOf(declared) })
 	}
 }
 
@@ -122,7 +135,7 @@ func (m *merger) decodeCall(o *Object) {
 			o.Call.Providers[m.providerName(o, key)] = m.providerName(o, item.ValueExpr)
 		}
 	}
-	args := arguments(body, "source", "version", "count", "for_each", "providers", "depends_on", "lifecycle")
+	args := arguments(body, "source", "version", "count", "for_each", "providers", "depends_on", "lifecycle", "ignore_nested_deprecations")
 	o.Args.Attrs = args.Attrs
 	m.addUnknown(o, nil, Body{Blocks: args.Blocks})
 }
@@ -154,7 +167,8 @@ func (m *merger) decodeLifecycle(o *Object, body Body) {
 			o.addExpr(Setting, prefix.Join(addrs.Name(a.Name)), a.Expr, a.Range)
 		}
 	}
-	o.PreventDestroy = isBool(body.Expr("prevent_destroy"), true)
+	o.PreventDestroy = body.Expr("prevent_destroy")
+	o.Destroy = body.Expr("destroy")
 	o.CreateBeforeDestroy = isBool(body.Expr("create_before_destroy"), true)
 	m.addUnknown(o, prefix, body.Without(constants...).
 		Without("enabled", "precondition", "postcondition", "replace_triggered_by", "action_trigger", "ignore_changes"))

@@ -28,14 +28,26 @@ type Object struct {
 	Inserted []Meta
 
 	// Provider is the configuration that a resource uses, such as "aws.east".
-	Provider                            string
-	PreventDestroy, CreateBeforeDestroy bool
-	Sensitive                           bool   // of a variable or an output
-	InCheck                             string // the check that a data source is scoped to
+	Provider                string
+	PreventDestroy, Destroy Expr // of its lifecycle; nil where omitted
+	CreateBeforeDestroy     bool
+	Sensitive               bool   // of a variable or an output
+	Ephemeral               bool   // of a variable, an output or an ephemeral resource
+	InCheck                 string // the check that a data source is scoped to
 
 	Variable *Variable
 	Call     *Call
 	Target   addrs.Object // of an import; computed keys are wildcards
+
+	constraint func() Constraint // nil where there is no such argument
+}
+
+// Constraint returns the type that a variable or an output declares. It is dynamic for any other object.
+func (o *Object) Constraint() Constraint {
+	if o.constraint == nil {
+		return ConstraintOf(nil)
+	}
+	return o.constraint()
 }
 
 // Repeated reports whether the object's instances have keys.

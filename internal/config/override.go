@@ -84,7 +84,7 @@ func names(b Body) []string {
 
 // plainNames returns the names that mean the same inside a _ block and outside.
 func plainNames(b Body) []string {
-	return names(b.Without("count", "for_each", "provider", "providers", "depends_on", "source", "version", "alias", "lifecycle", "provisioner", "connection"))
+	return names(b.Without("count", "for_each", "provider", "providers", "depends_on", "source", "version", "alias", "lifecycle", "provisioner", "connection", "ignore_nested_deprecations"))
 }
 
 func escapedArgs(b Body) (escaped Body) {

@@ -2,7 +2,6 @@ package config
 
 import (
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
@@ -15,9 +14,6 @@ type Variable struct {
 	TypeExpr Expr // nil where omitted
 	Default  Expr // nil where required
 	Nullable bool
-
-	// Constraint decodes the type on first use.
-	Constraint func() Constraint
 }
 
 // A Constraint is a declared type.
@@ -28,9 +24,7 @@ type Constraint struct {
 }
 
 func newVariable(body Body) *Variable {
-	v := &Variable{TypeExpr: body.Expr("type"), Default: body.Expr("default"), Nullable: !isBool(body.Expr("nullable"), false)}
-	v.Constraint = sync.OnceValue(func() Constraint { return ConstraintOf(v.TypeExpr) })
-	return v
+	return &Variable{TypeExpr: body.Expr("type"), Default: body.Expr("default"), Nullable: !isBool(body.Expr("nullable"), false)}
 }
 
 // ConstraintOf decodes a type expression, which may be nil.

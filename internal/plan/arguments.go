@@ -114,6 +114,8 @@ func (c *comparison) argument(path addrs.Path, name string, before, after map[st
 	at, old, now, field := path.Join(addrs.Name(name)), valueIn(before, name), valueIn(after, name), facts.Field(name)
 	switch isSame := same(old, now, field != nil && field.Type == cty.DynamicPseudoType); {
 	case field != nil && field.Inert && (!field.WriteOnly || old.IsNull() == now.IsNull()):
+	case !isSame && old.IsNull() && now.IsNull(): // of two types
+		c.found = append(c.found, Argument{Path: at, Before: old, After: now, Certain: true, Replaces: schema.Never})
 	case !isSame && field != nil && field.Block != nil:
 		c.blocks(at, old, now, field)
 	case !isSame:

@@ -19,9 +19,18 @@ func (p *planner) readLater(in *eval.Instance) bool {
 }
 
 // waits follows depends_on, a module's too. For a data source, a reference
-// straight to a managed resource counts as one.
+// straight to a managed resource counts as one, and with a precondition or a
+// postcondition, so does all that it comes after.
 func (p *planner) waits(d config.Declaration) bool {
-	return slices.ContainsFunc(references(d), func(r config.Declaration) bool { return r.Kind == addrs.Resource && p.changes(r) }) || p.dependsOnChange(d)
+	if hasConditions(d.Object) {
+		return p.changesUpstream(d)
+	}
+	direct := used(d.Tree, d.Tree.Module.Uses(d.Object))
+	return slices.ContainsFunc(direct, func(r config.Declaration) bool { return r.Kind == addrs.Resource && p.changes(r) }) || p.dependsOnChange(d)
+}
+
+func hasConditions(o *config.Object) bool {
+	return o.HasMeta(config.Precondition) || o.HasMeta(config.Postcondition)
 }
 
 // dependsOnChange reports whether an object's depends_on, or that of a call above it, names what changes.
@@ -63,31 +72,9 @@ func (p *planner) changesUpstream(d config.Declaration) bool {
 		return found
 	}
 	p.pending[d] = false
-	next := references(d)
-	switch o := d.Object; {
-	case d.IsLeaf():
-		found = p.changes(d)
-	case o.Call != nil:
-		child := d.Child()
-		for _, inner := range child.Module.Objects {
-			next = append(next, child.Declares(inner))
-		}
-	case o.Kind == addrs.Variable && d.Tree.Parent != nil:
-		if a := d.Tree.Call.Args.Attr(o.Name.Name); a != nil {
-			next = referencesIn(d.Tree.Parent, config.Body{Attrs: []*config.Attr{a}}, false)
-		}
-	}
-	found = found || slices.ContainsFunc(next, p.changesUpstream)
+	found = d.IsLeaf() && p.changes(d) || slices.ContainsFunc(comesAfter(d), p.changesUpstream)
 	p.pending[d] = found
 	return found
-}
-
-func references(d config.Declaration) []config.Declaration {
-	body := d.Written.Without("provisioner", "connection", "lifecycle", "validation")
-	if d.Kind == addrs.Local {
-		body.Attrs = []*config.Attr{{Expr: d.Value}}
-	}
-	return referencesIn(d.Tree, body, false)
 }
 
 // referencesIn takes a module's output for the output alone, unless wholeCalls is set.

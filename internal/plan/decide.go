@@ -7,6 +7,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/config/convention"
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 )
@@ -107,7 +108,7 @@ func (p *planner) update(old *prior, in *eval.Instance) decision {
 	switch {
 	case c.Action == Move && c.Previous == nil:
 		d.change = nil
-	case c.Action == Replace && c.Certain:
+	case c.Action == Replace && c.Certain, renewsInPlace(c):
 		d.Effect = eval.Created
 	case c.Action == Replace || c.Reason == NoFacts:
 		d.Effect = eval.MaybeCreated
@@ -117,8 +118,16 @@ func (p *planner) update(old *prior, in *eval.Instance) decision {
 		d.Effect = eval.MaybeUpdated
 	}
 	c.Certain = c.Certain && in.Certain
-	c.Protected = c.Action == Replace && (in.Object.PreventDestroy || old.Object.PreventDestroy)
+	p.applyLifecycle(c, in.Object)
 	return d
+}
+
+// renewsInPlace reports whether terraform_data gets a new id though it is only
+// updated, as it does when the null in its triggers_replace has another type.
+func renewsInPlace(c *Change) bool {
+	return c.Action == Update && convention.IsBuiltIn(c.Address.Type) && slices.ContainsFunc(c.Arguments, func(a Argument) bool {
+		return a.Certain && a.Name() == "triggers_replace"
+	})
 }
 
 // actionFor returns Move, which is certain, where no argument differs.
@@ -153,34 +162,6 @@ func (p *planner) remove(old *prior) *decision {
 	case !c.Certain:
 		c.Reason = UnknownKeys
 	}
-	c.Protected = c.Action == Delete && (old.Object.PreventDestroy || isDeclared && declared.PreventDestroy)
+	p.applyLifecycle(c, declared.Object)
 	return &decision{change: c}
-}
-
-// applyRemoved honours a removed block for the instance, or for a module above
-// it. Where the block does not say, Terraform destroys and OpenTofu forgets.
-func (p *planner) applyRemoved(c *Change) {
-	t := p.headTree
-	for depth := 0; t != nil && t.Module != nil; depth++ {
-		for _, removal := range t.Module.Removed {
-			from := Under(t.Addr, removal.From)
-			if len(from.Module) > len(c.Address.Module) || !from.Overlaps(CallAt(c.Address, len(from.Module))) {
-				continue
-			}
-			destroy := cty.DynamicVal
-			if removal.Destroy != nil {
-				destroy, _ = p.Head.Evaluate(t, removal.Destroy).Unmark()
-			}
-			if destroy.RawEquals(cty.False) {
-				c.Action = Forget
-			} else if !destroy.RawEquals(cty.True) {
-				c.Certain = false
-			}
-			return
-		}
-		if depth == len(c.Address.Module) {
-			return
-		}
-		t = t.Children[c.Address.Module[depth].Name]
-	}
 }

@@ -11,7 +11,9 @@ import (
 type sample struct {
 	locals    [2]expression
 	resources []resource
-	spelling  int // chooses among the spellings of every expression
+	spelling  int  // chooses among the spellings of every expression
+	ephemeral bool // whether var.secret is
+	checked   int  // the resource that a data source's condition reads, or -1
 }
 
 // An expression is a form and its operands. A form's spellings, which all give
@@ -37,6 +39,7 @@ type resource struct {
 	expansion      expansion
 	size           int // chooses the count or the for_each
 	boxed          bool
+	mapped         bool // its input is always a map
 	input, trigger expression
 	ignore         string
 	replacedBy     int // an earlier resource, or -1
@@ -53,7 +56,20 @@ var (
 
 	texts = []string{`"x"¦lower("X")`, `"y"¦"${"y"}"`, `"8"¦tostring(4 + 4)`, "var.text", `upper(var.text)`, "§key", "§local", "§id"}
 	// composed holds forms that make a string of strings, and structures those that make anything.
-	composed   = []string{`"${%s}-${%s}"¦format("%%s-%%s", %s, %s)¦join("-", [%s, %s])`, `(var.flag ? %s : %s)¦(!var.flag ? %[2]s : %[1]s)`, `jsonencode({ a = %s, b = %s })¦jsonencode({ b = %[2]s, a = %[1]s })`}
+	composed = []string{`"${%s}-${%s}"¦format("%%s-%%s", %s, %s)¦join("-", [%s, %s])`, `(var.flag ? %s : %s)¦(!var.flag ? %[2]s : %[1]s)`, `jsonencode({ a = %s, b = %s })¦jsonencode({ b = %[2]s, a = %[1]s })`}
+	// blind holds those in which a real plan does not see through what is known only after apply.
+	blind = []string{
+		`try({ a = %s, b = %s }, {}).a`, `(can(%s) ? %s : "no")`, `compact([%s, %s])[0]`, `(%s != "" ? %[2]s : %[2]s)`,
+		`[for x in [%s, %s] : x if x != ""][0]`, `[for x in [%s, %s] : x if x != null][0]`, `(try(%s, null) == null ? "no" : %s)`,
+		`lookup({ a = %s, b = %s }, "a", "")`, `coalesce(%s, %s)`, `matchkeys([%s, %s], [1, 2], [1])[0]`,
+	}
+	// typed holds values whose type is all that tells them apart, or comes from another branch.
+	typed = []string{
+		"null", "tostring(null)", "tonumber(null)", "(var.flag ? 8 : null)", `(var.flag ? "8" : null)`, "{ a = null }", "{ a = tostring(null) }",
+		`(var.flag ? var.n : "none")`, "(var.flag ? var.n : 0)", `(var.flag ? ["a"] : ["b"])`, `(var.flag ? ["a"] : [])`, `(var.flag ? var.names : [])`,
+		"ephemeralasnull(var.secret)", "ephemeralasnull({ a = var.secret, b = 1 })", `ephemeralasnull(var.flag ? "a" : var.secret)`,
+	}
+	mappings   = []string{`tomap({ a = %s, b = %s })`, `tomap({ a = "${%s}-${%s}", b = "b" })`}
 	structures = []string{`{ a = %s, b = %s }¦merge({ a = %s }, { b = %s })`, `[%s, %s]¦concat([%s], [%s])`, `{ a = %s, b = [%s] }`}
 )
 
@@ -64,7 +80,7 @@ func pick[T any](g generator, choices ...T) T { return choices[g.IntN(len(choice
 // text returns a string that may read the resources before one, or none and no local where that is -1.
 func (g generator) text(before, depth int) expression {
 	if depth > 0 && g.IntN(3) == 0 {
-		return expression{form: pick(g, composed...), operands: []expression{g.text(before, depth-1), g.text(before, depth-1)}}
+		return expression{form: pick(g, pick(g, composed, blind)...), operands: []expression{g.text(before, depth-1), g.text(before, depth-1)}}
 	}
 	switch form := pick(g, texts...); {
 	case form == "§id" && before > 0:
@@ -78,7 +94,9 @@ func (g generator) text(before, depth int) expression {
 }
 
 func (g generator) value(before int) expression {
-	switch n := g.IntN(10); {
+	switch n := g.IntN(12); {
+	case n >= 10:
+		return expression{form: pick(g, typed...)}
 	case n == 0:
 		return expression{form: pick(g, "null", "8", "var.n", "var.names", `tolist(["a"])`, `["a"]`)}
 	case n < 4 && before > 0:
@@ -89,8 +107,20 @@ func (g generator) value(before int) expression {
 	return g.text(before, 2)
 }
 
+// input returns a value for the input of a resource.
+func (g generator) input(r resource, i int) expression {
+	switch {
+	case !r.mapped:
+		return g.value(i)
+	case g.IntN(3) == 0:
+		return expression{form: `tomap({ b = "b" })`}
+	}
+	return expression{form: pick(g, mappings...), operands: []expression{g.text(i, 0), g.text(i, 0)}}
+}
+
 func (g generator) resource(i int) resource {
-	r := resource{name: fmt.Sprint("r", i), expansion: pick(g, single, single, counted, keyed), size: g.IntN(len(counts)), input: g.value(i), trigger: expression{form: "null"}}
+	r := resource{name: fmt.Sprint("r", i), expansion: pick(g, single, single, counted, keyed), size: g.IntN(len(counts)), mapped: g.IntN(6) == 0, trigger: expression{form: "null"}}
+	r.input = g.input(r, i)
 	if g.IntN(3) == 0 {
 		r.trigger = g.value(i)
 	}
@@ -100,6 +130,9 @@ func (g generator) resource(i int) resource {
 
 func (g generator) lifecycle(r *resource, i int) {
 	r.ignore = pick(g, "", "", "", "", "[input]", "[input.a]", "[triggers_replace]", "all")
+	if r.mapped {
+		r.ignore = pick(g, "[input.a]", `[input["a"]]`)
+	}
 	r.replacedBy, r.replacedAt = -1, pick(g, "", "", ".id", ".input", ".output")
 	if i > 0 && g.IntN(3) == 0 {
 		r.replacedBy = g.IntN(i)
@@ -112,6 +145,8 @@ func (g generator) pair() (base, head sample) {
 	for i := range 2 + g.IntN(4) {
 		base.resources = append(base.resources, g.resource(i))
 	}
+	base.ephemeral = g.IntN(2) == 0
+	base.checked = pick(g, -1, -1, g.IntN(len(base.resources)))
 	head = base
 	head.resources = slices.Clone(base.resources)
 	for range 1 + g.IntN(3) {
@@ -122,9 +157,9 @@ func (g generator) pair() (base, head sample) {
 
 func (g generator) edit(s *sample) {
 	i := g.IntN(len(s.resources))
-	switch r := &s.resources[i]; g.IntN(12) {
+	switch r := &s.resources[i]; g.IntN(14) {
 	case 0, 1:
-		r.input = g.value(i)
+		r.input = g.input(*r, i)
 	case 2:
 		r.trigger = g.value(i)
 	case 3:
@@ -145,6 +180,10 @@ func (g generator) edit(s *sample) {
 		s.resources = append(s.resources, g.resource(len(s.resources)))
 	case 11:
 		g.lifecycle(r, i)
+	case 12:
+		s.ephemeral = !s.ephemeral
+	case 13: // which makes it known only after apply to all its readers
+		s.resources[0].trigger = expression{form: `"anew"`}
 	}
 }
 
@@ -206,10 +245,29 @@ output "input" { value = terraform_data.this.input }
 output "output" { value = terraform_data.this.output }
 `
 
+// checkedRead has a data source that only its condition orders after a resource.
+const checkedRead = `locals { checked = %s }
+data "terraform_remote_state" "checked" {
+  backend = "local"
+  config  = { path = "empty.tfstate" }
+  lifecycle {
+    precondition {
+      condition     = local.checked != "never"
+      error_message = "Never."
+    }
+  }
+}
+resource "terraform_data" "reader" { input = data.terraform_remote_state.checked.outputs }
+`
+
 // source writes the sample, with the moved and removed blocks that lead to it from base.
 func (s sample) source(base sample) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%slocals {\n  l0 = %s\n  l1 = %s\n}\n", sampleVariables, s.write(s.locals[0], single), s.write(s.locals[1], single))
+	fmt.Fprintf(&b, "variable \"secret\" {\n  default = \"s\"\n  ephemeral = %t\n}\n", s.ephemeral)
+	if s.checked >= 0 {
+		fmt.Fprintf(&b, checkedRead, s.write(expression{resource: s.checked, attribute: "first id"}, single))
+	}
 	for i, r := range s.resources {
 		if !r.gone {
 			b.WriteString(s.declare(r))

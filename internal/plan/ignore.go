@@ -16,7 +16,7 @@ import (
 // ignored is what ignore_changes lists.
 type ignored struct {
 	all   bool
-	paths []addrs.Path
+	paths []hcl.Traversal // as they are written, since x.a is not x["a"] here
 }
 
 func (p *planner) ignoredBy(o *config.Object) ignored {
@@ -41,7 +41,7 @@ func ignoredIn(o *config.Object) (found ignored) {
 		entries, _ := hcl.ExprList(e)
 		for _, entry := range entries {
 			if t, diags := hcl.RelTraversalForExpr(config.Unquote(entry.(config.Expr))); !diags.HasErrors() {
-				found.paths = append(found.paths, config.PathOf(t))
+				found.paths = append(found.paths, t)
 			}
 		}
 	}
@@ -49,8 +49,10 @@ func ignoredIn(o *config.Object) (found ignored) {
 }
 
 func (ig ignored) covers(argument string) bool {
-	return ig.all || slices.ContainsFunc(ig.paths, func(path addrs.Path) bool { return path[0] == addrs.Name(argument) })
+	return ig.all || slices.ContainsFunc(ig.paths, func(path hcl.Traversal) bool { return argumentOf(path) == argument })
 }
+
+func argumentOf(path hcl.Traversal) string { return path[0].(hcl.TraverseAttr).Name }
 
 // apply returns the arguments of the head, with those of the base where they are ignored.
 func (ig ignored) apply(before, after map[string]cty.Value, facts *schema.Block) map[string]cty.Value {
@@ -61,64 +63,10 @@ func (ig ignored) apply(before, after map[string]cty.Value, facts *schema.Block)
 		after = maps.Clone(after)
 	}
 	for _, path := range ig.paths {
-		name, _ := path[0].(addrs.Name)
-		field := facts.Field(string(name))
-		isData := field != nil && field.Type == cty.DynamicPseudoType
-		after[string(name)] = restore(valueIn(before, string(name)), valueIn(after, string(name)), path[1:], isData)
+		name := argumentOf(path)
+		after[name] = restore(valueIn(before, name), valueIn(after, name), path[1:], formOf(facts.Field(name)))
 	}
 	return after
-}
-
-// restore returns after, with the part at a path taken from before. In data,
-// unlike in a provider's arguments, an object is not a map: its keys cannot come or go.
-func restore(before, after cty.Value, path addrs.Path, isData bool) cty.Value {
-	if len(path) == 0 {
-		return before
-	}
-	if !before.IsKnown() || !after.IsKnown() {
-		return after
-	}
-	old, _ := before.Unmark()
-	now, marks := after.Unmark()
-	switch step := path[0].(type) {
-	case addrs.Index:
-		if olds, nows := elementsOf(old), elementsOf(now); int(step) < min(len(olds), len(nows)) {
-			nows[step] = restore(olds[step].WithSameMarks(before), nows[step], path[1:], isData)
-			return like(now, cty.TupleVal(nows)).WithMarks(marks)
-		}
-	case addrs.Name:
-		olds, nows := membersOf(old), membersOf(now)
-		was, had := olds[string(step)]
-		is, has := nows[string(step)]
-		switch keyed := len(path) == 1 && (!isData || now.Type().IsMapType() && old.Type().IsMapType()); {
-		case had && has:
-			nows[string(step)] = restore(was.WithSameMarks(before), is, path[1:], isData)
-		case had && keyed:
-			nows[string(step)] = was.WithSameMarks(before)
-		case has && keyed:
-			delete(nows, string(step))
-		default:
-			return after
-		}
-		if len(nows) == 0 && old.IsNull() {
-			return before
-		}
-		return like(now, cty.ObjectVal(nows)).WithMarks(marks)
-	}
-	return after
-}
-
-// like returns a tuple or an object as a list or a map, if the model is one and the elements allow it.
-func like(model, v cty.Value) cty.Value {
-	switch ty := model.Type(); {
-	case ty.IsCollectionType() && v.LengthInt() == 0:
-		return cty.MapValEmpty(ty.ElementType())
-	case ty.IsListType() && cty.CanListVal(v.AsValueSlice()):
-		return cty.ListVal(v.AsValueSlice())
-	case ty.IsMapType() && cty.CanMapVal(v.AsValueMap()):
-		return cty.MapVal(v.AsValueMap())
-	}
-	return v
 }
 
 // Kept implements [eval.Planner]. A replacement takes the arguments as they are written.

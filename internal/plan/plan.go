@@ -96,8 +96,10 @@ type Change struct {
 	Action   Action
 	Certain  bool
 	Reason   Reason
-	// Protected says that it is deleted or replaced, and prevent_destroy is or was set.
-	Protected bool
+	// WasProtected and IsProtected give prevent_destroy in the base and the head, for an instance that is destroyed.
+	WasProtected, IsProtected Protection
+	// ForgetsOld says of a replacement that destroy = false leaves the old object standing.
+	ForgetsOld bool
 	// CreateBeforeDestroy says of a replacement that the new object comes first, as
 	// the resource asks or one that comes after it does.
 	CreateBeforeDestroy bool
@@ -108,6 +110,9 @@ type Change struct {
 	// Before and After are nil where there is no such instance.
 	Before, After *eval.Instance
 }
+
+// Protection returns the stronger of those in the base and the head.
+func (c *Change) Protection() Protection { return max(c.WasProtected, c.IsProtected) }
 
 // Certainty returns "certain" or "possible", as in the JSON format.
 func (c *Change) Certainty() string {

@@ -34,7 +34,7 @@ type batch struct {
 
 func newBatch(seed uint64) (b batch) {
 	g := generator{rand.New(rand.NewPCG(seed, 0))}
-	root := "-- box/main.tf --\n" + box + "-- values.tfvars --\n" +
+	root := "-- box/main.tf --\n" + box + "-- empty.tfstate --\n{\"version\": 4, \"outputs\": {}}\n-- values.tfvars --\n" +
 		fmt.Sprintf("text = %q\nn = %d\nflag = %t\nnames = %s\n", pick(g, "x", "Y", "8"), g.IntN(3), g.IntN(2) == 0, pick(g, `[]`, `["a"]`, `["b", "a"]`)) +
 		"-- main.tf --\n" + sampleVariables
 	for i := range batchSize {
@@ -65,6 +65,7 @@ func (b batch) realPlan(t *testing.T) map[string]plan.Action {
 	actions := map[string]plan.Action{}
 	for _, c := range real.ResourceChanges {
 		switch {
+		case c.Mode != tfjson.ManagedResourceMode:
 		case c.Change.Actions.Replace():
 			actions[c.Address] = plan.Replace
 		case !c.Change.Actions.NoOp():

@@ -59,22 +59,9 @@ func elementsOf(v cty.Value) (elements []cty.Value) {
 	return elements
 }
 
-// same is [eval.Same]. With typed, as for an argument that takes any type, a list is not a tuple.
+// same is [eval.Same]. With typed, as for an argument that takes any type, a list is not a tuple, nor one type of null another.
 func same(a, b cty.Value, typed bool) bool {
-	return eval.Same(a, b) && (!typed || a.IsNull() || sameTypes(a, b))
-}
-
-func sameTypes(a, b cty.Value) bool {
-	x, y := a.Type(), b.Type()
-	switch {
-	case x.Equals(y) || !a.IsKnown() || !b.IsKnown():
-		return true
-	case x.IsObjectType() && y.IsObjectType() && isPresent(a) && isPresent(b):
-		return maps.EqualFunc(membersOf(a), membersOf(b), sameTypes)
-	case x.IsTupleType() && y.IsTupleType() && isPresent(a) && isPresent(b):
-		return slices.EqualFunc(elementsOf(a), elementsOf(b), sameTypes)
-	}
-	return false
+	return eval.Same(a, b) && (!typed || eval.SameTypes(a, b))
 }
 
 // differ reports whether two values differ whatever their unknowns are. Unless
@@ -88,10 +75,10 @@ func differ(a, b cty.Value, typed bool) bool {
 	switch {
 	case !a.IsKnown() || !b.IsKnown():
 		return a.IsNull() && b.Range().DefinitelyNotNull() || b.IsNull() && a.Range().DefinitelyNotNull()
-	case a.IsNull() || b.IsNull():
-		return a.IsNull() != b.IsNull()
 	case typed && a.IsWhollyKnown() && b.IsWhollyKnown():
 		return !same(a, b, true)
+	case a.IsNull() || b.IsNull():
+		return a.IsNull() != b.IsNull()
 	case isMapping(a) && isMapping(b):
 		x, y := membersOf(a), membersOf(b)
 		return slices.ContainsFunc(namesIn(x, y), func(name string) bool {

@@ -24,10 +24,8 @@ const maxSuggestions = 100
 func (c *moduleChecker) report(d config.Diagnostic) { c.found = append(c.found, d) }
 
 func (c *moduleChecker) object(o *config.Object) {
-	if o.Variable != nil {
-		for _, d := range o.Variable.Constraint().Invalid {
-			c.report(config.Errorf("invalid-type", o.Variable.TypeExpr.Range(), "Invalid type for %s", o.Name).Because("%s", d.Detail))
-		}
+	for _, d := range o.Constraint().Invalid {
+		c.report(config.Errorf("invalid-type", o.Written.Expr("type").Range(), "Invalid type for %s", o.Name).Because("%s", d.Detail))
 	}
 	for _, use := range c.module.Uses(o) {
 		if !use.MayBeComment && (use.Meta == nil || use.Meta.Role != config.Unchecked) {

@@ -108,7 +108,9 @@ func (l *Linker) readOutputs(e graph.Edge, call *instance, traced *trace.Node) {
 		l.readEnd(e, call)
 	}
 	for _, o := range outputs {
-		inner := l.cross(traced, o, func() *trace.Node { return child.tracer.Node(o, trace.Own, path[min(1, len(path)):]) })
+		inner := l.cross(traced, o, func() *trace.Node {
+			return child.tracer.Node(o, trace.Own, trace.OutputPath(o, path[min(1, len(path)):]))
+		})
 		e.Read = l.node(l.instancesOf(child, o, nil)[0], inner)
 		l.edge(e)
 	}

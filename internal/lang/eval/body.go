@@ -29,6 +29,7 @@ type body struct {
 	attributes map[string]*memo
 	blocks     map[string]*blocks
 	whole      cty.Value
+	unset      *Term // see term
 }
 
 func newBody(f *frame, in *Instance, path addrs.Path, b config.Body, s *schema.Block, exact bool) *body {
@@ -63,7 +64,7 @@ func (b *body) attribute(name string, field *schema.Field) cty.Value {
 	if kept, ok := b.kept(name); ok {
 		v = kept
 	} else if e := b.config.Expr(name); e != nil {
-		v = b.expression(name, e)
+		v = b.throughProvider(b.expression(name, e))
 	} else if nested := b.nested(name); nested != nil {
 		return nested.read(field)
 	}
@@ -81,6 +82,14 @@ func (b *body) attribute(name string, field *schema.Field) cty.Value {
 		return ev.orDefault(v, b.computed(name, field))
 	}
 	return v
+}
+
+// throughProvider allows for a provider that gives an unknown back without what was known of it.
+func (b *body) throughProvider(v cty.Value) cty.Value {
+	if v.IsKnown() || !neverNull(v) || convention.IsBuiltIn(b.instance.Object.Type) {
+		return v
+	}
+	return b.frame.scope.ev.perhapsIfKnown(v, v)
 }
 
 // supplied returns an attribute of an instance whose value is not its configuration's.
@@ -102,7 +111,11 @@ func (b *body) supplied(name string) (cty.Value, bool) {
 	if effect == Unchanged || createdWithout {
 		return v, true
 	}
-	return b.computed(name, b.schema.Field(name)).WithMarks(marksOf(v)), true
+	computed := b.computed(name, b.schema.Field(name))
+	if effect == Updated || effect == Created {
+		computed = retyped(computed, v.Type())
+	}
+	return computed.WithMarks(marksOf(v)), true
 }
 
 func (b *body) kept(name string) (cty.Value, bool) {
@@ -219,10 +232,19 @@ func (b *body) arguments() map[string]cty.Value {
 			values[block.Type] = b.nested(block.Type).configured(b.schema.Field(block.Type))
 		}
 	}
-	if b.instance.Object.Call == nil { // to a module, null is not the same as no argument
-		maps.DeleteFunc(values, func(_ string, v cty.Value) bool { return v.IsNull() })
+	for name, v := range values {
+		values[name] = b.frame.scope.ev.asPlanned(v)
 	}
+	maps.DeleteFunc(values, func(_ string, v cty.Value) bool { return b.isAbsent(v) })
 	return values
+}
+
+// isAbsent reports whether a value is the same as no argument. To a module no null
+// is, and to terraform_data only one without a type.
+func (b *body) isAbsent(v cty.Value) bool {
+	o := b.instance.Object
+	keepsType := convention.IsBuiltIn(o.Type) && v.Type() != cty.DynamicPseudoType
+	return v.IsNull() && o.Call == nil && !keepsType
 }
 
 // RangeOf returns where an argument, or the first block of a type, is written.

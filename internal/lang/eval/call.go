@@ -17,16 +17,7 @@ func (f *frame) call(e *hclsyntax.FunctionCallExpr) (cty.Value, error) {
 	case name == "try" && !e.ExpandFinal:
 		return f.try(e.Args)
 	case name == "can" && len(e.Args) == 1:
-		v, certain, err := f.attempt(e.Args[0])
-		switch {
-		case errors.Is(err, errFailed):
-			return cty.False, nil
-		case err != nil:
-			return v, err
-		case !certain:
-			return ev.blockedCall(cty.Bool, name, v), nil
-		}
-		return cty.True, nil
+		return f.can(e.Args[0])
 	case name == "convert" && len(e.Args) == 2:
 		v, err := f.eval(e.Args[0])
 		if err != nil {
@@ -57,52 +48,6 @@ func (f *frame) call(e *hclsyntax.FunctionCallExpr) (cty.Value, error) {
 		args = append(args, v.WithMarks(marks))
 	}
 	return f.apply(e, args)
-}
-
-func (f *frame) try(args []config.Expr) (cty.Value, error) {
-	var candidates []cty.Value
-	failure := error(errFailed)
-	for _, arg := range args {
-		v, certain, err := f.attempt(arg)
-		if errors.Is(err, errFailed) {
-			failure = err
-			continue
-		} else if err != nil {
-			return v, err
-		}
-		candidates = append(candidates, v)
-		if certain {
-			break
-		}
-	}
-	switch len(candidates) {
-	case 0:
-		return cty.NilVal, failure
-	case 1:
-		return candidates[0], nil
-	}
-	return f.scope.ev.blockedCall(cty.DynamicPseudoType, "try", candidates...).WithMarks(marksOf(candidates...)), nil
-}
-
-// attempt also reports whether success is certain: an operation that an unknown
-// blocks may yet fail.
-func (f *frame) attempt(e config.Expr) (v cty.Value, certain bool, err error) {
-	ev := f.scope.ev
-	blocked := ev.blocked
-	v, err = f.eval(e)
-	// After a bug, even a reference may stand for something that fails.
-	unblocked := ev.blocked == blocked && len(ev.bugs) == 0
-	if err != nil || unblocked {
-		return v, err == nil, err
-	}
-	switch config.Unwrap(e).(type) {
-	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr:
-		return v, v.IsKnown(), nil
-	}
-	if err = ev.weigh(v); err != nil {
-		return v, false, err
-	}
-	return v, v.IsWhollyKnown(), nil
 }
 
 func (f *frame) apply(call *hclsyntax.FunctionCallExpr, args []cty.Value) (_ cty.Value, err error) {
@@ -154,17 +99,34 @@ func (f *frame) builtin(name string, args []cty.Value) (cty.Value, error) {
 	passesOneOn := function.Flow == funcs.Unwraps || function.Flow == funcs.FirstPresent
 	if !known || function.Shallow && passesOneOn {
 		if v, ok := ev.partial(name, args); ok {
-			return v, nil
+			return ev.asCalled(function, args, v), nil
 		}
+	}
+	if function.ReplacesEphemeral && len(args) == 1 {
+		args[0] = ev.withoutEphemeral(args[0])
 	}
 	v, err := outcome(funcs.CallIn(f.module(), name, args))
 	switch {
 	case err != nil, function.OnlyMarks:
 		return v, err
 	case known && !misplacedTerm(v) && (v.IsKnown() || function.Flow.Selects()):
-		return v, nil
+		return ev.asCalled(function, args, v), nil
 	}
-	return ev.resultOf(ev.termOfCall(name, args), v), nil
+	return ev.asCalled(function, args, ev.resultOf(ev.termOfCall(name, args), v)), nil
+}
+
+// asCalled returns a function's result, less what a real plan does not know of it.
+func (ev *Evaluator) asCalled(function *funcs.Function, args []cty.Value, v cty.Value) cty.Value {
+	switch {
+	case function.Converts != cty.NilType && !v.IsKnown() && neverNull(v): // which the call forgets
+		return ev.perhapsIfKnown(v, v)
+	case !v.IsKnown():
+	case function.Strict:
+		return typedLike(v, ev.onlyIfKnown(v, args[0]))
+	case function.Flow == funcs.Slices && !args[0].IsKnown():
+		return ev.perhapsIfKnown(v, args[0])
+	}
+	return v
 }
 
 func knownWhereItLooks(function *funcs.Function, args []cty.Value) bool {

@@ -109,7 +109,7 @@ func (ev *Evaluator) orDefault(v, fallback cty.Value) cty.Value {
 	case v.IsKnown():
 		return fallback
 	}
-	if t := TermOf(v); t != nil && t.op == opCall && t.name == "default" {
+	if t := TermOf(v); t.isCall("default") {
 		return v
 	}
 	return ev.blockedCall(v.Type(), "default", v, fallback).WithMarks(marksOf(v))
@@ -163,6 +163,8 @@ func keepsTerms(before, after cty.Value) bool {
 func (ev *Evaluator) convertUnknown(v cty.Value, c config.Constraint) cty.Value {
 	ty, t := c.Type.WithoutOptionalAttributesDeep(), TermOf(v)
 	switch {
+	case t.keepsElements() && !ty.HasDynamicTypes(): // the declared type undoes it
+		return ev.convertUnknown(t.operands[0], c).WithMarks(marksOf(v))
 	case c.Defaults == nil && v.Type().Equals(ty):
 		return v
 	case ty == cty.String:

@@ -55,6 +55,9 @@ type Evaluator struct {
 	listed     int
 	selections map[selectionKey]cty.Value
 	larges     map[Contents]*large
+	awaited    map[*Term]awaited
+	// marksAwaiting says that some value has been given such a mark.
+	marksAwaiting bool
 
 	warnings []config.Diagnostic
 	warned   map[hcl.Range]bool
@@ -103,7 +106,7 @@ func (ev *Evaluator) Variable(o *config.Object) cty.Value { return ev.Root.value
 
 // Output returns the value of a root output, with nothing lazy left in it.
 func (ev *Evaluator) Output(o *config.Object) cty.Value {
-	return ev.within(o.Range, nil, func() (cty.Value, error) { return ev.force(ev.Root.value(o)) })
+	return ev.onceApplied(ev.within(o.Range, nil, func() (cty.Value, error) { return ev.force(ev.Root.value(o)) }))
 }
 
 // Evaluate returns the value of an expression that is the same in every

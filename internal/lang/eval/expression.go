@@ -80,7 +80,11 @@ func (f *frame) dispatch(e config.Expr) (cty.Value, error) {
 		if err != nil {
 			return cty.NilVal, err
 		}
-		return f.scope.ev.join(parts, cty.ValueMarks{})
+		v, err := f.scope.ev.join(parts, cty.ValueMarks{})
+		if err != nil {
+			return v, err
+		}
+		return startingWith(v, parts), nil
 	case *hclsyntax.TemplateJoinExpr:
 		marks := cty.ValueMarks{}
 		parts, err := f.collection(e.Tuple, marks)
@@ -186,4 +190,31 @@ func (ev *Evaluator) join(parts []cty.Value, marks cty.ValueMarks) (cty.Value, e
 		ev.blocked = blocked
 	}
 	return cty.UnknownVal(cty.String).RefineNotNull().WithSameMarks(term).WithMarks(marks), nil
+}
+
+// maxStart is how many bytes a real plan keeps of the start of an unknown string.
+const maxStart = 128
+
+// startingWith notes on an unknown string how it starts: with those of its parts that come before the first unknown.
+func startingWith(v cty.Value, parts []cty.Value) cty.Value {
+	if v.IsKnown() {
+		return v
+	}
+	start := ""
+	for _, part := range parts {
+		part, err := primitive(part, cty.String, cty.ValueMarks{})
+		if err != nil || !part.IsKnown() || len(start) >= maxStart {
+			break
+		}
+		start += part.AsString()
+	}
+	if start == "" {
+		return v
+	}
+	return v.Refine().StringPrefix(strings.ToValidUTF8(start[:min(len(start), maxStart)], "")).NewValue()
+}
+
+func knownStart(v cty.Value) string {
+	v, _ = v.Unmark()
+	return v.Range().StringPrefix()
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/funcs"
 )
 
 // A frame is the place where an expression is evaluated: a module's instance,
@@ -103,6 +104,8 @@ func (f *frame) reference(ref config.Reference) cty.Value {
 		return cty.StringVal(s.ev.Workspace)
 	case ref.Root == config.Terraform && ref.Attr == "workspace":
 		return retyped(s.ev.named("terraform.workspace"), cty.String)
+	case ref.Root == config.Terraform && ref.Attr == "applying":
+		return s.ev.named("terraform.applying").Mark(funcs.Ephemeral)
 	case ref.Root == config.Terraform:
 		return s.ev.named("terraform." + ref.Attr)
 	}
@@ -139,7 +142,7 @@ func (ev *Evaluator) member(v cty.Value, step hcl.Traverser) (cty.Value, error) 
 	if l, _, ok := asLazy(v); ok && key.IsKnown() && key.Type() == cty.String && !key.IsNull() {
 		v, err := l.attr(key.AsString())
 		if err != nil {
-			return v, err
+			return v, rejectionIn(marks, err)
 		}
 		return v.WithMarks(marks), nil
 	}
@@ -153,7 +156,7 @@ func (ev *Evaluator) member(v cty.Value, step hcl.Traverser) (cty.Value, error) 
 	result, diags := step.TraversalStep(plain)
 	switch {
 	case diags.HasErrors():
-		return cty.NilVal, errMember
+		return cty.NilVal, rejectionIn(marks, errMember)
 	case !v.IsKnown() || !key.IsKnown():
 		result = retyped(ev.index(v, key), result.Type())
 	}

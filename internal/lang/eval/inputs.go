@@ -121,7 +121,7 @@ func (r *inputReader) variable(name string) *config.Object {
 // text is literal for a primitive or omitted type, and an expression otherwise.
 func (r *inputReader) text(name, value, from string) {
 	var e config.Expr = &hclsyntax.LiteralValueExpr{Val: cty.StringVal(value)}
-	if o := r.variable(name); o != nil && o.Variable.TypeExpr != nil && !o.Variable.Constraint().Type.IsPrimitiveType() {
+	if o := r.variable(name); o != nil && o.Variable.TypeExpr != nil && !o.Constraint().Type.IsPrimitiveType() {
 		if parsed, err := config.ParseExpr(value, "", hcl.InitialPos); err == nil {
 			e = parsed
 		} else {
@@ -168,7 +168,7 @@ func (ev *Evaluator) CheckInputs() (diagnostics []config.Diagnostic) {
 		})
 		if invalid {
 			diagnostics = append(diagnostics, config.Errorf("invalid-value", given.Range, "Invalid value for %s in %s", o.Name, given.From).
-				Because("It needs a literal of type %s.", typeexpr.TypeString(o.Variable.Constraint().Type)))
+				Because("It needs a literal of type %s.", typeexpr.TypeString(o.Constraint().Type)))
 		}
 	}
 	return diagnostics

@@ -72,7 +72,7 @@ func (s *Scope) instance(o *config.Object, key addrs.InstanceKey) *Instance {
 		args, facts := o.Args, s.tree.Module.SchemaOf(o, s.ev.Schemas)
 		exact := facts != nil
 		if o.Call != nil {
-			args = o.Written.Without("count", "for_each", "providers", "depends_on", "lifecycle")
+			args = o.Written.Without("count", "for_each", "providers", "depends_on", "lifecycle", "ignore_nested_deprecations")
 		} else if o.Kind == addrs.Resource && s.ev.Facts != nil {
 			if table := s.ev.Facts(s.tree.Module.ProviderSource(o.Provider), o.Type); table != nil {
 				facts, exact = table, convention.IsBuiltIn(o.Type)
@@ -89,7 +89,7 @@ func (in *Instance) Schema() *schema.Block { return in.body.schema }
 
 // Arguments returns what is configured, converted where the types are known.
 // Blocks are objects, in a tuple for each type. What is null, and a type with no
-// blocks, is absent. The caller must not change the map.
+// blocks, is absent, but for a null whose type counts. The caller must not change the map.
 func (in *Instance) Arguments() map[string]cty.Value {
 	if in.arguments == nil {
 		in.arguments = in.body.arguments()
@@ -105,7 +105,10 @@ func (in *Instance) Attribute(name string) cty.Value {
 		if err != nil {
 			return v, err
 		}
-		return ev.force(v)
+		if v, err = ev.force(v); err != nil {
+			return v, err
+		}
+		return ev.asPlanned(v), nil
 	})
 }
 

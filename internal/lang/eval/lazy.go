@@ -77,22 +77,4 @@ func (ev *Evaluator) openAll(v cty.Value) (cty.Value, error) {
 	return cty.TupleVal(tuple).WithMarks(marks), nil
 }
 
-func holdsLazy(ty cty.Type) bool {
-	switch {
-	case ty.IsCollectionType():
-		return holdsLazy(ty.ElementType())
-	case ty.IsObjectType():
-		for _, attribute := range ty.AttributeTypes() {
-			if holdsLazy(attribute) {
-				return true
-			}
-		}
-	case ty.IsTupleType():
-		for _, element := range ty.TupleElementTypes() {
-			if holdsLazy(element) {
-				return true
-			}
-		}
-	}
-	return ty.IsCapsuleType()
-}
+func holdsLazy(ty cty.Type) bool { return holdsType(ty, cty.Type.IsCapsuleType) }

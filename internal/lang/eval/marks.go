@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
 )
 
@@ -79,4 +80,24 @@ func misplacedTerm(v cty.Value) bool {
 		return true
 	}
 	return false
+}
+
+// withoutEphemeral does the work of ephemeralasnull on the unknowns, which the function leaves alone.
+func (ev *Evaluator) withoutEphemeral(v cty.Value) cty.Value {
+	v, _ = cty.Transform(v, func(_ cty.Path, part cty.Value) (cty.Value, error) {
+		if part.IsKnown() {
+			return part, nil
+		}
+		if part.HasMark(funcs.Ephemeral) {
+			return ev.perhapsIfKnown(cty.NullVal(part.Type()).WithMarks(marksOf(part)), part), nil
+		}
+		holds := false
+		s := search{found: func(*Term, addrs.Path, bool) {}, passed: func(v cty.Value) { holds = holds || v.HasMark(funcs.Ephemeral) }}
+		s.value(part, true)
+		if !holds {
+			return part, nil
+		}
+		return ev.blockedCall(part.Type(), "ephemeralasnull", part).WithMarks(marksOf(part)), nil
+	})
+	return v
 }

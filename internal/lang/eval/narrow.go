@@ -98,7 +98,7 @@ func narrowed(v cty.Value) cty.Value {
 
 func (ev *Evaluator) narrowTerm(t *Term, v cty.Value) cty.Value {
 	if t.op == opConditional {
-		if Same(t.operands[1], t.operands[2]) {
+		if Same(t.operands[1], t.operands[2]) && ev.awaitedIn(t.operands[0]).cause() == nil {
 			return narrowed(t.operands[1])
 		}
 		return v
@@ -120,6 +120,9 @@ func (ev *Evaluator) selectWithin(t *Term, s selector) (cty.Value, bool) {
 	if t.op == opFor {
 		return ev.selectWithinLoop(t, s)
 	}
+	if t.keepsElements() && (s.step == nil || s.step == addrs.Shape{}) {
+		return ev.selection(t.operands[0], s), true
+	}
 	operands, moved := slices.Clone(t.operands), false
 	for i, operand := range operands {
 		if into, ok := t.passes(i, s); ok {
@@ -130,7 +133,7 @@ func (ev *Evaluator) selectWithin(t *Term, s selector) (cty.Value, bool) {
 	if !moved {
 		return cty.NilVal, false
 	}
-	return ev.unknown(cty.DynamicPseudoType, Term{op: t.op, name: t.name, operands: operands}), true
+	return ev.unknown(cty.DynamicPseudoType, Term{op: t.op, name: t.name, operands: operands, constraint: t.constraint}), true
 }
 
 func (ev *Evaluator) selectWithinLoop(t *Term, s selector) (cty.Value, bool) {
@@ -164,6 +167,8 @@ func (t *Term) passes(operand int, s selector) (selector, bool) {
 		return s.deeper(1), operand == 0
 	case t.op != opCall:
 		return s, false
+	case t.name == awaits || t.name == mayAwait || t.keepsElements():
+		return s, operand == 0
 	}
 	ignoresPositions := s.depth > 0 || s == shape
 	switch funcs.Lookup(t.name).Flow {

@@ -2,100 +2,13 @@ package eval
 
 import (
 	"errors"
-	"maps"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config"
-	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/config/convention"
 )
-
-func (f *frame) conditional(e *hclsyntax.ConditionalExpr) (cty.Value, error) {
-	marks := cty.ValueMarks{}
-	condition, err := f.evalAs(e.Condition, cty.Bool, marks)
-	if err != nil {
-		return condition, err
-	}
-	if !condition.IsKnown() {
-		return f.eitherBranch(e, condition, marks)
-	}
-	taken, other := e.TrueResult, e.FalseResult
-	if condition.False() {
-		taken, other = other, taken
-	}
-	v, err := f.eval(taken)
-	if err != nil {
-		return v, err
-	}
-	if v, err = f.unified(v, other); err != nil {
-		return v, err
-	}
-	return v.WithMarks(marks), nil
-}
-
-// eitherBranch is the result under an unknown condition.
-func (f *frame) eitherBranch(e *hclsyntax.ConditionalExpr, condition cty.Value, marks cty.ValueMarks) (cty.Value, error) {
-	a, err := f.operand(e.TrueResult)
-	if err != nil {
-		return a, err
-	}
-	b, err := f.operand(e.FalseResult)
-	if err != nil {
-		return b, err
-	}
-	if t := TermOf(condition); t != nil && t.op == opCall && t.name == "!" {
-		condition, a, b = t.operands[0], b, a
-	}
-	maps.Copy(marks, marksOf(a, b))
-	ty := cty.DynamicPseudoType
-	if a.Type().IsPrimitiveType() && a.Type() == b.Type() {
-		ty = a.Type()
-	}
-	if a.IsKnown() && b.IsKnown() && (ty != cty.DynamicPseudoType || a.IsNull() || b.IsNull()) && Same(a, b) {
-		return a.WithMarks(marks), nil
-	}
-	return f.scope.ev.unknown(ty, Term{op: opConditional, operands: []cty.Value{condition, a, b}}).WithMarks(marks), nil
-}
-
-// unified converts a conditional's result to the type that it shares with the
-// other branch, whose errors do not count.
-func (f *frame) unified(v cty.Value, other config.Expr) (cty.Value, error) {
-	ev, ty := f.scope.ev, v.Type()
-	if ty == cty.String || !v.IsKnown() || holdsLazy(ty) {
-		return v, nil
-	}
-	fuel, blocked := ev.fuel, ev.blocked
-	defer func() { ev.fuel, ev.blocked = fuel, blocked }()
-	w, err := f.eval(other)
-	if err != nil || w.Type() == cty.DynamicPseudoType {
-		w = cty.UnknownVal(evidentType(other))
-	}
-	if w.Type() == cty.DynamicPseudoType || w.Type().Equals(ty) || holdsLazy(w.Type()) || ev.weigh(cty.TupleVal([]cty.Value{v, w})) != nil {
-		return v, nil
-	}
-	converted, err := funcs.Unify(v, w)
-	if err == nil && !v.IsWhollyKnown() {
-		converted, err = ev.convert(v, config.Constraint{Type: converted.Type()})
-	}
-	if err != nil && (errors.Is(err, errBudget) || !v.IsWhollyKnown() || !w.IsWhollyKnown()) {
-		return v, nil // the types that Terraform sees may agree
-	}
-	return outcome(converted, err)
-}
-
-// evidentType is the type that an expression has whatever its operands are.
-func evidentType(e config.Expr) cty.Type {
-	switch e := config.Unwrap(e).(type) {
-	case *hclsyntax.TemplateExpr:
-		return cty.String
-	case *hclsyntax.FunctionCallExpr:
-		if ty := funcs.Lookup(config.FunctionName(e)).Converts; ty.IsSetType() {
-			return ty
-		}
-	}
-	return cty.DynamicPseudoType
-}
 
 func (f *frame) unary(e *hclsyntax.UnaryOpExpr) (cty.Value, error) {
 	marks := cty.ValueMarks{}
@@ -116,7 +29,7 @@ func (ev *Evaluator) not(v cty.Value) cty.Value {
 	if v.IsKnown() {
 		return v.Not()
 	}
-	if t := TermOf(v); t != nil && t.op == opCall && t.name == "!" {
+	if t := TermOf(v); t.isCall("!") {
 		return t.operands[0]
 	}
 	return ev.blockedCall(cty.Bool, "!", v)
@@ -174,12 +87,14 @@ func (ev *Evaluator) equal(a, b cty.Value) (_ cty.Value, err error) {
 		a, b = b, a
 	}
 	switch {
-	case b.IsNull() && (a.IsKnown() || neverNull(a)):
+	case b.IsNull() && (a.IsKnown() || neverNull(a) && !isPromisedByUs(a)):
 		return cty.BoolVal(a.IsNull()), nil
+	case b.IsNull() && neverNull(a):
+		return typedLike(cty.False, ev.onlyIfKnown(cty.False, a)), nil
 	case b.IsNull():
 		return retyped(ev.selection(a, isNull), cty.Bool), nil
-	case isBlank(a) && isNamed(b):
-		return cty.False, nil
+	case isBlank(a) && isNamed(b) && knownStart(b) == "":
+		return typedLike(cty.False, ev.onlyIfKnown(cty.False, b)), nil
 	}
 	if a, err = ev.force(a); err != nil {
 		return a, err
@@ -188,6 +103,12 @@ func (ev *Evaluator) equal(a, b cty.Value) (_ cty.Value, err error) {
 		return b, err
 	}
 	return ev.operate(hclsyntax.OpEqual, a, b)
+}
+
+// isPromisedByUs reports whether an unknown is an attribute that a real plan allows to be null, though it never is.
+func isPromisedByUs(v cty.Value) bool {
+	in := TermOf(v).Attribute().Instance
+	return in != nil && !convention.IsBuiltIn(in.Object.Type)
 }
 
 // logical gives the deciding value as soon as either side has it, even if the other fails.

@@ -22,7 +22,9 @@ func (ev *Evaluator) partial(name string, args []cty.Value) (v cty.Value, ok boo
 		v, err = ev.convert(args[0], config.Constraint{Type: function.Converts})
 	case name == "format":
 		if parts := formatParts(args, marks); parts != nil {
-			v, err = ev.join(parts, marks)
+			if v, err = ev.join(parts, marks); err == nil {
+				v = startingWith(v, parts[:1])
+			}
 		}
 	case name == "join" && len(args) == 2 && isKnownList(args[1]):
 		var parts []cty.Value
@@ -98,9 +100,6 @@ func formatParts(args []cty.Value, marks cty.ValueMarks) (parts []cty.Value) {
 	}
 	return parts
 }
-
-// IsVolatile reports whether a module calls a function that gives another value in every plan.
-func IsVolatile(m *config.Module) bool { return slices.ContainsFunc(funcs.Volatile(), m.Calls) }
 
 // termOfCall returns the term of a call that unknown arguments block, over as little of them as decides it.
 func (ev *Evaluator) termOfCall(name string, args []cty.Value) cty.Value {

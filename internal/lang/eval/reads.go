@@ -79,12 +79,16 @@ type search struct {
 	shown   bool                          // only what may be printed
 	chosen  func(*Term) (cty.Value, bool) // may be nil
 	found   func(t *Term, path addrs.Path, certain bool)
-	seen    map[*Term]bool // whether it was reached for certain
+	passed  func(cty.Value) // sees each value on the way; may be nil
+	seen    map[*Term]bool  // whether it was reached for certain
 }
 
 func (s *search) value(v cty.Value, certain bool) {
 	if v == cty.NilVal || s.shown && Hidden(v) {
 		return
+	}
+	if s.passed != nil {
+		s.passed(v)
 	}
 	if l, _, ok := asLazy(v); ok {
 		if b, isBody := l.(*body); isBody {
@@ -156,7 +160,7 @@ func (t *Term) role(operand int) (isResult, always bool) {
 		switch flow := funcs.Lookup(t.name).Flow; {
 		case flow == funcs.Counts || t.name == "==":
 			return false, false
-		case t.name == "default" || t.name == "filled":
+		case t.name == "default" || t.name == "filled" || t.name == awaits || t.name == mayAwait:
 			return operand == 0, true
 		case flow == funcs.LooksUp:
 			return operand != 1, false
@@ -167,48 +171,6 @@ func (t *Term) role(operand int) (isResult, always bool) {
 		}
 	}
 	return true, true
-}
-
-// Pending reports whether a real plan would show part of v as "known after
-// apply", because it comes from an instance that ev's planner makes anew.
-func (ev *Evaluator) Pending(v cty.Value) bool { return ev.pending(v, map[*Term]bool{}) }
-
-func (ev *Evaluator) pending(v cty.Value, seen map[*Term]bool) bool {
-	some := func(values []cty.Value) bool {
-		return slices.ContainsFunc(values, func(v cty.Value) bool { return ev.pending(v, seen) })
-	}
-	t := TermOf(v)
-	if t == nil {
-		v, _ = v.Unmark()
-		return v.IsKnown() && !v.IsNull() && v.CanIterateElements() && some(v.AsValueSlice())
-	}
-	if seen[t] || t.ev != ev {
-		return false
-	}
-	seen[t] = true
-	switch t.op {
-	case opAttribute:
-		return ev.Planner != nil && ev.Planner.KnownAfterApply(t.attribute)
-	case opTemplate, opSet:
-		return some(t.operands)
-	case opSelection, opConversion:
-		keepsAll := t.op == opConversion && t.constraint.Type.IsCollectionType() && t.constraint.Type.ElementType().IsPrimitiveType()
-		return (keepsAll || t.isPartOfAttribute()) && some(t.operands[:1])
-	case opCall:
-		function := funcs.Lookup(t.name)
-		if function.PropagatesFirst {
-			return some(t.operands[:1])
-		}
-		return function.Propagates && some(t.operands)
-	}
-	return false
-}
-
-func (t *Term) isPartOfAttribute() bool {
-	for t != nil && (t.op == opSelection || t.op == opConversion) {
-		t = TermOf(t.operands[0])
-	}
-	return t != nil && t.op == opAttribute
 }
 
 // Parts returns the known and unknown parts of a string that a template made, and else v alone.

@@ -6,6 +6,8 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
+	"github.com/refgraph/refgraph/internal/text"
 )
 
 // A Scope is one instance of a module.
@@ -55,14 +57,14 @@ func (s *Scope) value(o *config.Object) cty.Value {
 	case o.Variable != nil:
 		inputs = func() []cty.Value { return s.variableInputs(o) }
 	case o.Value != nil:
-		inputs = func() []cty.Value { return (&frame{scope: s}).inputs(o.Value) }
+		inputs = func() []cty.Value { return s.valueInputs(o) }
 	}
 	v := m.get(s.ev, o.Range, inputs, func() (cty.Value, error) {
 		switch {
 		case o.Variable != nil:
 			return s.variable(o)
 		case o.Value != nil:
-			return (&frame{scope: s}).eval(o.Value)
+			return s.declaredValue(o)
 		case s.ev.early || o.Kind == addrs.Output:
 			return cty.DynamicVal, nil
 		}
@@ -75,13 +77,40 @@ func (s *Scope) value(o *config.Object) cty.Value {
 		v = v.Mark(sensitiveInOther)
 		m.value = v
 	}
+	if o.Ephemeral {
+		v = v.Mark(funcs.Ephemeral)
+		m.value = v
+	}
 	return v
+}
+
+// declaredValue evaluates a local, or an output as its type has it.
+func (s *Scope) declaredValue(o *config.Object) (cty.Value, error) {
+	v, err := (&frame{scope: s}).eval(o.Value)
+	if err != nil {
+		return v, err
+	}
+	return s.ev.conform(v, o.Constraint())
+}
+
+func (s *Scope) valueInputs(o *config.Object) []cty.Value {
+	inputs := (&frame{scope: s}).inputs(o.Value)
+	if declared := o.Written.Expr("type"); declared != nil {
+		inputs = append(inputs, s.literals().inputs(declared)...)
+	}
+	return inputs
 }
 
 // collection returns the instances of a resource or a module call: one object,
 // a tuple for count, or an object of objects for for_each.
 func (s *Scope) collection(o *config.Object) (cty.Value, error) {
 	instances := s.Instances(o)
+	if s.hasNoOutputs(o) && (!instances.Known || instances.Count > 0) {
+		u := unknowns.Unknown{Kind: unknowns.Tool, Name: o.Name.String(), Range: o.Range}
+		u.Summary = text.Sentencef("%s has no outputs, so Terraform finds its instances and OpenTofu finds none", u.Name)
+		u.Remedy = text.Sentencef("Give the module an output.")
+		return UnknownOf(u, u.Name, instances.domain(s.ev)), nil
+	}
 	if !instances.Known {
 		return s.unknownCollection(o, instances), nil
 	}
@@ -107,6 +136,15 @@ func (s *Scope) collection(o *config.Object) (cty.Value, error) {
 		return cty.ObjectVal(object), nil
 	}
 	return none, nil
+}
+
+// hasNoOutputs reports whether o is a repeated call of a module without any.
+func (s *Scope) hasNoOutputs(o *config.Object) bool {
+	if o.Call == nil || !o.Repeated() {
+		return false
+	}
+	m := s.tree.Children[o.Name.Name].Module
+	return m != nil && len(m.OfKind(addrs.Output)) == 0
 }
 
 // unknownCollection is a loop over the unknown keys, in which one instance stands for all.

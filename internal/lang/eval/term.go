@@ -21,7 +21,7 @@ type Term struct {
 	later func() []cty.Value
 
 	selector   selector          // of a selection
-	constraint config.Constraint // of a conversion
+	constraint config.Constraint // of a conversion; of a branch that is unified, the other's type
 	attribute  Attribute
 	iterations []iteration // of a loop
 	failure    *Failure
@@ -91,6 +91,8 @@ func (t *Term) Operation() (operator string, operands []cty.Value) {
 	}
 	return "", nil
 }
+
+func (t *Term) isCall(name string) bool { return t != nil && t.op == opCall && t.name == name }
 
 // Attribute returns the attribute that a term is. It is zero for any other term and for nil.
 func (t *Term) Attribute() Attribute {

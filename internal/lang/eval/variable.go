@@ -38,10 +38,11 @@ func (s *Scope) variable(o *config.Object) (v cty.Value, err error) {
 	default:
 		v = s.ev.named(o.In(s.addr).String())
 	}
-	if v, err = s.ev.conform(v, o.Variable.Constraint()); err != nil {
+	if v, err = s.ev.conform(v, o.Constraint()); err != nil {
 		return v, err
 	}
-	if ephemeral, _ := config.Literal(o.Written.Expr("ephemeral")); s.call == nil && s.ev.Given[o.Name.Name].Private || ephemeral == cty.True {
+	isGivenPrivately := s.call == nil && s.ev.Given[o.Name.Name].Private
+	if isGivenPrivately || o.Ephemeral {
 		v = v.Mark(private)
 	}
 	return v, nil

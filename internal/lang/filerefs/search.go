@@ -123,6 +123,7 @@ func (s search) ofObject(o *config.Object, path addrs.Path) []text {
 	switch o.Kind {
 	case addrs.Local, addrs.Output, addrs.File:
 		found.add(found.texts(o.Value, path, nil)...)
+		found.ofDefaults(o.Constraint().Defaults, path)
 	case addrs.Variable:
 		found.ofVariable(o, path)
 	default:

@@ -15,7 +15,7 @@ import (
 
 // ofVariable finds what a variable can hold: its argument, and its defaults.
 func (s *sink) ofVariable(o *config.Object, path addrs.Path) {
-	constraint := o.Variable.Constraint()
+	constraint := o.Constraint()
 	kinds := trace.KindsOfType(constraint.Type, path)
 	if kinds == 0 {
 		return

@@ -34,6 +34,10 @@ type Function struct {
 	Shallow bool
 	// OnlyMarks says that it acts on marks, and leaves an unknown the one that it was.
 	OnlyMarks bool
+	// ReplacesEphemeral says that it acts on such marks anywhere in its argument.
+	ReplacesEphemeral bool
+	// Strict says that a real plan knows nothing of the result unless it knows all of the first argument.
+	Strict bool
 	// Propagates says that an unknown anywhere in an argument leaves one in the
 	// result. PropagatesFirst says so of the first argument.
 	Propagates, PropagatesFirst bool

@@ -112,7 +112,7 @@ func (c *collector) Reference(ref config.Reference, path addrs.Path, written int
 		}
 	case o == nil:
 	case o.Kind == addrs.Variable:
-		if path, ok := converted(o.Variable.Constraint().Type, path); ok && o != c.object {
+		if path, ok := converted(o.Constraint().Type, path); ok && o != c.object {
 			c.at(o, Own, path, read)
 		}
 	case o.Kind == addrs.Local || o.Kind == addrs.File:

@@ -77,7 +77,7 @@ func (s *kindSink) Reference(ref config.Reference, path addrs.Path, _ int, _ hcl
 	case o.Kind == addrs.Local || o.Kind == addrs.File:
 		s.found |= s.walk(o, o.Value, path, nil)
 	case o.Kind == addrs.Variable:
-		found := KindsOfType(o.Variable.Constraint().Type, path)
+		found := KindsOfType(o.Constraint().Type, path)
 		if len(path) == 0 && !o.Variable.Nullable && found&unknown == 0 {
 			found &^= null
 		}

@@ -50,8 +50,8 @@ func (c *collector) inserted() {
 // of their own, so they belong to the whole.
 func (c *collector) value() {
 	o, path := c.node.Object, c.node.Path
-	if declared := o.Written.Expr("type"); declared != nil && o.Kind == addrs.Output {
-		path, _ = converted(config.ConstraintOf(declared).Type, path)
+	if o.Kind == addrs.Output {
+		path, _ = converted(o.Constraint().Type, path)
 	}
 	c.follow(source{expr: o.Value}, path)
 	for i := range o.Meta {

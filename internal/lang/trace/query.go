@@ -19,8 +19,8 @@ func (t *Tracer) Locate(o *config.Object, path addrs.Path) []addrs.Path {
 	switch {
 	case len(path) == 0 || isShape(path) && o.Variable == nil || l.declares(path):
 		return []addrs.Path{path}
-	case o.Variable != nil:
-		if path, ok := fit(o.Variable.Constraint().Type, path); ok {
+	case hasDeclaredType(o):
+		if path, ok := fit(o.Constraint().Type, path); ok {
 			return []addrs.Path{path}
 		}
 		return nil
@@ -57,8 +57,8 @@ func (t *Tracer) Locate(o *config.Object, path addrs.Path) []addrs.Path {
 func (t *Tracer) Members(o *config.Object, path addrs.Path) []string {
 	names := map[string]bool{}
 	switch l := t.layoutOf(o); {
-	case o.Variable != nil:
-		attributeNames(o.Variable.Constraint().Type, path, names)
+	case hasDeclaredType(o):
+		attributeNames(o.Constraint().Type, path, names)
 	case IsValue(o.Kind):
 		t.Sources(o, o.Value, path, nil, keySink(names), new(kindFuel))
 	default:

@@ -37,7 +37,20 @@ func converted(ty cty.Type, path addrs.Path) (addrs.Path, bool) {
 // being null even where that is a primitive, below which no path leads.
 func DefaultMayDiffer(variable *config.Object, path addrs.Path) bool {
 	v := variable.Variable
-	return isMember(path) && !v.Nullable && v.Default != nil && !hasNoContent(v.Default) && v.Constraint().Type == cty.DynamicPseudoType
+	return isMember(path) && !v.Nullable && v.Default != nil && !hasNoContent(v.Default) && variable.Constraint().Type == cty.DynamicPseudoType
+}
+
+// hasDeclaredType reports whether an object's paths are those of a type, and not of an expression.
+func hasDeclaredType(o *config.Object) bool {
+	return o.Variable != nil || o.Constraint().Type != cty.DynamicPseudoType
+}
+
+// OutputPath returns the path of an output that a reader of some path depends on.
+func OutputPath(output *config.Object, path addrs.Path) addrs.Path {
+	if widened, ok := converted(output.Constraint().Type, path); ok {
+		return widened
+	}
+	return path
 }
 
 // withSiblings widens a path that leads to an `any` in a list or a map. All the

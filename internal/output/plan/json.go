@@ -170,6 +170,8 @@ func actionsOf(c *plan.Change) []string {
 	switch {
 	case c.Action == plan.Move:
 		return []string{"no-op"}
+	case c.ForgetsOld:
+		return []string{"forget", "create"}
 	case c.CreateBeforeDestroy:
 		return []string{"create", "delete"}
 	case c.Action == plan.Replace:

@@ -88,8 +88,13 @@ func (t *printer) change(c *plan.Change) {
 }
 
 func notes(c *plan.Change) (notes []string) {
-	if c.Protected {
+	switch {
+	case c.Protection() == plan.Protected:
 		notes = append(notes, "prevent_destroy is or was set")
+	case c.Protection() == plan.MaybeProtected:
+		notes = append(notes, "prevent_destroy may be set")
+	case c.ForgetsOld:
+		notes = append(notes, "destroy = false leaves the old object standing")
 	}
 	if c.Previous != nil {
 		notes = append(notes, "moved from "+c.Previous.String())
@@ -208,7 +213,12 @@ func (t *printer) count(p *plan.Plan) {
 		case plan.Update:
 			n.change++
 		case plan.Replace:
-			n.add, n.destroy = n.add+1, n.destroy+1
+			n.add++
+			if c.ForgetsOld {
+				n.forget++
+			} else {
+				n.destroy++
+			}
 		case plan.Delete:
 			n.destroy++
 		case plan.Forget:

@@ -132,12 +132,12 @@ func (f *file) inputsObject() cty.Value {
 
 // valueFor returns what a variable gets, or NilVal. Where the input may be
 // absent, that may be the variable's default.
-func (i input) valueFor(variable *config.Variable) cty.Value {
+func (i input) valueFor(variable *config.Object) cty.Value {
 	if i.value == cty.NilVal {
 		return cty.NilVal
 	}
-	if !i.certain && variable.Default != nil {
-		if fallback, err := (&eval.Context{}).Evaluate(variable.Default); err == nil {
+	if !i.certain && variable.Variable.Default != nil {
+		if fallback, err := (&eval.Context{}).Evaluate(variable.Variable.Default); err == nil {
 			return derived("coalesce", i.value, fallback)
 		}
 	}
@@ -146,12 +146,12 @@ func (i input) valueFor(variable *config.Variable) cty.Value {
 
 // received returns what a variable gets from an input, which travels as the
 // text of a TF_VAR_ variable: a string as it is, and anything else as JSON.
-func received(v cty.Value, variable *config.Variable) cty.Value {
+func received(v cty.Value, variable *config.Object) cty.Value {
 	if !v.IsKnown() || v.IsNull() {
 		return v
 	}
 	converted, err := v, error(nil)
-	switch asText := variable.TypeExpr == nil || variable.Constraint().Type.IsPrimitiveType(); {
+	switch asText := variable.Variable.TypeExpr == nil || variable.Constraint().Type.IsPrimitiveType(); {
 	case asText && v.Type() != cty.String:
 		converted, err = apply(&eval.Context{}, "jsonencode", v)
 	case !asText && v.Type() == cty.String:

@@ -196,7 +196,7 @@ func (r *Root) given() map[string]eval.Given {
 		at := cmp.Or(variable.Value, unknown(variable.Range)).Range()
 		if deciding, isCertain := r.deciding(name); isCertain && !deciding[0].passed {
 			all[name] = eval.Given{Value: r.valueFrom(deciding[0], variable), From: deciding[0].origin(), Range: at}
-		} else if v := u.main.input(name).valueFor(variable.Variable); v != cty.NilVal {
+		} else if v := u.main.input(name).valueFor(variable); v != cty.NilVal {
 			all[name] = eval.Given{Value: u.portable(v, m.WorkDir()), From: "inputs", Range: at}
 		}
 	}
@@ -216,7 +216,7 @@ func (a assignment) origin() string {
 func (r *Root) valueFrom(a assignment, variable *config.Object) cty.Value {
 	v := memberOf(a.values, variable.Name.Name).value
 	if a.asText {
-		v = received(v, variable.Variable)
+		v = received(v, variable)
 	}
 	return r.unit.portable(v, r.Module.WorkDir())
 }

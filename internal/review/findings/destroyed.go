@@ -42,6 +42,9 @@ func replacements(p *pass) (found []*Finding) {
 			f.Summary = text.Sentencef("%s "+is+" replaced, as its replace_triggered_by names %s", config.NameOf(f.Object), changes[0].Trigger)
 			f.Advice = text.Sentencef("Check that the resource can be destroyed and created anew, or narrow the trigger.")
 		}
+		if changes[0].ForgetsOld {
+			f.Advice = text.Sentencef("With %s the old object is left standing, and is no longer managed. Check that a new one can stand beside it.", "destroy = false")
+		}
 		found = append(found, f)
 	}
 	return found
@@ -59,9 +62,14 @@ func forcingArguments(changes []*plan.Change) (names []string) {
 	return slices.Compact(names)
 }
 
+var (
+	hadWords = map[plan.Protection]string{plan.MaybeProtected: "may have had", plan.Protected: "had"}
+	hasWords = map[plan.Protection]string{plan.MaybeProtected: "may have", plan.Protected: "has"}
+)
+
 // protected reports what has prevent_destroy, unless its removal is reported already.
 func protected(p *pass) (found []*Finding) {
-	for _, changes := range p.byObject(func(c *plan.Change) bool { return c.Protected }) {
+	for _, changes := range p.byObject(func(c *plan.Change) bool { return c.Protection() != plan.Unprotected }) {
 		f, is := about(p, Protected, changes)
 		if slices.ContainsFunc(p.Found, f.hasSubjectOf) {
 			continue
@@ -71,11 +79,17 @@ func protected(p *pass) (found []*Finding) {
 		if f.onlyReplaced {
 			what = "replaced"
 		}
-		f.Summary = text.Sentencef("%s "+is+" "+what+", though it had prevent_destroy", config.NameOf(f.Object))
+		had, has := plan.Unprotected, plan.Unprotected
+		for _, c := range changes {
+			had = max(had, c.WasProtected)
+			has = max(has, c.IsProtected)
+		}
+		f.Summary = text.Sentencef("%s "+is+" "+what+", though it "+hadWords[had]+" prevent_destroy", config.NameOf(f.Object))
 		f.Advice = text.Sentencef("That protection is gone from the configuration, so nothing will stop it. Check that this is meant.")
-		if d, ok := p.Plan.Head.Tree().Find(f.Object); ok && d.PreventDestroy {
-			f.Summary = text.Sentencef("%s "+is+" "+what+", though it has prevent_destroy", config.NameOf(f.Object))
-			f.Advice, f.Location = text.Sentencef("Such a plan fails. Take the edit back, or lift the protection if the loss is meant."), p.At(d.Range, false)
+		if d, ok := p.Plan.Head.Tree().Find(f.Object); ok && has != plan.Unprotected {
+			f.Summary = text.Sentencef("%s "+is+" "+what+", though it "+hasWords[has]+" prevent_destroy", config.NameOf(f.Object))
+			f.Advice = text.Sentencef("Such a plan fails. Take the edit back, or lift the protection if the loss is meant.")
+			f.Location = p.At(d.Range, false)
 		}
 		found = append(found, f)
 	}

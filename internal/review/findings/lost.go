@@ -17,11 +17,12 @@ import (
 // losses reports the resources of the base that the plan deletes, and the head has no place for.
 func losses(p *pass) (found []*Finding) {
 	removals, deleted := removedBlocks(p), p.deleted()
+	protections := p.protections()
 	var lost []config.Declaration // each call before what is in it
 	outermost := map[config.Declaration]config.Declaration{}
 	for _, gone := range p.Match.Gone {
 		for d := range gone.Within() {
-			if isLost(p, d, deleted) && !isAnnounced(d, removalOf(p, d, removals)) {
+			if isLost(p, d, deleted) && !isAnnounced(removalOf(p, d, removals), protections[d.Addr().String()]) {
 				lost, outermost[d] = append(lost, d), gone
 			}
 		}
@@ -33,8 +34,8 @@ func losses(p *pass) (found []*Finding) {
 		case isRenamed:
 			found = append(found, renaming(p, d, to))
 		case isWithinAny(d, renames):
-		case d.PreventDestroy:
-			found = append(found, protectedRemoval(p, d, removalOf(p, d, removals) != nil))
+		case protections[d.Addr().String()] != plan.Unprotected:
+			found = append(found, protectedRemoval(p, d, protections[d.Addr().String()], removalOf(p, d, removals) != nil))
 		case d.IsLeaf() && !reported[outermost[d]]:
 			reported[outermost[d]] = true
 			found = append(found, plainRemoval(p, outermost[d]))
@@ -52,6 +53,18 @@ func (p *pass) deleted() map[string]bool {
 		}
 	}
 	return deleted
+}
+
+// protections returns, for each resource of the base, the strongest that an instance had which the plan deletes.
+func (p *pass) protections() map[string]plan.Protection {
+	found := map[string]plan.Protection{}
+	for _, c := range p.Plan.Actions {
+		if c.Action == plan.Delete {
+			resource := cmp.Or(c.Previous, &c.Address).Unkeyed().String()
+			found[resource] = max(found[resource], c.WasProtected)
+		}
+	}
+	return found
 }
 
 // isLost reports whether d has no counterpart, and something real goes with it.
@@ -88,10 +101,10 @@ func removalOf(p *pass, d config.Declaration, removals map[string]*config.Block)
 	return block
 }
 
-// isAnnounced reports whether a removed block, which may be nil, accounts for the
-// loss of d. For what had prevent_destroy, it must leave that standing.
-func isAnnounced(d config.Declaration, removal *config.Block) bool {
-	return removal != nil && (!d.PreventDestroy || forgets(removal))
+// isAnnounced reports whether a removed block, which may be nil, accounts for a
+// loss. For what had prevent_destroy, it must leave that standing.
+func isAnnounced(removal *config.Block, had plan.Protection) bool {
+	return removal != nil && (had == plan.Unprotected || forgets(removal))
 }
 
 func plainRemoval(p *pass, d config.Declaration) *Finding {
@@ -104,9 +117,9 @@ func plainRemoval(p *pass, d config.Declaration) *Finding {
 	return f
 }
 
-func protectedRemoval(p *pass, d config.Declaration, hasBlock bool) *Finding {
+func protectedRemoval(p *pass, d config.Declaration, had plan.Protection, hasBlock bool) *Finding {
 	f := lossOf(p, d, Protected)
-	f.Summary = text.Sentencef("%s is removed, though it had prevent_destroy", d.Name)
+	f.Summary = text.Sentencef("%s is removed, though it "+hadWords[had]+" prevent_destroy", d.Name)
 	f.Advice = text.Sentencef("That protection goes with the block, so a plan destroys it. To keep it and stop managing it, ")
 	if hasBlock {
 		f.Advice, f.Fix = f.Advice.Then(text.Sentencef("set %s in the lifecycle of its removed block.", "destroy = false")), nil
