@@ -118,6 +118,21 @@ func (f *file) inputNames() (names []string, unknown []cty.Value) {
 	return slices.Compact(names), unknown
 }
 
+// nullInputs returns an object of those that are.
+func (f *file) nullInputs() cty.Value {
+	nulls := map[string]cty.Value{}
+	for _, in := range f.merged() {
+		for _, layer := range in.ownInputs() {
+			for name, v := range members(layer) {
+				if v.IsNull() && f.input(name).value.IsNull() {
+					nulls[name] = v
+				}
+			}
+		}
+	}
+	return cty.ObjectVal(nulls)
+}
+
 func (f *file) inputsObject() cty.Value {
 	names, unknown := f.inputNames()
 	all := map[string]cty.Value{}

@@ -50,14 +50,7 @@ func (x *variables) addAutomaticFiles(u *Unit, files map[string]workFile) {
 			x.addFile(u, name, w, assignment{})
 			continue
 		}
-		nulls := map[string]cty.Value{}
-		inputs, _ := u.main.inputNames()
-		for _, name := range inputs {
-			if v := u.main.input(name).value; v.IsNull() {
-				nulls[name] = v
-			}
-		}
-		x.assignments = append(x.assignments, assignment{values: cty.ObjectVal(nulls)})
+		x.assignments = append(x.assignments, assignment{values: u.main.nullInputs()})
 	}
 }
 
