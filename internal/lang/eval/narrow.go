@@ -104,6 +104,9 @@ func (ev *Evaluator) narrowTerm(t *Term, v cty.Value) cty.Value {
 		return v
 	}
 	of := narrowed(t.operands[0])
+	if !of.IsKnown() && TermOf(of) == nil {
+		return v // each selection from it is a new term, so narrowing would never end
+	}
 	if inner := TermOf(of); inner != nil {
 		if part, ok := ev.selectWithin(inner, t.selector); ok {
 			return narrowed(part).WithMarks(marksOf(of))
