@@ -3,7 +3,6 @@ package terragrunt
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -17,11 +16,29 @@ type either struct {
 	condition cty.Value
 	// rest gathers what the second body says and one body cannot.
 	rest *config.Body
+	// written holds what tells apart the texts of the arguments that have been parsed.
+	written map[*config.Attr]string
 }
 
-// static lists the arguments and the blocks that cannot depend on a condition.
-var static = strings.Fields(`source version provider providers depends_on type alias sensitive nullable ephemeral deprecated description
-	lifecycle provisioner connection validation precondition _`)
+func (e either) sameAttr(a, b *config.Attr) bool {
+	return b != nil && e.written[a] != "" && e.written[a] == e.written[b]
+}
+
+func (e either) sameBlock(a, b *config.Block) bool {
+	return a.Type == b.Type && slices.Equal(a.Labels, b.Labels) && a.Dynamic == nil && b.Dynamic == nil &&
+		slices.EqualFunc(a.Body.Attrs, b.Body.Attrs, e.sameAttr) && slices.EqualFunc(a.Body.Blocks, b.Body.Blocks, e.sameBlock)
+}
+
+// static lists, by a block's type, the arguments and the blocks that cannot depend on a condition.
+var static = map[string][]string{
+	"resource": meta, "data": meta, "ephemeral": meta,
+	"module":   {"source", "version", "providers", "depends_on", "lifecycle", "_"},
+	"provider": {"alias", "version", "for_each", "_"},
+	"variable": {"type", "description", "sensitive", "nullable", "ephemeral", "deprecated", "validation"},
+	"output":   {"type", "description", "sensitive", "ephemeral", "deprecated", "depends_on", "precondition"},
+}
+
+var meta = []string{"provider", "depends_on", "lifecycle", "provisioner", "connection", "_"}
 
 var (
 	hasInstances = []string{"resource", "data", "ephemeral", "module"}
@@ -32,8 +49,9 @@ var (
 func (e either) files(first, second config.Body) (merged config.Body) {
 	others := withOneLocals(second.Blocks)
 	for _, b := range withOneLocals(first.Blocks) {
-		i := slices.IndexFunc(others, func(other *config.Block) bool { return isTwin(b, other) })
+		i := slices.IndexFunc(others, func(other *config.Block) bool { return isTwin(b, other) || e.sameBlock(b, other) })
 		switch {
+		case i >= 0 && e.sameBlock(b, others[i]):
 		case i < 0:
 			b = e.onlyIf(b, true)
 		case expansionOf(b) != expansionOf(others[i]):
@@ -96,34 +114,37 @@ func expansionOf(b *config.Block) string {
 // bodies returns the arguments and the nested blocks of a block that both files have.
 func (e either) bodies(first, second *config.Block) (merged config.Body) {
 	isStatic := func(name string) bool {
-		isOwn := first.Type == "locals" || slices.Contains([]string{"resource", "data", "ephemeral"}, first.Type) &&
-			!slices.Contains([]string{"provider", "depends_on", "lifecycle", "provisioner", "connection", "_"}, name)
-		return !isOwn && slices.Contains(static, name)
+		return slices.Contains(static[first.Type], name)
 	}
 	rest := &config.Block{Type: second.Type, Labels: second.Labels, Range: second.Range}
 	for _, a := range first.Body.Attrs {
-		if !isStatic(a.Name) {
+		if !isStatic(a.Name) && !e.sameAttr(a, second.Body.Attr(a.Name)) {
 			a = edited(a, func(c *config.Attr) { c.Expr = e.pick(a.Expr, second.Body.Expr(a.Name), a.Range) })
 		}
 		merged.Attrs = append(merged.Attrs, a)
 	}
 	for _, a := range second.Body.Attrs {
-		if isStatic(a.Name) {
+		if isStatic(a.Name) && !e.sameAttr(a, first.Body.Attr(a.Name)) {
 			rest.Body.Attrs = append(rest.Body.Attrs, a)
 		} else if first.Body.Attr(a.Name) == nil {
 			merged.Attrs = append(merged.Attrs, edited(a, func(c *config.Attr) { c.Expr = e.pick(nil, a.Expr, a.Range) }))
 		}
 	}
+	isShared := func(typ string) bool {
+		return slices.EqualFunc(first.Body.BlocksOf(typ), second.Body.BlocksOf(typ), e.sameBlock)
+	}
 	for _, b := range first.Body.Blocks {
-		if !isStatic(b.Type) {
+		if !isStatic(b.Type) && !isShared(b.Type) {
 			b = e.repeatedIf(b, true)
 		}
 		merged.Blocks = append(merged.Blocks, b)
 	}
 	for _, b := range second.Body.Blocks {
-		if isStatic(b.Type) {
+		switch {
+		case isShared(b.Type):
+		case isStatic(b.Type):
 			rest.Body.Blocks = append(rest.Body.Blocks, b)
-		} else {
+		default:
 			merged.Blocks = append(merged.Blocks, e.repeatedIf(b, false))
 		}
 	}
@@ -135,10 +156,6 @@ func (e either) bodies(first, second *config.Block) (merged config.Body) {
 
 // pick returns a conditional, in which nil stands for null.
 func (e either) pick(first, second config.Expr, at hcl.Range) config.Expr {
-	a, isLiteral := config.Literal(first)
-	if b, isToo := config.Literal(second); isLiteral && isToo && a.RawEquals(b) {
-		return first
-	}
 	null := literal(cty.NullVal(cty.DynamicPseudoType), at)
 	return &hclsyntax.ConditionalExpr{Condition: literal(e.condition, at), TrueResult: cmp.Or(first, null), FalseResult: cmp.Or(second, null), SrcRange: at}
 }
@@ -152,13 +169,18 @@ func (e either) gate(inFirst bool, value config.Expr, none cty.Value) config.Exp
 	return e.pick(literal(none, at), value, at)
 }
 
+// noElements stands for an empty collection of any type.
+func (e either) noElements() cty.Value { return derived("no elements", e.condition) }
+
 // repeatedIf returns a nested block that only one of the two files has.
 func (e either) repeatedIf(b *config.Block, inFirst bool) *config.Block {
 	dynamic := config.Dynamic{ForEach: literal(cty.ListVal([]cty.Value{cty.True}), b.Range), Iterator: placeholder}
+	none := cty.ListValEmpty(cty.Bool)
 	if b.Dynamic != nil {
 		dynamic = *b.Dynamic
+		none = e.noElements()
 	}
-	dynamic.ForEach = e.gate(inFirst, dynamic.ForEach, cty.DynamicVal)
+	dynamic.ForEach = e.gate(inFirst, dynamic.ForEach, none)
 	return edited(b, func(c *config.Block) { c.Dynamic = &dynamic })
 }
 
@@ -182,7 +204,7 @@ func (e either) onlyIf(b *config.Block, inFirst bool) *config.Block {
 	case "count":
 		c.Body = gated(b.Body, "count", cty.Zero)
 	case "for_each":
-		c.Body = gated(b.Body, "for_each", cty.DynamicVal)
+		c.Body = gated(b.Body, "for_each", e.noElements())
 	default:
 		lifecycle := config.Block{Type: "lifecycle", Range: b.Range}
 		for _, own := range b.Body.BlocksOf("lifecycle") {

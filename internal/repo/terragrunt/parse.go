@@ -32,30 +32,73 @@ func (u *Unit) parse(files map[string]workFile) (parsed []parsedFile, err error)
 	return parsed, nil
 }
 
+// parseVariants reads all variants of a file, and sets the parsed files' Partial where code is left out.
+// Conditions may be tied to each other, as two tests of one value are, so a
+// variant of several choices that is not valid is taken never to come about.
+func (u *Unit) parseVariants(name string, w workFile) (variants []variant, files []config.File, err error) {
+	all := w.variants()
+	var skipped []variant
+	for i, v := range all {
+		f, err := u.parseVariant(name, v, u.loader.File, u.loader.Parse)
+		if err != nil {
+			return nil, nil, err
+		}
+		fails := len(f.Diagnostics) > 0
+		mayBeTied := v.rendering != nil && len(v.choices) > 1
+		isLastHope := variants == nil && i == len(all)-1
+		if mayBeTied && !isLastHope && (fails || declaresTwice(f.Body)) {
+			skipped = append(skipped, v)
+			continue
+		}
+		if v.rendering != nil && (v.gaps || fails && len(v.unknowns) > 0) {
+			f.Diagnostics = nil
+			f.Partial = true
+		}
+		variants = append(variants, v)
+		files = append(files, f)
+	}
+	// Text that only such variants have may be at fault, or valid for other values.
+	if slices.ContainsFunc(skipped, func(v variant) bool { return !v.isCoveredBy(variants) }) {
+		files[0].Partial = true
+	}
+	return variants, files, nil
+}
+
+func declaresTwice(body config.Body) bool {
+	blocks := withOneLocals(body.Blocks)
+	for i, b := range blocks {
+		isRepeated := func(a *config.Attr) bool { return b.Body.Attr(a.Name) != a }
+		if slices.ContainsFunc(b.Body.Attrs, isRepeated) || slices.ContainsFunc(blocks[:i], func(other *config.Block) bool { return isTwin(b, other) }) {
+			return true
+		}
+	}
+	return false
+}
+
 // parseFile returns what declares all that any of a file's variants does.
 func (u *Unit) parseFile(name string, w workFile) (p parsedFile, err error) {
 	p.in = w.by.in
-	variants := w.variants()
+	variants, files, err := u.parseVariants(name, w)
+	if err != nil {
+		return p, err
+	}
 	var rest config.Body
-	for i, v := range slices.Backward(variants) {
-		f, err := u.parseVariant(name, v, u.loader.File, u.loader.Parse)
-		if err != nil {
-			return p, err
-		}
-		// Conditions may be tied to each other, so a variant that does not parse may never come about.
-		mayBeValid := v.rendering != nil && (len(v.unknowns) > 0 || len(v.choices) > 1)
-		if len(f.Diagnostics) > 0 && mayBeValid || v.rendering != nil && v.gaps {
-			u.report(config.Warningf("unknown-value", w.by.Range, "Part of the generated %s depends on an unknown value", name).
-				Because("What that part declares is left out.").Unread())
-			u.leaveOut(w.by.name(), w.by.Range, w.content())
-			f.Diagnostics = nil
-			p.Partial = true
-		}
+	written := map[*config.Attr]string{}
+	for i, f := range slices.Backward(files) {
+		p.Partial = p.Partial || f.Partial
 		p.Diagnostics = append(p.Diagnostics, f.Diagnostics...)
+		if len(variants) > 1 {
+			variants[i].noteTexts(f.Body, config.Text(variants[i].text(u)), written)
+		}
 		if i < len(variants)-1 {
-			f.Body = either{v.condition(), &rest}.files(f.Body, p.Body)
+			f.Body = either{variants[i].condition(), &rest, written}.files(f.Body, p.Body)
 		}
 		p.Body = f.Body
+	}
+	if p.Partial {
+		u.report(config.Warningf("unknown-value", w.by.Range, "Part of the generated %s depends on an unknown value", name).
+			Because("What that part declares is left out.").Unread())
+		u.leaveOut(w.by.name(), w.by.Range, w.content())
 	}
 	switch only := variants[0]; {
 	case len(variants) > 1:

@@ -65,6 +65,38 @@ type variant struct {
 
 func (v variant) condition() cty.Value { return derived("variant", v.conditions...) }
 
+// isCoveredBy reports whether each of a variant's choices is also made by one of some others.
+func (v variant) isCoveredBy(others []variant) bool {
+	return !slices.ContainsFunc(v.choices, func(c choice) bool {
+		return !slices.ContainsFunc(others, func(other variant) bool {
+			return other.rendering != nil && slices.ContainsFunc(other.choices, func(d choice) bool {
+				return c.taken == d.taken && eval.Same(c.selector, d.selector)
+			})
+		})
+	})
+}
+
+func (v variant) text(u *Unit) []byte {
+	if v.rendering != nil {
+		return []byte(v.String())
+	}
+	data, _ := u.source.ReadFile(v.stored) // parsing reports one that cannot be read
+	return data
+}
+
+// noteTexts records for each argument, at any depth, a text that is equal where what is written is.
+func (v variant) noteTexts(body config.Body, src []byte, written map[*config.Attr]string) {
+	for _, a := range body.Attrs {
+		written[a] = string(a.Range.SliceBytes(src))
+		if v.rendering != nil && strings.Contains(written[a], placeholder) {
+			written[a] = eval.Identity(cty.TupleVal(v.split(written[a])))
+		}
+	}
+	for _, b := range body.Blocks {
+		v.noteTexts(b.Body, src, written)
+	}
+}
+
 // variants returns at least one. Where the file may be absent, one is empty.
 func (w workFile) variants() (all []variant) {
 	if w.contents == nil && w.stored == "" {
@@ -94,47 +126,49 @@ func (r *rendering) oneOf(s scope, e config.Expr) bool {
 	if r.planned == nil || !r.atLineStart() {
 		return false
 	}
-	var selector config.Expr
-	var options []config.Expr
-	fromCollection := func(collection config.Expr) {
-		v := s.value(collection)
-		byKey := members(v)
-		for _, key := range slices.Sorted(maps.Keys(byKey)) {
-			options = append(options, literal(byKey[key], e.Range()))
-		}
-		selector = call("keys", e.Range(), collection)
-	}
-	var key config.Expr
-	switch e := e.(type) {
-	case *hclsyntax.ConditionalExpr:
-		key = e.Condition
-		options = []config.Expr{e.TrueResult, e.FalseResult}
-	case *hclsyntax.IndexExpr:
-		key = e.Key
-		fromCollection(e.Collection)
-	case *hclsyntax.FunctionCallExpr:
-		switch {
-		case e.Name == "lookup" && len(e.Args) > 1:
-			key = e.Args[1]
-			if fromCollection(e.Args[0]); options != nil {
-				options = append(options, e.Args[2:]...)
-			}
-		case (e.Name == "file" || e.Name == "templatefile") && len(e.Args) > 0 && s.bound == nil:
-			key = e.Args[0]
-			names, _ := s.candidates(key, s.start(e.Name))
-			for _, name := range names {
-				named := literal(cty.StringVal(s.unit.absolute(name)), e.Range())
-				options = append(options, call(e.Name, e.Range(), append([]config.Expr{named}, e.Args[1:]...)...))
-			}
-		}
-	}
-	if len(options) == 0 || s.value(key).IsKnown() {
+	selector, options := s.optionsOf(e)
+	if len(options) == 0 || selector.IsKnown() {
 		return false
 	}
-	picks := s.value(key)
-	if selector != nil {
-		picks = derived("key", picks, s.value(selector))
-	}
-	r.part(s, options[r.choose(picks, len(options))])
+	r.part(s, options[r.choose(selector, len(options))])
 	return true
+}
+
+// optionsOf returns the expressions among which e picks, if any, and the value that decides.
+func (s scope) optionsOf(e config.Expr) (selector cty.Value, options []config.Expr) {
+	switch e := e.(type) {
+	case *hclsyntax.ConditionalExpr:
+		return s.value(e.Condition), []config.Expr{e.TrueResult, e.FalseResult}
+	case *hclsyntax.IndexExpr:
+		return s.membersOf(e.Collection, e.Key)
+	case *hclsyntax.FunctionCallExpr:
+		if e.Name == "lookup" && len(e.Args) > 1 {
+			return s.membersOf(e.Args[0], e.Args[1], e.Args[2:]...)
+		}
+		readsText := e.Name == "file" || e.Name == "templatefile"
+		if !readsText || len(e.Args) == 0 || s.bound != nil {
+			return cty.NilVal, nil
+		}
+		names, _ := s.candidates(e.Args[0], s.start(e.Name))
+		for _, name := range names {
+			named := literal(cty.StringVal(s.unit.absolute(name)), e.Range())
+			options = append(options, call(e.Name, e.Range(), append([]config.Expr{named}, e.Args[1:]...)...))
+		}
+		selector = s.value(e.Args[0])
+	}
+	return selector, options
+}
+
+// membersOf is [scope.optionsOf] for a key into a map.
+func (s scope) membersOf(collection, key config.Expr, fallback ...config.Expr) (selector cty.Value, options []config.Expr) {
+	byKey := members(s.value(collection))
+	operands := []cty.Value{s.value(key)}
+	if byKey == nil || operands[0].IsKnown() {
+		return cty.NilVal, nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(byKey)) {
+		operands = append(operands, cty.StringVal(name))
+		options = append(options, literal(byKey[name], collection.Range()))
+	}
+	return derived("key", operands...), append(options, fallback...)
 }
