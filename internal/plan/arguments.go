@@ -160,8 +160,10 @@ func (c *comparison) attribute(path addrs.Path, before, after cty.Value, field *
 	if same(old, now, typed) {
 		return
 	}
-	// A required argument is absent only with its block.
-	certain := field.Default != cty.NilVal || !before.IsNull() && !after.IsNull() || field.Required && (isSomething(before) || isSomething(after))
+	// A required argument is absent only with its block, and a collection is filled in only if it is computed.
+	hasNoDefault := field.Required || field.Type.IsCollectionType() && !field.Computed
+	bothAreSet := !before.IsNull() && !after.IsNull()
+	certain := field.Default != cty.NilVal || bothAreSet || hasNoDefault && (schema.IsSomething(before) || schema.IsSomething(after))
 	if renamed || c.head.Pending(after) && !field.WriteOnly || before.IsNull() && differsFromFilledIn(after, field) {
 		certain = true
 	} else if before.IsWhollyKnown() && after.IsWhollyKnown() {
@@ -170,11 +172,6 @@ func (c *comparison) attribute(path addrs.Path, before, after cty.Value, field *
 		certain = certain && !field.MayIgnore(x, y)
 	}
 	c.parts(Argument{Path: path, Before: old, After: now, Certain: certain, Replaces: c.replacement(field, old, now)}, typed)
-}
-
-func isSomething(v cty.Value) bool {
-	v, _ = v.Unmark()
-	return v.IsKnown() && !schema.IsZero(v)
 }
 
 // differsFromFilledIn reports whether a value is sure to be another than the one

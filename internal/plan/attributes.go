@@ -37,9 +37,6 @@ func survivesUpdate(a eval.Attribute) bool {
 // mayRecompute reports whether the plan for an edit in place may give an attribute another value.
 func mayRecompute(edit Argument, a eval.Attribute) bool {
 	argument := editedField(edit, a.Instance)
-	if a.Field != nil && a.Field.Stable && !a.Field.Kept && edit.Path[0] == addrs.Name("tags") { // a table of the first format
-		return !strings.HasSuffix(a.Path.String(), "_id") && !strings.HasSuffix(a.Path.String(), "_arn")
-	}
 	if argument == nil || !argument.EffectsKnown || a.Field == nil || !a.Field.Kept || eval.Same(edit.Before, edit.After) {
 		return true
 	}

@@ -92,6 +92,12 @@ func words(s string) []string {
 	return list
 }
 
+// IsSomething reports whether v is wholly known, and not [IsZero].
+func IsSomething(v cty.Value) bool {
+	v, _ = v.Unmark()
+	return v.IsWhollyKnown() && !IsZero(v)
+}
+
 // IsZero reports whether v, which is unmarked, is null, "", 0, false or an
 // empty collection.
 func IsZero(v cty.Value) bool {

@@ -61,6 +61,9 @@ type Rules struct {
 	Growing   Replacement `json:"growing,omitempty"`
 	Shrinking Replacement `json:"shrinking,omitempty"`
 
+	// Edited takes the place of Replaces between two known values, where only adding or removing the argument replaces.
+	Edited Replacement `json:"edited,omitempty"`
+
 	// Switch names an outermost argument. A change replaces the resource while
 	// that is true, and updates it otherwise.
 	Switch string `json:"switch,omitempty"`
@@ -99,6 +102,9 @@ func textOf(v cty.Value) (string, bool) {
 func (f *Facts) ReplacesBetween(before, after cty.Value) Replacement {
 	if directed := f.byDirection(before, after); directed != 0 {
 		return directed
+	}
+	if f.Edited != 0 && IsSomething(before) && IsSomething(after) {
+		return f.Edited
 	}
 	if len(f.Replacing)+len(f.InPlace) == 0 {
 		return f.Replaces

@@ -39,9 +39,6 @@ func (d Directory) Versions() (versions []*version.Version) {
 // Open returns the table of a version, or nil where there is none.
 func (d Directory) Open(version string) (*Table, error) {
 	return d.open(version, func(base string) (*Table, error) {
-		if base == version {
-			return nil, nil // a table of the first format
-		}
 		t, err := d.open(base, func(string) (*Table, error) { return nil, errors.New("its base is not stored whole") })
 		if t == nil && err == nil {
 			err = errors.New("its base is missing")

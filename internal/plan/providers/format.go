@@ -115,9 +115,6 @@ func decode(entry string) (*schema.Block, error) {
 			f.Default, err = ctyjson.Unmarshal([]byte(columns[3]), f.Type)
 		}
 		if err == nil && hasRules {
-			if rules[0] == '[' { // a table of the first format
-				rules = `{"replacing":` + rules + "}"
-			}
 			err = json.Unmarshal([]byte(rules), &f.Rules)
 		}
 		if err != nil {

@@ -48,7 +48,7 @@ func TestEveryTableDecodesAndAllAreSmall(t *testing.T) {
 			size += len(must(embedded.ReadFile(dir.Path + "/" + v.Original() + tableExtension)))
 		}
 	}
-	want := strings.Fields(`archive2 aws6 azurerm4 github5 google7 helm3 helm2 kubernetes3 local2 null3 random3 time0 tls4`)
+	want := strings.Fields(`archive2 aws6 azuread3 azurerm4 github5 google7 helm3 helm2 kubernetes3 local2 null3 random3 time0 tls4`)
 	if !slices.Equal(majors, want) {
 		t.Errorf("got tables for %v, want %v", majors, want)
 	}
@@ -163,6 +163,28 @@ func TestTableKeepsEveryFact(t *testing.T) {
 	for typ, want := range map[string]*schema.Block{"a_b": want["a_b"], "a_dropped": inner, "a_new": nil} {
 		if got, err := table.Block(typ); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v and error %v, want %v", typ, got, err, want)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for _, c := range []struct {
+		address string
+		value   cty.Value
+		refused bool
+	}{
+		{"aws_iam_role.name_prefix", cty.StringVal(strings.Repeat("a", 38)), false},
+		{"aws_iam_role.name_prefix", cty.StringVal(strings.Repeat("a", 39)), true},
+		{"aws_ssm_parameter.type", cty.StringVal("String"), false},
+		{"aws_ssm_parameter.type", cty.StringVal("string"), true},
+		{"aws_ssm_parameter.type", cty.UnknownVal(cty.String), false},
+		{"aws_cloudwatch_log_group.retention_in_days", cty.NumberIntVal(14), false},
+		{"aws_cloudwatch_log_group.retention_in_days", cty.NumberIntVal(10), true},
+		{"google_compute_firewall.direction", cty.StringVal("INBOUND"), true},
+		{"azurerm_storage_account.account_tier", cty.StringVal("Basic"), true},
+	} {
+		if f := field(t, c.address); (f.RefusesChoice(c.value) || f.RefusesLength(c.value)) != c.refused {
+			t.Errorf("%s with limits %v refuses %#v: want %v", c.address, f.Limits, c.value, c.refused)
 		}
 	}
 }

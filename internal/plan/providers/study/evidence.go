@@ -12,7 +12,8 @@ import (
 type evidence struct {
 	inPlace, replaced, suspected bool // the outcomes of its changes
 
-	transitions map[schema.Transition][]outcome // between known primitives
+	betweenValues []outcome
+	transitions   map[schema.Transition][]outcome // between known primitives
 
 	confirmed  bool // it was planned between two known values
 	unfinished bool // a trial was cut short
@@ -41,6 +42,7 @@ func (f *field) note(o outcome) {
 }
 
 func (f *field) recordValues(o outcome) {
+	f.betweenValues = append(f.betweenValues, o)
 	f.recordCount(o)
 	f.noteIgnored(schema.Anything, o)
 }
@@ -116,7 +118,7 @@ func (s *study) observeCreation(config cty.Value, c *change) {
 	for _, f := range s.fields {
 		if !f.isAbsent(config) {
 			f.declared = f.declared || slices.ContainsFunc(c.forcing, f.overlaps)
-			f.created = f.created || c.legacy && slices.ContainsFunc(f.in(c.planned), isSomething)
+			f.created = f.created || c.legacy && slices.ContainsFunc(f.in(c.planned), isFilled)
 			continue
 		}
 		for _, v := range f.in(c.planned) {
@@ -127,7 +129,8 @@ func (s *study) observeCreation(config cty.Value, c *change) {
 	}
 }
 
-func isSomething(v cty.Value) bool { return v.IsKnown() && !schema.IsZero(v) }
+// isFilled allows for unknown parts, as in a block with computed members.
+func isFilled(v cty.Value) bool { return v.IsKnown() && !schema.IsZero(v) }
 
 func (s *study) observeAbsent(f *field, v cty.Value) {
 	switch {
@@ -167,6 +170,9 @@ func (s *study) conclude(f *field) (allInPlace bool) {
 		}
 		m.Replaces, m.Default, m.Ignores = s.replacement(m, membersInPlace), s.defaultOf(m), s.ignores(m)
 		m.Inert = m.inert
+		if m.Block == nil && (m.replaced || m.suspected) && m.Switch == "" && !isConditional(s.name, m) && agreed(m.betweenValues) == schema.Never {
+			m.Edited = schema.Never
+		}
 		m.ZeroIsAbsent = m.zeroNoOps == 2
 		allInPlace = allInPlace && membersInPlace && (m.Replaces == schema.Never || m.WriteOnly || m.required && m.single)
 	}

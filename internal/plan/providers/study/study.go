@@ -77,7 +77,9 @@ const (
 const (
 	mostPlans, leastPlans = 400, 12
 	planWork              = 150_000
-	mostCrashes           = 3
+	// The newer SDK takes a second or more for each plan of a large type.
+	slowType, slowPlans = 400, 20
+	mostCrashes         = 3
 )
 
 var errBudget = errors.New("too many plans")

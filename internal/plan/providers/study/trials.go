@@ -18,6 +18,9 @@ func (s *study) runTrials() error {
 	if err := s.findBase(); err != nil {
 		return err
 	}
+	if !s.legacy && s.size > slowType {
+		s.budget = min(s.budget, slowPlans)
+	}
 	s.findGroups()
 	s.runAll(between(1, 0))
 	// A replacement can hide that another field forces it too.
