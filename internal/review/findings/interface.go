@@ -6,6 +6,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -26,34 +27,67 @@ func brokenInterfaces(p *pass) (found []*Finding) {
 }
 
 func brokenInterface(p *pass, old, new *config.Tree) (found []*Finding) {
-	dir := p.Name(new.Module.Dir)
-	for _, o := range old.Module.Objects {
-		f := &Finding{Kind: Interface, Object: o.In(new.Addr)}
-		switch {
-		case new.Module.Lookup(o.Name) != nil:
-			continue
-		case o.Kind == addrs.Output:
-			f.Advice = text.Sentencef("Whatever reads it fails. Keep it until no caller or remote state does, or release this as a breaking change.")
-		case o.Kind == addrs.Variable:
-			f.Advice = text.Sentencef("Whatever sets it fails. Keep it until no caller does, or release this as a breaking change.")
-		default:
-			continue
+	dir := text.Sentencef("%s", p.Name(new.Module.Dir))
+	if dir.String() == "." {
+		dir = text.Sentencef("the root module")
+	}
+	adviceOn := moduleAdvice
+	if isOnlyRun(p, new) {
+		adviceOn = p.rootAdvice
+	}
+	report := func(o *config.Object, isRemoved bool, what string) {
+		if advice, ok := adviceOn(o, isRemoved); ok {
+			summary := text.Sentencef("%s is "+what+" ", o.Name).Then(dir)
+			found = append(found, &Finding{Kind: Interface, Object: o.In(new.Addr), Location: p.At(o.Range, isRemoved), Summary: summary, Advice: advice})
 		}
-		f.Summary, f.Location = text.Sentencef("%s is removed from %s", o.Name, dir), p.At(o.Range, true)
-		found = append(found, f)
+	}
+	for _, o := range old.Module.Objects {
+		isInterface := o.Kind == addrs.Output || o.Kind == addrs.Variable
+		if isInterface && new.Module.Lookup(o.Name) == nil {
+			report(o, true, "removed from")
+		}
 	}
 	for _, o := range new.Module.OfKind(addrs.Variable) {
 		was := old.Module.Lookup(o.Name)
 		wasOptional := was == nil || was.Variable.Default != nil
-		if o.Variable.Default == nil && wasOptional && (new.Parent != nil || !isGiven(p, o.Name.Name)) {
-			found = append(found, &Finding{
-				Kind: Interface, Object: o.In(new.Addr), Location: p.At(o.Range, false),
-				Summary: text.Sentencef("%s is newly required by %s", o.Name, dir),
-				Advice:  text.Sentencef("Whatever does not set it fails. Give it a default, or release this as a breaking change."),
-			})
+		isSupplied := new.Parent == nil && isGiven(p, o.Name.Name)
+		if o.Variable.Default == nil && wasOptional && !isSupplied {
+			report(o, false, "newly required by")
 		}
 	}
 	return found
+}
+
+// isOnlyRun reports whether a module is a root that nothing is meant to call: its own directory says where its state is.
+func isOnlyRun(p *pass, t *config.Tree) bool {
+	isUnit := p.Head.Root.FilesAreObjects
+	return t.Parent == nil && t.Module.WorkDir() == p.Head.Dir && (t.Module.HasBackend() || isUnit)
+}
+
+// moduleAdvice is for an output or a variable that is removed, or a variable that is newly required.
+func moduleAdvice(o *config.Object, isRemoved bool) (advice text.Sentence, ok bool) {
+	switch {
+	case o.Kind == addrs.Output:
+		return text.Sentencef("A caller that reads it fails. If other repositories call the module, keep it or release a major version."), true
+	case isRemoved:
+		return text.Sentencef("A caller that sets it fails. If other repositories call the module, keep it or release a major version."), true
+	}
+	return text.Sentencef("A caller that does not set it fails. If other repositories call the module, give it a default or release a major version."), true
+}
+
+// rootAdvice is [moduleAdvice] for a root that is only run. It reports false where there is nothing to do.
+func (p *pass) rootAdvice(o *config.Object, isRemoved bool) (advice text.Sentence, ok bool) {
+	if o.Kind == addrs.Output {
+		return text.Sentencef("If a script or another repository reads it from the state, keep it until that stops."), true
+	}
+	if !isRemoved {
+		return text.Sentencef("Not every environment sets it. Set it wherever the root is run, or give it a default."), true
+	}
+	if file := stillSetIn(p, o.Name.Name); file != "" {
+		return text.Sentencef("Remove its value from %s too.", p.Name(file)), true
+	}
+	cameFromOutside := o.Variable.Default == nil && !wasGiven(p, o.Name.Name)
+	return text.Sentencef("Its value came from outside the repository. Stop passing it, as a plan with that %s fails.", "-var"), cameFromOutside
 }
 
 // isGiven reports whether a var file sets a root variable, in every environment.
@@ -62,4 +96,30 @@ func isGiven(p *pass, name string) bool {
 		e.Load()
 		return e.Head.Root != nil && e.Head.Root.Values.Given[name].Range.Filename == ""
 	})
+}
+
+// wasGiven reports whether the base has a value for a root variable, in some environment.
+func wasGiven(p *pass, name string) bool {
+	return slices.ContainsFunc(p.Environments, func(e *change.Environment) bool {
+		e.Load()
+		return e.Base.Root != nil && e.Base.Root.Values.Given[name].From != ""
+	})
+}
+
+// stillSetIn returns a var file of the root's own that sets a variable in the head, or "". Those outside it may serve other roots.
+func stillSetIn(p *pass, name string) string {
+	for _, e := range p.Environments {
+		if e.Head.Environment == nil {
+			continue
+		}
+		for _, file := range e.Head.Layout.Files(e.Head.Dir, *e.Head.Environment) {
+			if !roots.IsVarFile(file) || !config.Within(e.Head.Dir, file) {
+				continue
+			}
+			if values, _ := e.Head.Layout.Arguments(file); values.Attr(name) != nil {
+				return file
+			}
+		}
+	}
+	return ""
 }
