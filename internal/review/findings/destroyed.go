@@ -7,6 +7,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/system/tables"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -37,10 +38,10 @@ func replacements(p *pass) (found []*Finding) {
 			f.Advice = text.Sentencef("No provider facts tell which. After init, %s finds out what forces a replacement.", "refgraph providers learn")
 		} else if forcing := forcingArguments(changes); len(forcing) > 0 {
 			f.Summary = text.Sentencef("%s "+is+" replaced, for a change of %s", config.NameOf(f.Object), text.Some(forcing, maxListed, ", "))
-			f.Advice = text.Sentencef("The provider cannot change that in place. Check that the resource can be destroyed and created anew.")
+			f.Advice = replacementAdvice(changes, text.Sentencef("To keep the object, leave that unchanged or list it in %s.", "ignore_changes"))
 		} else {
 			f.Summary = text.Sentencef("%s "+is+" replaced, as its replace_triggered_by names %s", config.NameOf(f.Object), changes[0].Trigger)
-			f.Advice = text.Sentencef("Check that the resource can be destroyed and created anew, or narrow the trigger.")
+			f.Advice = replacementAdvice(changes, text.Sentencef("To keep the object, narrow the trigger."))
 		}
 		if changes[0].ForgetsOld {
 			f.Advice = text.Sentencef("With %s the old object is left standing, and is no longer managed. Check that a new one can stand beside it.", "destroy = false")
@@ -48,6 +49,19 @@ func replacements(p *pass) (found []*Finding) {
 		found = append(found, f)
 	}
 	return found
+}
+
+func isCertain(c *plan.Change) bool { return c.Certain }
+
+// replacementAdvice says how to avoid a replacement only where it is certain.
+func replacementAdvice(changes []*plan.Change, avoid text.Sentence) text.Sentence {
+	if !slices.ContainsFunc(changes, isCertain) {
+		return text.Sentencef("Look for it in a real plan before the apply.")
+	}
+	if noun, holdsData := tables.HoldsData(changes[0].Address.Type); holdsData {
+		return text.Sentencef("Save what the " + noun + " holds first. ").Then(avoid)
+	}
+	return avoid
 }
 
 func forcingArguments(changes []*plan.Change) (names []string) {

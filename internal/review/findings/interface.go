@@ -102,7 +102,11 @@ func isGiven(p *pass, name string) bool {
 func wasGiven(p *pass, name string) bool {
 	return slices.ContainsFunc(p.Environments, func(e *change.Environment) bool {
 		e.Load()
-		return e.Base.Root != nil && e.Base.Root.Values.Given[name].From != ""
+		if e.Base.Root == nil {
+			return false
+		}
+		_, isSet := e.Base.Root.Values.Given[name]
+		return isSet
 	})
 }
 

@@ -38,6 +38,7 @@ func lostKeys(p *pass) (found []*Finding) {
 		switch {
 		case !l.unknown:
 			f.Instances = l.lost
+			gained = withoutMaybeKept(gained, p.planned(l.Addr(), plan.Delete))
 			if l.describe(f, gained) {
 				f.trial = &moveTrial{old: l.Addr(), new: l.Addr(), lost: l.lost, gained: gained, inModule: otherType}
 			}
@@ -45,15 +46,28 @@ func lostKeys(p *pass) (found []*Finding) {
 			how := func(o *config.Object) string { return cmp.Or(syntaxdiff.Expansion(o), "a single instance") }
 			f.Summary = text.Sentencef("%s goes from "+how(before.Object)+" to "+how(l.Object), l.Name)
 			f.Advice = text.Sentencef("Its instances get other keys, which depend on values that refgraph lacks. Add a moved block for each, or a plan destroys them.")
-		case !slices.ContainsFunc(gained, func(o addrs.Object) bool { return o.Key == addrs.AnyKey{} }):
+		case !slices.ContainsFunc(p.planned(l.Addr(), plan.Create), l.mayRemain):
 			f.Kind, f.Summary = Dropped, text.Sentencef("%s may lose instances", l.Name)
-			f.Advice = text.Sentencef("Its keys in the base are not known. Check that those in the head are all that it had.")
+			f.Advice = text.Sentencef("Its old keys are not known. Compare the new ones with what %s prints.", "state list")
 		default:
 			continue
 		}
 		found = append(found, f)
 	}
 	return found
+}
+
+// mayRemain reports whether a possible creation may only be a lost instance that stays, as its key is not known.
+func (l *loss) mayRemain(created addrs.Object) bool {
+	return created.Key == addrs.AnyKey{} || slices.ContainsFunc(l.lost, func(o addrs.Object) bool { return o.Compare(created) == 0 })
+}
+
+// withoutMaybeKept leaves out the instances that are deleted too, which only says that they may be new.
+func withoutMaybeKept(gained, deleted []addrs.Object) []addrs.Object {
+	return slices.DeleteFunc(gained, func(o addrs.Object) bool {
+		_, isDeleted := slices.BinarySearchFunc(deleted, o, addrs.Object.Compare)
+		return isDeleted
+	})
 }
 
 func aboutKeys(p *pass, d config.Declaration) *Finding {
@@ -81,7 +95,8 @@ func (l *loss) describe(f *Finding, gained []addrs.Object) bool {
 	}
 	f.Summary = text.Sentencef(loses, l.Name).Then(keyList(lost))
 	if len(new) == 0 {
-		f.Kind, f.Advice = Dropped, text.Sentencef("A plan destroys what is lost. Check that this is meant.")
+		f.Kind = Dropped
+		f.Advice = keepDropped
 	} else {
 		f.Summary = f.Summary.Then(text.Sentencef(gains)).Then(keyList(new))
 		f.Advice = text.Sentencef("A plan destroys the old and creates the new.")
@@ -97,6 +112,9 @@ func (l *loss) describe(f *Finding, gained []addrs.Object) bool {
 	}
 	return len(new) > 0
 }
+
+// keepDropped is the advice for instances that go, since a removed block cannot name one.
+var keepDropped = text.Sentencef("To keep what goes and stop managing it, run %s before the apply.", "state rm")
 
 // maxListed is how many keys or arguments a finding spells out.
 const maxListed = 8
@@ -133,9 +151,11 @@ func lostInstances(p *pass) (all []*loss) {
 // headKeys holds the keys of the objects that have been asked about.
 type headKeys map[*eval.Instances]map[addrs.InstanceKey]bool
 
-// outermostMissing returns the first step of an address whose key is not among
-// the head's, or else the last, and whether the head's keys are known there.
+// outermostMissing returns the first step of an address whose key is not among the head's, and
+// whether those are known there. Where none is missing, it is the first whose keys are not known, or else the last.
 func (h headKeys) outermostMissing(t *config.Tree, s *eval.Scope, address addrs.Object) (d config.Declaration, level int, known bool) {
+	var unknown config.Declaration
+	var unknownLevel int
 	for ; ; level++ {
 		step := plan.CallAt(address, level)
 		d = t.Declares(t.Module.Lookup(config.NameOf(step)))
@@ -146,8 +166,14 @@ func (h headKeys) outermostMissing(t *config.Tree, s *eval.Scope, address addrs.
 				h[in][key] = true
 			}
 		}
-		if level == len(address.Module) || !h[in][step.Key] {
+		if !in.Known && unknown.Object == nil {
+			unknown, unknownLevel = d, level
+		}
+		switch isLast := level == len(address.Module); {
+		case !h[in][step.Key], isLast && unknown.Object == nil:
 			return d, level, in.Known
+		case isLast:
+			return unknown, unknownLevel, false
 		}
 		t, s = d.Child(), s.Child(d.Object, step.Key)
 	}

@@ -128,11 +128,10 @@ func conclude(p *pass, f *Finding) {
 			f.Advice = f.Advice.Then(text.Sentencef(" That leaves %s to be destroyed.", text.SomeOf(left, maxListed, ", ", addrs.Object.String)))
 		}
 	case t.destroyed != nil:
-		f.Advice = f.Advice.Then(text.Sentencef(" A moved block alone would not prevent that: "))
 		if forcing := forcingArguments([]*plan.Change{t.destroyed}); len(forcing) > 0 {
-			f.Advice = f.Advice.Then(text.Sentencef("%s would be replaced, for a change of %s.", t.destroyed.Address, text.Some(forcing, maxListed, ", ")))
+			f.Advice = f.Advice.Then(text.Sentencef(" To keep %s, add a moved block and leave its %s unchanged.", t.destroyed.Address, text.Some(forcing, maxListed, ", ")))
 		} else {
-			f.Advice = f.Advice.Then(text.Sentencef("%s would still be destroyed.", t.destroyed.Address))
+			f.Advice = f.Advice.Then(text.Sentencef(" Even with a moved block %s is destroyed; to keep it, take it out of the state first.", t.destroyed.Address))
 		}
 	default:
 		f.Advice = f.Advice.Then(text.Sentencef(" Where they are the same things, add a moved block for each instance."))
