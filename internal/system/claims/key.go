@@ -57,7 +57,7 @@ func isSet(v cty.Value) bool {
 // usualName returns one value for the ways to refer to a resource: by its name, its id, its ARN or its link.
 func usualName(v cty.Value) cty.Value {
 	a := eval.TermOf(v).Attribute()
-	if a.Instance == nil || !convention.IsIdentity(a.Path) {
+	if a.Instance == nil || a.Instance.Object.Call != nil || !convention.IsIdentity(a.Path) {
 		return v
 	}
 	typ := a.Instance.Object.Type

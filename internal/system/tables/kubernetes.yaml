@@ -11,12 +11,13 @@ shows:
   kubernetes_service, kubernetes_service_v1: [spec.type, spec.load_balancer_source_ranges]
 
 scopes:
-  cluster: [host, config_path, config_paths, config_context]
+  cluster: [host, config_context]
+  kubeconfig: [config_path, config_paths]
 
 names:
-  kubernetes_namespace, kubernetes_namespace_v1: {key: [metadata.name], in: [cluster], as: kubernetes_namespace}
-  kubernetes_storage_class, kubernetes_storage_class_v1: {key: [metadata.name], in: [cluster], as: kubernetes_storage_class}
-  kubernetes_cluster_role, kubernetes_cluster_role_v1: {key: [metadata.name], in: [cluster], as: kubernetes_cluster_role}
-  kubernetes_secret, kubernetes_secret_v1: {key: [metadata.name], within: [metadata.namespace], in: [cluster], as: kubernetes_secret}
-  kubernetes_config_map, kubernetes_config_map_v1: {key: [metadata.name], within: [metadata.namespace], in: [cluster], as: kubernetes_config_map}
-  kubernetes_service_account, kubernetes_service_account_v1: {key: [metadata.name], within: [metadata.namespace], in: [cluster], as: kubernetes_service_account}
+  kubernetes_namespace, kubernetes_namespace_v1: {key: [metadata.name], in: [cluster, kubeconfig], as: kubernetes_namespace}
+  kubernetes_storage_class, kubernetes_storage_class_v1: {key: [metadata.name], in: [cluster, kubeconfig], as: kubernetes_storage_class}
+  kubernetes_cluster_role, kubernetes_cluster_role_v1: {key: [metadata.name], in: [cluster, kubeconfig], as: kubernetes_cluster_role}
+  kubernetes_secret, kubernetes_secret_v1: {key: [metadata.name], within: [metadata.namespace], in: [cluster, kubeconfig], as: kubernetes_secret}
+  kubernetes_config_map, kubernetes_config_map_v1: {key: [metadata.name], within: [metadata.namespace], in: [cluster, kubeconfig], as: kubernetes_config_map}
+  kubernetes_service_account, kubernetes_service_account_v1: {key: [metadata.name], within: [metadata.namespace], in: [cluster, kubeconfig], as: kubernetes_service_account}
