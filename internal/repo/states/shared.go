@@ -77,7 +77,7 @@ func (s State) store() string {
 	return strings.Join(append([]string{kind}, s.where()...), "\n")
 }
 
-// InOneStore reports whether two runs keep their states in one bucket or the like, as far as they say.
+// InOneStore reports whether two runs keep their states in one bucket or the like, which is known.
 func InOneStore(l *roots.Layout, a, b roots.Run) bool {
 	storeOf := func(run roots.Run) string {
 		env, _ := roots.Choose(l.Environments(run.Dir), run.Environment)
@@ -86,5 +86,6 @@ func InOneStore(l *roots.Layout, a, b roots.Run) bool {
 		}
 		return ""
 	}
-	return storeOf(a) == storeOf(b)
+	store := storeOf(a)
+	return partial.Known(store) && store == storeOf(b)
 }

@@ -14,7 +14,10 @@ import (
 // Few roots state their account, so much here goes by signs. Each only ever withholds a finding.
 var (
 	stageWords  = strings.Fields("dev development test testing qa uat integration stage staging stg preprod nonprod prod production prd sandbox demo")
-	sampleWords = strings.Fields("example examples sample samples fixture fixtures template templates tests module modules")
+	regionWords = strings.Fields("east west north south central eastus westus westeurope northeurope us eu europe asia ap")
+	// Each directory in one of these folders is a place of its own.
+	placeFolders = strings.Fields("accounts projects subscriptions tenants regions clusters envs environments stages")
+	sampleWords  = strings.Fields("example examples sample samples fixture fixtures template templates tests module modules")
 )
 
 // wordsIn returns those of some words that a directory's path holds.
@@ -23,13 +26,25 @@ func wordsIn(dir string, wanted []string) []string {
 	return slices.DeleteFunc(words, func(word string) bool { return !slices.Contains(wanted, word) })
 }
 
+// placeOf returns the parts of a root's path that seem to say where it is applied.
+func placeOf(dir string) []string {
+	place := wordsIn(dir, slices.Concat(stageWords, regionWords))
+	folders := strings.Split(dir, "/")
+	for i, folder := range folders[1:] {
+		if slices.Contains(placeFolders, folders[i]) {
+			place = append(place, folder)
+		}
+	}
+	return place
+}
+
 // mayMeet reports whether, going by their names, two runs of different roots may both be applied where a claim counts.
 func mayMeet(a, b roots.Run, claim *claims.Claim) bool {
 	switch {
 	case a.Dir == b.Dir, len(wordsIn(a.Dir+" "+b.Dir, sampleWords)) > 0:
 		return false
 	case len(claim.Unstated) > 0:
-		return a.Environment == b.Environment && slices.Equal(wordsIn(a.Dir, stageWords), wordsIn(b.Dir, stageWords))
+		return a.Environment == b.Environment && slices.Equal(placeOf(a.Dir), placeOf(b.Dir))
 	}
 	return a.Environment == b.Environment || a.Environment == roots.DefaultEnvironment || b.Environment == roots.DefaultEnvironment
 }
