@@ -44,7 +44,7 @@ func replacements(p *pass) (found []*Finding) {
 			f.Advice = replacementAdvice(changes, text.Sentencef("To keep the object, narrow the trigger."))
 		}
 		if changes[0].ForgetsOld {
-			f.Advice = text.Sentencef("With %s the old object is left standing, and is no longer managed. Check that a new one can stand beside it.", "destroy = false")
+			f.Advice = text.Sentencef("With %s the old object is left standing, and is no longer managed. Delete it yourself once nothing uses it.", "destroy = false")
 		}
 		found = append(found, f)
 	}
@@ -81,6 +81,8 @@ var (
 	hasWords = map[plan.Protection]string{plan.MaybeProtected: "may have", plan.Protected: "has"}
 )
 
+func surelyFails(c *plan.Change) bool { return c.Certain && c.IsProtected == plan.Protected }
+
 // protected reports what has prevent_destroy, unless its removal is reported already.
 func protected(p *pass) (found []*Finding) {
 	for _, changes := range p.byObject(func(c *plan.Change) bool { return c.Protection() != plan.Unprotected }) {
@@ -99,10 +101,13 @@ func protected(p *pass) (found []*Finding) {
 			has = max(has, c.IsProtected)
 		}
 		f.Summary = text.Sentencef("%s "+is+" "+what+", though it "+hadWords[had]+" prevent_destroy", config.NameOf(f.Object))
-		f.Advice = text.Sentencef("That protection is gone from the configuration, so nothing will stop it. Check that this is meant.")
+		f.Advice = text.Sentencef("That protection is gone, so nothing will stop the apply. Save what it holds first.")
 		if d, ok := p.Plan.Head.Tree().Find(f.Object); ok && has != plan.Unprotected {
 			f.Summary = text.Sentencef("%s "+is+" "+what+", though it "+hasWords[has]+" prevent_destroy", config.NameOf(f.Object))
 			f.Advice = text.Sentencef("Such a plan fails. Take the edit back, or lift the protection if the loss is meant.")
+			if !slices.ContainsFunc(changes, surelyFails) {
+				f.Advice = text.Sentencef("If so, the plan fails. Run a real one before you merge.")
+			}
 			f.Location = p.At(d.Range, false)
 		}
 		found = append(found, f)

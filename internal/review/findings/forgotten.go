@@ -33,7 +33,7 @@ func forgottenMoves(p *pass) (found []*Finding) {
 			f.trial = &moveTrial{old: m.old, new: m.new.Addr(), lost: m.left, gained: gained, inModule: true, byInstance: true}
 		} else {
 			f.Kind = Dropped
-			f.Advice = f.Advice.Then(text.Sentencef(" Check that this is meant."))
+			f.Advice = f.Advice.Then(text.Sentencef(" ").Then(keepDropped))
 		}
 		found = append(found, f)
 	}
