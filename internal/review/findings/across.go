@@ -110,7 +110,7 @@ func survey(ctx context.Context, pair *roots.Pair, options change.Options, taker
 		defer adding.Unlock()
 		runs = append(runs, r)
 	})
-	slices.SortFunc(runs, func(a, b *surveyed) int { return a.Run.Compare(b.Run) })
+	slices.SortFunc(runs, func(a, b *surveyed) int { return a.Compare(b.Run) })
 	return runs, err
 }
 
@@ -187,7 +187,7 @@ func (s *search) clashesWith(t *taker, other *surveyed) (found []clash) {
 	if len(found) == 0 {
 		return nil
 	}
-	own, _ := slices.BinarySearchFunc(s.runs, t.run, func(r *surveyed, run roots.Run) int { return r.Run.Compare(run) })
+	own, _ := slices.BinarySearchFunc(s.runs, t.run, func(r *surveyed, run roots.Run) int { return r.Compare(run) })
 	old := clashesInBase(s.runs[own], other)
 	isApart := s.areApart(t.run, other.Run, found, old)
 	found = slices.DeleteFunc(found, func(x clash) bool {

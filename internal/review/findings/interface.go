@@ -36,7 +36,7 @@ func brokenInterface(p *pass, old, new *config.Tree) (found []*Finding) {
 		adviceOn = p.rootAdvice
 	}
 	report := func(o *config.Object, isRemoved bool, what string) {
-		if advice, ok := adviceOn(o, isRemoved); ok {
+		if advice := adviceOn(o, isRemoved); advice.String() != "" {
 			summary := text.Sentencef("%s is "+what+" ", o.Name).Then(dir)
 			found = append(found, &Finding{Kind: Interface, Object: o.In(new.Addr), Location: p.At(o.Range, isRemoved), Summary: summary, Advice: advice})
 		}
@@ -65,29 +65,31 @@ func isOnlyRun(p *pass, t *config.Tree) bool {
 }
 
 // moduleAdvice is for an output or a variable that is removed, or a variable that is newly required.
-func moduleAdvice(o *config.Object, isRemoved bool) (advice text.Sentence, ok bool) {
+func moduleAdvice(o *config.Object, isRemoved bool) text.Sentence {
 	switch {
 	case o.Kind == addrs.Output:
-		return text.Sentencef("A caller that reads it fails. If other repositories call the module, keep it or release a major version."), true
+		return text.Sentencef("A caller that reads it fails. If other repositories call the module, keep it or release a major version.")
 	case isRemoved:
-		return text.Sentencef("A caller that sets it fails. If other repositories call the module, keep it or release a major version."), true
+		return text.Sentencef("A caller that sets it fails. If other repositories call the module, keep it or release a major version.")
 	}
-	return text.Sentencef("A caller that does not set it fails. If other repositories call the module, give it a default or release a major version."), true
+	return text.Sentencef("A caller that does not set it fails. If other repositories call the module, give it a default or release a major version.")
 }
 
-// rootAdvice is [moduleAdvice] for a root that is only run. It reports false where there is nothing to do.
-func (p *pass) rootAdvice(o *config.Object, isRemoved bool) (advice text.Sentence, ok bool) {
+// rootAdvice is [moduleAdvice] for a root that is only run. It is empty where there is nothing to do.
+func (p *pass) rootAdvice(o *config.Object, isRemoved bool) text.Sentence {
 	if o.Kind == addrs.Output {
-		return text.Sentencef("If a script or another repository reads it from the state, keep it until that stops."), true
+		return text.Sentencef("If a script or another repository reads it from the state, keep it until that stops.")
 	}
 	if !isRemoved {
-		return text.Sentencef("Not every environment sets it. Set it wherever the root is run, or give it a default."), true
+		return text.Sentencef("Not every environment sets it. Set it wherever the root is run, or give it a default.")
 	}
 	if file := stillSetIn(p, o.Name.Name); file != "" {
-		return text.Sentencef("Remove its value from %s too.", p.Name(file)), true
+		return text.Sentencef("Remove its value from %s too.", p.Name(file))
 	}
-	cameFromOutside := o.Variable.Default == nil && !wasGiven(p, o.Name.Name)
-	return text.Sentencef("Its value came from outside the repository. Stop passing it, as a plan with that %s fails.", "-var"), cameFromOutside
+	if o.Variable.Default != nil || wasGiven(p, o.Name.Name) {
+		return text.Sentence{}
+	}
+	return text.Sentencef("Its value came from outside the repository. Stop passing it, as a plan with that %s fails.", "-var")
 }
 
 // isGiven reports whether a var file sets a root variable, in every environment.
