@@ -86,6 +86,8 @@ func TestTypesOfBranches(t *testing.T) {
 		{"a number becomes text", `DATA "r" { input = true ? var.n : «0¦"none"» }`, "~?r"},
 		{"so may what has no type", `DATA "r" { input = true ? var.any : «0¦"none"» }`, "~?r"},
 		{"which may become a set", `DATA "r" { input = true ? var.any : «[]¦toset([])» }`, "~?r"},
+		{"a known number may be text", `DATA "r" { input = jsonencode(«true ? 1 : var.any¦1») }`, "~?r"},
+		{"which a conversion undoes", `DATA "r" {; count = true ? «1¦2» : var.any; input = "${max(0, true ? «1¦2» : var.any)}-${true ? 1 : var.any}"; }`, "~r[0] +r[1]"},
 		{"a list stays one", `DATA "r" { input = «true ? var.l : []¦var.l» }`, ""},
 		{"keys stay", `DATA "r" { for_each = «true ? var.any : {}¦var.any» }`, ""},
 		{"a declared type undoes it", `resource "aws_vpc" "r" { tags = «true ? var.any : {}¦var.any» }`, ""},

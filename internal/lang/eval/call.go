@@ -62,6 +62,9 @@ func (f *frame) apply(call *hclsyntax.FunctionCallExpr, args []cty.Value) (_ cty
 		return v, err
 	}
 	for i, arg := range args {
+		if TermOf(arg).isCall(numberOrText) && function.ConvertsArgument(i) {
+			arg = inEitherType(arg)
+		}
 		hidesBlocks := function.Flow == funcs.Flattens && holdsLoneBlock(arg)
 		if function.Shallow && !hidesBlocks {
 			args[i] = open(arg)

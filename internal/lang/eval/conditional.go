@@ -40,6 +40,7 @@ func (f *frame) conditional(e *hclsyntax.ConditionalExpr) (cty.Value, error) {
 	if v, err = ev.unified(v, w); err != nil {
 		return v, err
 	}
+	v = ev.orItsText(v, w)
 	for _, m := range []funcs.Mark{funcs.Sensitive, funcs.Ephemeral} {
 		if w.HasMark(m) {
 			marks[m] = struct{}{}
@@ -54,8 +55,30 @@ func (f *frame) untaken(e config.Expr) cty.Value {
 	switch {
 	case err != nil:
 		return cty.UnknownVal(evidentType(e))
-	case v.Type() == cty.DynamicPseudoType:
+	case v.Type() == cty.DynamicPseudoType && evidentType(e) != cty.DynamicPseudoType:
 		return cty.UnknownVal(evidentType(e)).WithMarks(marksOf(v))
+	}
+	return v
+}
+
+// numberOrText names the term of a number or a bool that is a string if the other branch is. Its operands are both.
+const numberOrText = "or its text"
+
+// orItsText allows, in a plan, for another branch whose type is not known.
+func (ev *Evaluator) orItsText(v, other cty.Value) cty.Value {
+	t := TermOf(other)
+	isUntyped := t != nil && t.failure == nil && other.Type() == cty.DynamicPseudoType
+	isConvertible := v.IsKnown() && !v.IsNull() && (v.Type() == cty.Number || v.Type() == cty.Bool)
+	if ev.Facts == nil || !isUntyped || !isConvertible || ev.Pending(other) {
+		return v
+	}
+	return cty.DynamicVal.Mark(&Term{ev: ev, op: opCall, name: numberOrText, operands: []cty.Value{v, other}}).WithMarks(marksOf(v))
+}
+
+// inEitherType returns v for a use that converts it, and so cannot tell a number or a bool from its text.
+func inEitherType(v cty.Value) cty.Value {
+	if t := TermOf(v); t.isCall(numberOrText) {
+		return t.operands[0].WithMarks(marksOf(v))
 	}
 	return v
 }
@@ -131,6 +154,9 @@ func (ev *Evaluator) unifiedUnknown(v cty.Value, other cty.Type) cty.Value {
 	switch t := TermOf(v); {
 	case t == TermOf(failedOperand), t.isCall(awaits): // a real plan has no type for these either
 		return v
+	case other == cty.String && t.isCall(numberOrText):
+		text, _ := funcs.Convert(inEitherType(v), cty.String)
+		return text
 	case other == cty.String:
 		return retyped(v, cty.String)
 	case other.IsPrimitiveType():

@@ -61,6 +61,8 @@ func (ev *Evaluator) convert(v cty.Value, c config.Constraint) (cty.Value, error
 	switch {
 	case c.Type == cty.DynamicPseudoType:
 		return v, nil
+	case TermOf(v).isCall(numberOrText):
+		return ev.convert(inEitherType(v), c)
 	case !v.IsKnown():
 		return ev.convertUnknown(v, c), nil
 	case v.IsWhollyKnown():
@@ -104,7 +106,7 @@ func (ev *Evaluator) convertObject(members map[string]cty.Value, c config.Constr
 // orDefault returns v, or where that is null the fallback, which may be cty.NilVal.
 func (ev *Evaluator) orDefault(v, fallback cty.Value) cty.Value {
 	switch {
-	case fallback == cty.NilVal || fallback.IsNull() || neverNull(v):
+	case fallback == cty.NilVal || fallback.IsNull() || neverNull(inEitherType(v)):
 		return v
 	case v.IsKnown():
 		return fallback

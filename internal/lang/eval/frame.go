@@ -132,7 +132,7 @@ func (ev *Evaluator) member(v cty.Value, step hcl.Traverser) (cty.Value, error) 
 	marks := cty.ValueMarks{}
 	key := none
 	if isIndex {
-		key = unmark(index.Key, marks)
+		key = unmark(inEitherType(index.Key), marks)
 		index.Key, _ = key.Unmark()
 		step = index
 	} else if attr, ok := step.(hcl.TraverseAttr); ok {
@@ -174,7 +174,7 @@ func (ev *Evaluator) index(collection, key cty.Value) cty.Value {
 
 // number converts v, refusing a number that is too large to work with.
 func number(v cty.Value) (cty.Value, error) {
-	v, err := convert.Convert(v, cty.Number)
+	v, err := convert.Convert(inEitherType(v), cty.Number)
 	switch {
 	case err != nil:
 		return v, errType
@@ -187,7 +187,7 @@ func number(v cty.Value) (cty.Value, error) {
 // primitive converts v to a known or unknown value of a primitive type, and
 // moves its marks to marks.
 func primitive(v cty.Value, ty cty.Type, marks cty.ValueMarks) (cty.Value, error) {
-	v = unmark(v, marks)
+	v = unmark(inEitherType(v), marks)
 	if config.HugeNumber(v) {
 		return v, errBudget
 	}

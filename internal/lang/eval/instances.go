@@ -73,7 +73,7 @@ func (s *Scope) Instances(o *config.Object) *Instances {
 	in.value = s.ev.within(e.Range(), func() []cty.Value { return f.inputs(e) }, func() (cty.Value, error) {
 		v, err := f.eval(e)
 		if err == nil {
-			v = withoutAwaiting(open(v)) // or the plan would fail
+			v = withoutAwaiting(open(inEitherType(v))) // or the plan would fail
 			in.Known = in.read(v)
 		}
 		if err == nil && !in.Known && v.IsWhollyKnown() && !v.HasMark(machine) {

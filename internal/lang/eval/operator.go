@@ -82,6 +82,9 @@ func (ev *Evaluator) operate(op *hclsyntax.Operation, operands ...cty.Value) (ct
 }
 
 func (ev *Evaluator) equal(a, b cty.Value) (_ cty.Value, err error) {
+	if a.IsNull() || b.IsNull() {
+		a, b = inEitherType(a), inEitherType(b)
+	}
 	// One order gives one term: null last, and else the known operand first.
 	if a.IsNull() || !a.IsKnown() && b.IsKnown() && !b.IsNull() {
 		a, b = b, a

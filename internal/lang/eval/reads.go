@@ -160,7 +160,7 @@ func (t *Term) role(operand int) (isResult, always bool) {
 		switch flow := funcs.Lookup(t.name).Flow; {
 		case flow == funcs.Counts || t.name == "==":
 			return false, false
-		case t.name == "default" || t.name == "filled" || t.name == awaits || t.name == mayAwait:
+		case t.name == "default" || t.name == "filled" || t.name == awaits || t.name == mayAwait || t.name == numberOrText:
 			return operand == 0, true
 		case flow == funcs.LooksUp:
 			return operand != 1, false

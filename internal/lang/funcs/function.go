@@ -91,6 +91,18 @@ func (f *Function) ReadsFile() bool {
 	return f.Needs == FileContent || f.Needs == FileNames || f.Needs == TemplateFile
 }
 
+// ConvertsArgument reports whether the parameter at an index is declared to be a string, a number or a bool.
+func (f *Function) ConvertsArgument(i int) bool {
+	if f.fn == (function.Function{}) {
+		return false
+	}
+	param := f.fn.VarParam()
+	if params := f.fn.Params(); i < len(params) {
+		param = &params[i]
+	}
+	return param != nil && param.Type.IsPrimitiveType()
+}
+
 // A Flow says how the keys and the elements of the arguments reach the result.
 type Flow uint8
 
