@@ -75,7 +75,8 @@ func (ev *Evaluator) pendingTerm(t *Term, seen map[*Term]pendency) pendency {
 	case opTemplate, opSet:
 		return ev.pendingInAny(t.operands, seen)
 	case opSelection:
-		return when(t.selector != shape && t.selector != isNull && isOpaque(t.operands[0]), whollyPending)
+		mayBeRuledOut := t.selector == isNull && t.operands[0].Type() != cty.DynamicPseudoType
+		return when(t.selector != shape && !mayBeRuledOut && isOpaque(t.operands[0]), whollyPending)
 	case opIndex:
 		return when(slices.ContainsFunc(t.operands, isOpaque), whollyPending)
 	case opConversion:
@@ -84,7 +85,7 @@ func (ev *Evaluator) pendingTerm(t *Term, seen map[*Term]pendency) pendency {
 		operand := ev.pendingIn(t.operands[0], seen)
 		return when(keepsAll || operand == whollyPending, operand)
 	case opConditional:
-		return when(isOpaque(t.operands[0]) && t.operands[1].IsKnown() && !t.operands[1].IsNull() && !t.operands[1].Type().IsCollectionType(), partlyPending)
+		return when(isOpaque(t.operands[0]) && slices.ContainsFunc(t.operands[1:], isLostToCondition), partlyPending)
 	case opFor:
 		return when(t.name != nestedBlocks && t.operands[0].IsNull() && slices.ContainsFunc(t.iterations, func(i iteration) bool {
 			return isOpaque(i.condition) || i.condition.IsKnown() && isOpaque(i.key)
@@ -95,6 +96,13 @@ func (ev *Evaluator) pendingTerm(t *Term, seen map[*Term]pendency) pendency {
 	return notPending
 }
 
+// isLostToCondition reports whether a conditional with this branch is unknown where its
+// condition is. It need not be with two nulls, equal numbers or collections of one length.
+func isLostToCondition(branch cty.Value) bool {
+	ty := branch.Type()
+	return neverNull(branch) && (ty == cty.String || ty == cty.Bool || ty.IsObjectType() || ty.IsTupleType() && ty.Length() > 0)
+}
+
 func (ev *Evaluator) pendingCall(t *Term, seen map[*Term]pendency) pendency {
 	switch function := funcs.Lookup(t.name); {
 	case t.name == awaits:
@@ -103,6 +111,8 @@ func (ev *Evaluator) pendingCall(t *Term, seen map[*Term]pendency) pendency {
 		return ev.pendingIn(t.operands[0], seen)
 	case t.name == "==":
 		return ev.pendingComparison(t.operands[0], t.operands[1], seen)
+	case function.Strict && ev.pendingIn(t.operands[0], seen) > notPending:
+		return whollyPending
 	case function.PropagatesFirst:
 		return ev.pendingInAny(t.operands[:1], seen)
 	case function.Propagates:
@@ -113,7 +123,8 @@ func (ev *Evaluator) pendingCall(t *Term, seen map[*Term]pendency) pendency {
 
 // pendingComparison holds only for a string against what may be one, as a plan can tell values apart by their types.
 func (ev *Evaluator) pendingComparison(known, unknown cty.Value, seen map[*Term]pendency) pendency {
-	if known.Type() == cty.String && unknown.Type() == cty.String && ev.pendingIn(unknown, seen) == whollyPending {
+	mayBeText := unknown.Type() == cty.String || TermOf(unknown).isCall(awaits) && unknown.Type() == cty.DynamicPseudoType
+	if known.Type() == cty.String && mayBeText && ev.pendingIn(unknown, seen) == whollyPending {
 		return whollyPending
 	}
 	return notPending
