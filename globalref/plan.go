@@ -19,6 +19,9 @@ type Plan struct {
 	// Unplanned holds the unresolved modules and the provider configurations that
 	// differ. They may change resources that are not among Changes.
 	Unplanned []addrs.Object
+	// Unknowns holds what refgraph cannot tell, by id. Only a plan with none, and
+	// with nothing but moves, proves that no resource changes.
+	Unknowns []Unknown
 	// Diagnostics holds the values that could not be evaluated.
 	Diagnostics graph.Diagnostics
 }
@@ -33,6 +36,17 @@ type Change struct {
 	Certain bool
 	// Arguments holds those that differ, and for a new instance all that are set.
 	Arguments []addrs.Path
+	// Unknowns holds the ids of those that leave it only possible.
+	Unknowns []string
+}
+
+// An Unknown is one thing that bears on a plan, and that the source does not tell.
+type Unknown struct {
+	ID string
+	// Kind is as in the JSON format, such as "variable" or "module".
+	Kind            string
+	Summary, Remedy string
+	Range           *graph.Range // nil where it has no place
 }
 
 // Plan returns what changes in going from base to a. With a nil base,
@@ -51,7 +65,13 @@ func (a *Analyzer) Plan(base *Analyzer) *Plan {
 		for _, argument := range c.Arguments {
 			out.Arguments = append(out.Arguments, argument.Path)
 		}
+		for _, u := range inner.UnknownsOf(c) {
+			out.Unknowns = append(out.Unknowns, u.ID)
+		}
 		p.Changes = append(p.Changes, out)
+	}
+	for _, u := range inner.Unknowns {
+		p.Unknowns = append(p.Unknowns, Unknown{u.ID, string(u.Kind), u.Summary.String(), u.Remedy.String(), u.Range})
 	}
 	for _, m := range inner.Modules {
 		p.Unplanned = append(p.Unplanned, m.Address)

@@ -35,11 +35,12 @@ func (f *graphFlags) checkView(cmd *cobra.Command) error {
 
 // architecture plans a root, prints its diagnostics, and returns its picture.
 func (f *graphFlags) architecture(cmd *cobra.Command, dir string, flags export.View) (_ *architecture.Diagram, _ graph.Diagnostics, err error) {
-	p, diagnostics, done, err := f.load.plan(cmd, dir, func(*plan.Plan) {})
+	single, diagnostics, done, err := f.load.plan(cmd, dir, func(*plan.Plan) {})
 	if err != nil {
 		return nil, nil, err
 	}
 	defer func() { err = errors.Join(err, done()) }()
+	p := single.Plan
 	view := architecture.View{Title: flags.Title, Depth: flags.Depth, NoValues: f.noValues}
 	if f.picture.title == "" && f.load.environment != "" {
 		view.Title += " (" + f.load.environment + ")"

@@ -48,12 +48,12 @@ group gets the review and no comment; and --base defaults to the event's.`,
 			body := reviewout.Markdown(answer, pictures, links, target.Limit())
 			if dryRun {
 				err = toStdout(cmd, writing(body))
-				return flags.verdict(err, answer, pair)
+				return verdict(err, answer)
 			}
 			if target.Forge == publish.GitHub {
-				err = toStdout(cmd, writing(reviewout.Annotations(answer, links, flags.failsOn(pair))))
+				err = toStdout(cmd, writing(reviewout.Annotations(answer, links)))
 			}
-			return flags.verdict(errors.Join(err, postComment(cmd, target, body, answer.Affects())), answer, pair)
+			return verdict(errors.Join(err, postComment(cmd, target, body, answer.Affects())), answer)
 		},
 	}
 	flags.registerReview(cmd)

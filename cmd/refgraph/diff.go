@@ -14,6 +14,7 @@ import (
 func newDiffCommand() *cobra.Command {
 	var flags compareFlags
 	var output outputFlags
+	var all bool
 	cmd := &cobra.Command{
 		Use:   "diff [DIR] --base REF",
 		Short: "Plan a change in every root and environment, and show what it may destroy by accident",
@@ -21,8 +22,8 @@ func newDiffCommand() *cobra.Command {
 a plan of each environment would destroy, replace, update and create, with the
 edit that causes it. Commits are read straight from git.
 
-Of an edit that causes no action, -> marks what it can reach directly, and ~> what
-it can reach only through something that a provider or a variable decides.`,
+What needs a look comes first. "may" marks what depends on something that the
+source does not tell; each such unknown is named once, with its remedy.`,
 		Example: `  refgraph diff --base origin/main
   refgraph diff envs --base v1.2.0 --head v1.3.0 --format markdown
   refgraph diff --base origin/main --fail-on renamed,protected
@@ -40,7 +41,7 @@ it can reach only through something that a provider or a variable decides.`,
 			if err != nil {
 				return err
 			}
-			return flags.verdict(output.write(cmd, func(w io.Writer) error {
+			return verdict(output.write(cmd, func(w io.Writer) error {
 				switch output.format {
 				case "json":
 					return reviewout.JSON(w, answer)
@@ -48,11 +49,12 @@ it can reach only through something that a provider or a variable decides.`,
 					links := reviewout.Links{Dir: pair.Head.Dir, Head: "./"}
 					return writing(reviewout.Markdown(answer, pictures, links, publish.Target{Forge: publish.GitHub}.Limit()))(w)
 				}
-				return reviewout.Text(w, answer)
-			}), answer, pair)
+				return reviewout.Text(w, answer, all)
+			}), answer)
 		},
 	}
 	flags.registerReview(cmd)
 	output.register(cmd, "text", "markdown", "json")
+	cmd.Flags().BoolVar(&all, "all", false, "as text, list everything, and not just what fits a screen")
 	return cmd
 }

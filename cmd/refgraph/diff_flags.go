@@ -19,9 +19,9 @@ import (
 // compareFlags holds the flags of the commands that compare two revisions.
 type compareFlags struct {
 	loadFlags
-	base, head string
-	failOn     []string
-	showValues bool
+	base, head           string
+	failOn               []string
+	showValues, noValues bool
 }
 
 func (f *compareFlags) register(cmd *cobra.Command) {
@@ -35,8 +35,10 @@ func (f *compareFlags) register(cmd *cobra.Command) {
 func (f *compareFlags) registerReview(cmd *cobra.Command) {
 	f.register(cmd)
 	_ = cmd.MarkFlagRequired("base")
-	cmd.Flags().BoolVar(&f.showValues, "show-values", false, "show the old and new values of arguments, but for sensitive ones")
-	cmd.Flags().Var(repeated{"KIND", f.addFailOn}, "fail-on", "exit with 1 on findings of these kinds, or on any planned change but a move; separated by commas: "+strings.Join(findings.Kinds(), ", "))
+	cmd.Flags().BoolVar(&f.showValues, "show-values", false, "show the old and new values of all arguments, but for sensitive ones")
+	cmd.Flags().BoolVar(&f.noValues, "no-values", false, "hide the numbers, booleans, versions and sizes that are shown unasked")
+	cmd.MarkFlagsMutuallyExclusive("show-values", "no-values")
+	cmd.Flags().Var(repeated{"KIND", f.addFailOn}, "fail-on", "exit with 1 on findings of these kinds, or on any unknown or planned change but a move; separated by commas: "+strings.Join(findings.Kinds(), ", "))
 	_ = cmd.RegisterFlagCompletionFunc("fail-on", cobra.FixedCompletions(findings.Kinds(), cobra.ShellCompDirectiveNoFileComp))
 }
 
@@ -54,7 +56,7 @@ func (f *compareFlags) addFailOn(list string) error {
 // review compares two revisions, and prints the diagnostics. The pair that it returns is closed.
 func (f *compareFlags) review(cmd *cobra.Command, dir string, options change.Options) (answer *review.Report, pair *roots.Pair, err error) {
 	pair, err = f.compare(cmd, dir, options, func(pair *roots.Pair, options change.Options) (graph.Diagnostics, error) {
-		if answer, err = review.Run(cmd.Context(), pair, options); err != nil {
+		if answer, err = review.Run(cmd.Context(), pair, options, f.asked(pair)); err != nil {
 			return nil, err
 		}
 		return answer.Diagnostics, nil
@@ -69,7 +71,8 @@ func (f *compareFlags) compare(cmd *cobra.Command, dir string, options change.Op
 	if err != nil {
 		return nil, err
 	}
-	options.Progress, options.Environment, options.ShowValues = &change.Progress{}, f.environment, f.showValues
+	options.Progress = &change.Progress{}
+	options.Environment = f.environment
 	options.Providers = providerLibrary()
 	stop := f.progress(cmd, options.Progress.String)
 	defer stop()
@@ -99,9 +102,19 @@ func (f *compareFlags) failsOn(pair *roots.Pair) []string {
 	return slices.Concat(f.failOn, pair.Head.Settings.FailOn)
 }
 
+func (f *compareFlags) asked(pair *roots.Pair) review.Options {
+	asked := review.Options{FailOn: f.failsOn(pair)}
+	if f.showValues {
+		asked.Values = review.AllValues
+	} else if f.noValues {
+		asked.Values = review.NoValues
+	}
+	return asked
+}
+
 // verdict returns how a review ends, given how delivering it went.
-func (f *compareFlags) verdict(delivered error, answer *review.Report, pair *roots.Pair) error {
-	if delivered == nil && answer.Fails(f.failsOn(pair)) {
+func verdict(delivered error, answer *review.Report) error {
+	if delivered == nil && answer.Fails() {
 		return errFailed
 	}
 	return delivered

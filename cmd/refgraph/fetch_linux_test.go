@@ -73,7 +73,7 @@ func TestVersionBumpIsPlannedInsideTheModule(t *testing.T) {
 
 	fetched := runIn(t, r.Dir, append(diff, "--fetch", "--fetch-host", registry.Host)...)
 	wantHolds(t, fetched, 0, "module.net resolved to version 1.1.0", "module.net.terraform_data.rendered",
-		"module.net.module.inner.terraform_data.counted[1]", "terraform_data.chosen", "! terraform_data.same", "! unresolved module")
+		"module.net.module.inner.terraform_data.counted[1]", "terraform_data.chosen", "! module.net.terraform_data.same", "! unresolved module")
 	if status := r.Git("status", "--porcelain", "--ignored"); status != "" {
 		t.Errorf("the checkout was written to:\n%s", status)
 	}
@@ -94,7 +94,7 @@ func TestInstalledModuleServesTheSideThatItMatches(t *testing.T) {
 	r.Write(strings.ReplaceAll(netModule(1), "\n-- ", "\n-- app/.terraform/modules/net/") + `-- app/.terraform/modules/modules.json --
 {"Modules": [{"Key": "net", "Source": "` + registry.Host + `/acme/net/aws", "Version": "1.0.0", "Dir": ".terraform/modules/net"}]}`)
 	wantHolds(t, runIn(t, r.Dir, "diff", "--base", "HEAD~", "--fetch", "--fetch-host", registry.Host), 0,
-		"terraform_data.rendered", "counted[1]", "! terraform_data.same", "! warning")
+		"terraform_data.rendered", "counted[1]", "! module.net.terraform_data.same", "! warning")
 }
 
 func TestSideThatCannotBeFetchedIsUnresolved(t *testing.T) {

@@ -57,7 +57,7 @@ format of 'tofu show -json'.`,
 
 // plan plans one root, and prints its diagnostics, to which inspect may add. The
 // caller must call done once it has read the plan.
-func (f *compareFlags) plan(cmd *cobra.Command, dir string, inspect func(*plan.Plan)) (p *plan.Plan, diagnostics graph.Diagnostics, done func() error, err error) {
+func (f *compareFlags) plan(cmd *cobra.Command, dir string, inspect func(*plan.Plan)) (p *change.Single, diagnostics graph.Diagnostics, done func() error, err error) {
 	stop := f.progress(cmd, func() string { return "Planning " + dir })
 	defer stop()
 	var base, head *roots.Loaded
@@ -79,7 +79,7 @@ func (f *compareFlags) plan(cmd *cobra.Command, dir string, inspect func(*plan.P
 	if p, err = change.One(cmd.Context(), base, head, changed, providerLibrary()); err != nil {
 		return nil, nil, nil, errors.Join(err, done())
 	}
-	inspect(p)
+	inspect(p.Plan)
 	diagnostics = analysis.Sorted(slices.Concat(<-invalid, root.Diagnostics(p.Diagnostics)))
 	stop()
 	query.Diagnostics(cmd.ErrOrStderr(), diagnostics, newQuoter(root.Config.Source, root.Dir()))

@@ -120,7 +120,7 @@ type reviewDocument struct {
 
 type plannedChange struct {
 	Address, Action, Certainty string
-	Arguments                  []string
+	Arguments, Unknowns        []string
 }
 
 func reviewJSON(t *testing.T, dir, command string) (d reviewDocument) {
@@ -129,6 +129,18 @@ func reviewJSON(t *testing.T, dir, command string) (d reviewDocument) {
 		t.Fatalf("refgraph %s: %v\n%s", command, err, out.stderr)
 	}
 	testutil.ValidateJSON(t, command, []byte(out.stdout))
+	for _, root := range d.Roots {
+		for _, p := range root.Plans {
+			for _, c := range p.Changes {
+				isListed := func(id string) bool {
+					return slices.ContainsFunc(d.Unknowns, func(u struct{ ID, Kind string }) bool { return u.ID == id })
+				}
+				if slices.ContainsFunc(c.Unknowns, isListed) != (c.Certainty == "possible") {
+					t.Errorf("%s is %s, and has the unknowns %v", c.Address, c.Certainty, c.Unknowns)
+				}
+			}
+		}
+	}
 	return d
 }
 

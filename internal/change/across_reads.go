@@ -68,7 +68,7 @@ func (f finder) compareOutput(g *graph.Graph, e *Environment, l states.Link, o p
 	}
 	output := addrs.Object{Kind: addrs.Output, Name: o.Name}
 	c := &Edit{Action: syntaxdiff.Changed, Location: f.At(o.Range, o.After == cty.NilVal), environments: []string{e.Name}}
-	changed := differences(name, o.Before, o.After)
+	changed := Differences(name, o.Before, o.After)
 	switch {
 	case o.Before == cty.NilVal:
 		c.Action, changed = syntaxdiff.Added, append(changed, shape)
@@ -99,22 +99,22 @@ func (f finder) breaks(e *Environment, l states.Link, output string, at Location
 	f.out.BrokenReads = append(f.out.BrokenReads, BrokenRead{l.Source, f.Name(l.Writer.Dir), output, l.State, e.Name, at})
 }
 
-// differences returns the paths at which two values may differ. None holds a key that may not be shown.
-func differences(at addrs.Path, before, after cty.Value) (paths []addrs.Path) {
+// Differences returns the paths at which two values may differ. None holds a key that may not be shown.
+func Differences(at addrs.Path, before, after cty.Value) (paths []addrs.Path) {
 	if before == cty.NilVal || after == cty.NilVal {
 		return []addrs.Path{at}
 	}
 	if eval.Same(before, after) {
 		return nil
 	}
-	old, new := membersOf(before), membersOf(after)
+	old, new := MembersOf(before), MembersOf(after)
 	if old == nil || new == nil {
 		return []addrs.Path{at}
 	}
 	all := maps.Clone(old)
 	maps.Copy(all, new)
 	for _, step := range slices.SortedFunc(maps.Keys(all), func(a, b addrs.Step) int { return cmp.Compare(a.String(), b.String()) }) {
-		paths = append(paths, differences(at.Join(step), old[step], new[step])...)
+		paths = append(paths, Differences(at.Join(step), old[step], new[step])...)
 	}
 	if len(all) > min(len(old), len(new)) {
 		paths = append(paths, at.Join(addrs.Shape{}))
@@ -125,8 +125,8 @@ func differences(at addrs.Path, before, after cty.Value) (paths []addrs.Path) {
 	return paths
 }
 
-// membersOf returns nil for what has no keys or indexes that can be shown.
-func membersOf(v cty.Value) map[addrs.Step]cty.Value {
+// MembersOf returns nil for what has no keys or indexes that can be shown.
+func MembersOf(v cty.Value) map[addrs.Step]cty.Value {
 	if eval.Hidden(v) {
 		return nil
 	}

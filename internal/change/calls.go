@@ -18,6 +18,7 @@ func (f finder) widenToCall(c *Edit, before, after config.Declaration) (replaced
 	case argument != addrs.Name("source") && argument != addrs.Name("version"):
 		return false
 	case bothLocal(before, after), f.isFetchedBump(before, after):
+		c.wasUnpinned = before.Child().Unpinned
 		c.effect = syntaxdiff.Inert // the two directories are compared instead
 		return false
 	default:

@@ -92,6 +92,9 @@ func (cs *causes) find(actions []*Planned, e *Environment) {
 			if alike[kind].direct && a.Certain {
 				a.Follows = nil
 			}
+			if alike[kind].direct && slices.ContainsFunc(edits, func(edit *Edit) bool { return edit.Through == nil }) {
+				a.Downstream = false
+			}
 			if a.Previous != nil {
 				a.addMoves(moves)
 			}

@@ -115,18 +115,19 @@ func (r *revisions) compare(ctx context.Context) (*Report, error) {
 		report.Order = stages
 		unread = slices.Concat(unread, circles)
 	}
-	files, unaccounted := r.findUnaccounted(all)
-	report.Unaccounted = files
-	report.Diagnostics = r.places().Diagnostics(slices.Concat(unread, unaccounted, r.settingsWarnings()))
+	report.Diagnostics = r.places().Diagnostics(slices.Concat(unread, r.settingsWarnings()))
+	r.addUnaccounted(report, all)
 	for _, root := range all {
 		report.Diagnostics = append(report.Diagnostics, root.settings...)
 		if len(root.Reasons) > 0 {
 			report.Roots = append(report.Roots, root)
+			report.Unknowns = append(report.Unknowns, root.allUnknowns()...)
 			report.Diagnostics = append(report.Diagnostics, slices.Concat(root.Unread, root.NewDiagnostics, root.gaps)...)
 		}
 	}
 	slices.SortFunc(report.Roots, func(a, b *Root) int { return cmp.Compare(a.Dir, b.Dir) })
 	report.Diagnostics = analysis.Sorted(report.Diagnostics)
+	report.Unknowns = distinct(report.Unknowns)
 	return report, nil
 }
 

@@ -6,9 +6,12 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/repo/roots"
+	"github.com/refgraph/refgraph/internal/text"
 )
 
 // formerEnvironments lists the root's environments as the base would run them,
@@ -39,15 +42,16 @@ func (p planner) planFormer(e *Environment) {
 			listed.Changes = append(listed.Changes, other.Actions()...)
 		}
 	}
-	more := p.planEnvironment(e).additionsTo(listed, "")
+	more := p.planEnvironment(e).additionsTo(listed, p.Unknown(unknowns.Unknown{
+		Kind: unknowns.Variable, Name: roots.SettingsFile,
+		Summary: text.Sentencef("Only the new %s says that the root is run so; without it, more is destroyed", roots.SettingsFile),
+		Remedy:  text.Sentencef("Merge the settings by themselves first."),
+	}))
 	keeps := func(a *Planned) bool { return a.Action != plan.Delete && a.Action != plan.Replace }
 	more.Changes = slices.DeleteFunc(more.Changes, keeps)
 	more.Others = slices.DeleteFunc(more.Others, keeps)
 	if more.Empty() {
 		return
-	}
-	for _, a := range more.Actions() {
-		a.WithoutNewSettings = true
 	}
 	i := slices.IndexFunc(p.Plans, func(other *Plan) bool { return other.Environment == e.Name })
 	if i < 0 {
@@ -82,4 +86,9 @@ func (r *revisions) settingsWarnings() (warnings []config.Diagnostic) {
 			Because("These settings say what is reviewed, and how. Check that they match how the roots are run."))
 	}
 	return warnings
+}
+
+// SettingsEdits returns the warnings that name them.
+func (r *Report) SettingsEdits() graph.Diagnostics {
+	return slices.DeleteFunc(slices.Clone(r.Diagnostics), func(d graph.Diagnostic) bool { return d.Code != SettingsChanged })
 }

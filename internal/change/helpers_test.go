@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/refgraph/refgraph/internal/change"
-	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/plan/providers"
 	"github.com/refgraph/refgraph/internal/repo/roots"
 )
@@ -29,7 +28,7 @@ func compare(t testing.TB, pair *roots.Pair) *change.Report {
 	return report
 }
 
-func planOne(t *testing.T, pair *roots.Pair) *plan.Plan {
+func planOne(t *testing.T, pair *roots.Pair) *change.Single {
 	t.Helper()
 	base, head, err := pair.LoadOne("", roots.Options{})
 	if err != nil {

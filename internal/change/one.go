@@ -17,9 +17,22 @@ import (
 	"github.com/refgraph/refgraph/internal/repo/roots"
 )
 
+// A Single is the plan of one whole root.
+type Single struct {
+	*plan.Plan
+	// Unknowns holds those of its actions and of the edits that cannot be planned, by id. Files are named from the root.
+	Unknowns []Unknown
+	// Unplannable holds the second kind.
+	Unplannable []Unknown
+	places      Places
+}
+
+// UnknownsOf returns those of one change.
+func (s *Single) UnknownsOf(c *plan.Change) []Unknown { return s.places.unknowns(c.Unknowns) }
+
 // One plans all of one root, which either side may lack. Changed lists the files
 // that differ, by their paths in the head. It fails only if ctx ends.
-func One(ctx context.Context, base, head *roots.Loaded, changed []git.Change, library *providers.Library) (*plan.Plan, error) {
+func One(ctx context.Context, base, head *roots.Loaded, changed []git.Change, library *providers.Library) (*Single, error) {
 	pair := &roots.Pair{Pair: &repo.Pair{Changed: changed}, Base: cmp.Or(base, head).Layout, Head: cmp.Or(head, base).Layout}
 	l := newRevisions(pair, Options{Providers: library}).newLoader(rootDirs{}, nil)
 	e := &Environment{Base: sideOf(base, library), Head: sideOf(head, library), loader: l, loaded: true}
@@ -32,7 +45,13 @@ func One(ctx context.Context, base, head *roots.Loaded, changed []git.Change, li
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return e.plan(c.Root, plan.Input{}), nil
+	s := &Single{Plan: e.plan(c.Root, plan.Input{}), Unplannable: c.unplannable(), places: c.Places}
+	s.Unknowns = slices.Clone(s.Unplannable)
+	for _, change := range slices.Concat(s.Changes, s.Modules, s.Providers) {
+		s.Unknowns = append(s.Unknowns, s.UnknownsOf(change)...)
+	}
+	s.Unknowns = distinct(s.Unknowns)
+	return s, nil
 }
 
 func sideOf(root *roots.Loaded, library *providers.Library) *Side {

@@ -1,7 +1,6 @@
 package change
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/refgraph/refgraph/addrs"
@@ -33,11 +32,9 @@ type Planned struct {
 	Causes []*Edit
 	// Follows holds the changing instances whose attributes it reads, unless an edit surely changes it.
 	Follows []addrs.Object
-	// IfPassed names a var file, if the action is planned only where that is passed to the root.
-	IfPassed string
-	// WithoutNewSettings says that it is planned only where the root is run as the base's settings would have it.
-	WithoutNewSettings bool
-	Location           // of its declaration
+	// Unknowns names what leaves it only possible.
+	Unknowns []Unknown
+	Location // of its declaration
 }
 
 // Actions returns the changes, and then the others.
@@ -48,8 +45,8 @@ func (p *Plan) Empty() bool {
 	return len(p.Unread)+len(p.Others) == 0 && !slices.ContainsFunc(p.Changes, func(a *Planned) bool { return a.Action != plan.Move })
 }
 
-// additionsTo returns the actions that another plan lacks, as possible ones.
-func (p *Plan) additionsTo(other *Plan, ifPassed string) *Plan {
+// additionsTo returns the actions that another plan lacks, as possible ones that rest on an assumption.
+func (p *Plan) additionsTo(other *Plan, assumed Unknown) *Plan {
 	known := map[string]bool{}
 	for _, a := range other.Actions() {
 		known[string(a.Action)+a.Address.String()] = true
@@ -58,7 +55,8 @@ func (p *Plan) additionsTo(other *Plan, ifPassed string) *Plan {
 		for _, a := range actions {
 			if possible := *a; !known[string(a.Action)+a.Address.String()] {
 				possible.Certain = false
-				possible.IfPassed = cmp.Or(ifPassed, a.IfPassed)
+				possible.Unknowns = distinct(append(slices.Clone(a.Unknowns), assumed))
+				possible.placeUnknowns()
 				added = append(added, &possible)
 			}
 		}
@@ -67,9 +65,19 @@ func (p *Plan) additionsTo(other *Plan, ifPassed string) *Plan {
 	return &Plan{Environment: p.Environment, Action: p.Action, Unread: p.Unread, Changes: only(p.Changes), Others: only(p.Others)}
 }
 
+// placeUnknowns puts those that have no place of their own where they are first felt.
+func (a *Planned) placeUnknowns() {
+	for i, u := range a.Unknowns {
+		if u.Range == nil {
+			a.Unknowns[i].Location = a.Location
+		}
+	}
+}
+
 // detach lets go of both evaluations, which instances and unknown values hold on to.
 func (a *Planned) detach(keepOrigins bool) {
 	a.Before, a.After = nil, nil
+	a.Change.Unknowns = nil
 	a.Arguments = slices.Clone(a.Arguments)
 	for i := range a.Arguments {
 		argument := &a.Arguments[i]

@@ -74,7 +74,8 @@ func (p planner) planEnvironments(ctx context.Context) error {
 		if len(named.Unread) > 0 || !e.readsWorkspace() {
 			continue
 		}
-		other := p.planWithSharedFiles(e.inAnyWorkspace()).additionsTo(named, "")
+		anyWorkspace := e.inAnyWorkspace()
+		other := p.planWithSharedFiles(anyWorkspace).additionsTo(named, p.assumption(anyWorkspace))
 		if len(other.Unread)+len(other.Actions()) > 0 {
 			p.Plans = append(p.Plans, other)
 		}
@@ -106,7 +107,7 @@ func (p planner) planWithSharedFiles(e *Environment) *Plan {
 		}
 		passed := e.varied(func(s *Side) roots.Environment { return s.with(file) })
 		passed.IfPassed = p.Name(file)
-		more := p.planEnvironment(passed).additionsTo(out, passed.IfPassed)
+		more := p.planEnvironment(passed).additionsTo(out, p.assumption(passed))
 		if len(more.Unread) > 0 {
 			return more
 		}
@@ -124,6 +125,7 @@ func (p planner) planEnvironment(e *Environment) *Plan {
 		out.Unread = whyUnread(old, new)
 		p.NewDiagnostics = append(p.NewDiagnostics, newDiagnostics(old, new)...)
 		p.gaps = append(p.gaps, out.Unread...)
+		p.Unknowns = append(p.Unknowns, notAnalysedUnknown(RunName(p.Dir, e.Name), out.Unread[0]))
 		return out
 	}
 	ev := &Evaluation{Environment: e, Pruned: inBoth && p.graphsExplain(e)}
@@ -131,10 +133,11 @@ func (p planner) planEnvironment(e *Environment) *Plan {
 	if inBoth {
 		ev.MovedStates = states.Moved(e.Base.Root, e.Head.Root)
 	}
-	out.Changes, out.Others = p.actionsOf(ev)
+	out.Changes, out.Others = p.actionsOf(ev.Result)
 	ev.Actions = out.Actions()
 	p.causes.find(ev.Actions, e)
 	p.Evaluations = append(p.Evaluations, ev)
+	p.PrivateKeys = slices.Concat(p.PrivateKeys, ev.Result.Base.PrivateKeys(), ev.Result.Head.PrivateKeys())
 	p.movesState = p.movesState || len(ev.MovedStates) > 0
 	p.changesOutputs = p.changesOutputs || slices.ContainsFunc(ev.Result.Outputs, func(o plan.Output) bool { return o.Changed })
 	p.gaps = append(p.gaps, p.Diagnostics(ev.Result.Diagnostics)...)
@@ -167,39 +170,27 @@ func (p planner) graphsExplain(e *Environment) bool {
 }
 
 // actionsOf returns those on resources, and those on unresolved modules and provider configurations.
-func (p planner) actionsOf(ev *Evaluation) (changes, others []*Planned) {
+func (p planner) actionsOf(result *plan.Plan) (changes, others []*Planned) {
 	changing := map[string]bool{}
-	for _, c := range ev.Result.Changes {
+	for _, c := range slices.Concat(result.Changes, result.Modules) {
 		changing[c.Address.String()] = c.Action != plan.Move
 	}
-	for _, m := range ev.Result.Modules {
-		changing[m.Address.String()] = true
-		others = append(others, p.action(ev, plan.Change{Address: m.Address, Action: m.Action, Arguments: m.Arguments}))
+	for _, c := range slices.Concat(result.Modules, result.Providers) {
+		others = append(others, p.action(c))
 	}
-	for _, c := range ev.Result.Providers {
-		others = append(others, p.action(ev, plan.Change{Address: c.Address, Action: plan.Update, Arguments: c.Arguments}))
-	}
-	for _, c := range ev.Result.Changes {
-		a := p.action(ev, *c)
-		a.Follows = a.follows(ev.Result.Head, changing)
+	for _, c := range result.Changes {
+		a := p.action(c)
+		a.Follows = a.follows(result.Head, changing)
 		changes = append(changes, a)
 	}
 	return changes, others
 }
 
-func (p planner) action(ev *Evaluation, c plan.Change) *Planned {
-	a := &Planned{Change: c}
+func (p planner) action(c *plan.Change) *Planned {
+	a := &Planned{Change: *c, Unknowns: p.unknowns(c.Unknowns), Location: p.At(cmp.Or(c.After, c.Before).Object.Range, c.After == nil)}
+	a.placeUnknowns()
 	if c.Action != plan.Update && c.Action != plan.Replace {
 		a.Arguments = nil
-	}
-	if in := cmp.Or(c.After, c.Before); in != nil {
-		a.Location = p.At(in.Object.Range, c.After == nil)
-		return a
-	}
-	for _, s := range []*Side{ev.Base, ev.Head} {
-		if d, ok := s.Tree().Find(c.Address); ok {
-			a.Location = p.At(d.Range, s.InBase)
-		}
 	}
 	return a
 }

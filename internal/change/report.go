@@ -17,6 +17,8 @@ type Report struct {
 	Total int
 	// Unaccounted holds the changed Terraform files that no root is known to read.
 	Unaccounted []string
+	// Unknowns holds those of all roots and actions, and one for each unaccounted file, by id.
+	Unknowns []Unknown
 	// Order holds the stages in which to apply those of the roots that read each other.
 	Order [][]string
 	// Diagnostics holds what is new, and what makes the answer incomplete.
@@ -44,6 +46,10 @@ type Root struct {
 	BrokenReads []BrokenRead
 	// Unresolved holds the modules that an edit reaches or replaces, and that cannot be looked into.
 	Unresolved []Unresolved
+	// Unknowns holds what could not be planned at all. Each action has its own.
+	Unknowns []Unknown
+	// PrivateKeys holds the keys of instances that come from --var or TF_VAR_, and must not be published.
+	PrivateKeys []string
 	// NewDiagnostics holds the errors and warnings that the base did not have.
 	NewDiagnostics graph.Diagnostics
 
@@ -90,6 +96,7 @@ type Edit struct {
 	// Shifts says that later elements of a list have other indexes now.
 	Shifts bool
 
+	wasUnpinned  bool     // it picks another release of a module, where the base names no one release
 	environments []string // those in which it applies; nil for all
 	effect       syntaxdiff.Effect
 	unresolved   bool // it replaces a module with one that may hold anything
@@ -138,5 +145,5 @@ type Unresolved struct {
 
 // Affects reports whether the change may touch any root.
 func (r *Report) Affects() bool {
-	return len(r.Unaccounted) > 0 || slices.ContainsFunc(r.Roots, func(root *Root) bool { return !root.Untouched })
+	return len(r.Unknowns)+len(r.SettingsEdits()) > 0 || slices.ContainsFunc(r.Roots, func(root *Root) bool { return !root.Untouched })
 }

@@ -66,6 +66,7 @@ func (c *Comparison) analyse(ctx context.Context) error {
 	}
 	c.addReachedConstructs()
 	c.Unresolved = findUnresolved(c.Root)
+	c.Unknowns = c.unplannable()
 	c.causes = newCauses(c.Root, reached)
 	if err := (planner{c, reached}).planEnvironments(ctx); err != nil {
 		return err
@@ -112,6 +113,9 @@ func (c *Comparison) notAnalysed() *Root {
 	isEdited := slices.ContainsFunc(c.loader.Changed, c.mayTouch) ||
 		slices.ContainsFunc(c.Environments, func(e *Environment) bool { return len(e.changedFiles()) > 0 })
 	out.Untouched = len(c.Reasons) == 0 && len(out.NewDiagnostics) == 0 && !isEdited
+	if !out.Untouched {
+		out.Unknowns = []Unknown{notAnalysedUnknown(c.Dir, out.Unread[0])}
+	}
 	return out
 }
 

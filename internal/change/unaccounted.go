@@ -6,15 +6,18 @@ import (
 	"strings"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
+	"github.com/refgraph/refgraph/internal/repo/git"
 	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
-// findUnaccounted returns the changed Terraform files that no root is known to
+// addUnaccounted adds the changed Terraform files that no root is known to
 // read. Whoever passes one on the command line gets a plan that nothing here foresees.
-func (r *revisions) findUnaccounted(roots []*Root) (files []string, diagnostics []config.Diagnostic) {
+func (r *revisions) addUnaccounted(report *Report, all []*Root) {
+	places := r.places()
 	read := map[string]bool{}
-	for _, root := range roots {
+	for _, root := range all {
 		for _, name := range slices.Concat(root.files.edited, root.moduleDirs) {
 			read[name] = true
 		}
@@ -26,11 +29,13 @@ func (r *revisions) findUnaccounted(roots []*Root) (files []string, diagnostics 
 		if !config.Within(r.Head.Dir, name) || read[name] || !matters || base.Accounts(name) || head.Accounts(name) || r.sameContent(changed) {
 			continue
 		}
-		files = append(files, r.name(name))
-		diagnostics = append(diagnostics, config.Warningf(Unaccounted, config.StartOf(name), "%s changed, and no root is known to read it", r.name(name)).
-			Because("%s", AdviceOn(r.name(name))).Unread())
+		file := r.name(name)
+		u := unknowns.Unknown{Kind: unknowns.File, Name: file, Range: config.StartOf(name), InBase: changed.Action == git.Removed, Remedy: adviceOn(file)}
+		u.Summary = text.Sentencef("%s changed, and no root is known to read it", file)
+		report.Unaccounted = append(report.Unaccounted, file)
+		report.Unknowns = append(report.Unknowns, places.Unknown(u))
+		report.Diagnostics = append(report.Diagnostics, places.Diagnostic(config.Warningf(Unaccounted, u.Range, "%s", u.Summary).Because("%s", u.Remedy).Unread()))
 	}
-	return files, diagnostics
 }
 
 // isOverlooked reports whether a file is configuration in a hidden directory,
@@ -44,8 +49,8 @@ func (r *revisions) isOverlooked(name string) bool {
 // Unaccounted is the code of the diagnostic about a file in [Report.Unaccounted].
 const Unaccounted = "unaccounted-file"
 
-// AdviceOn says how to account for a file that no root is known to read.
-func AdviceOn(file string) text.Sentence {
+// adviceOn says how to account for a file that no root is known to read.
+func adviceOn(file string) text.Sentence {
 	switch {
 	case config.IsConfigFile(path.Base(file)) && isHidden(path.Dir(file)):
 		return text.Sentencef("No root is looked for in a hidden directory. Review that directory by itself, or list it under %s in %s.", "ignore", roots.SettingsFile)

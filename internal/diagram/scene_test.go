@@ -1,7 +1,6 @@
 package diagram
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -190,24 +189,6 @@ func TestUnusableViews(t *testing.T) {
 	}
 	if _, err := New(g.At(graph.ResourceLevel), View{}); err == nil {
 		t.Error("a resource-level graph was accepted")
-	}
-}
-
-func TestExcerpt(t *testing.T) {
-	g := picturetest.Graph(t, "-- main.tf --\n"+chain, false)
-	named := func(addresses ...string) (objects []addrs.Object) {
-		for _, address := range addresses {
-			objects = append(objects, addrs.MustParse(address).Object)
-		}
-		return objects
-	}
-	p := Excerpt(g, named("x.a", "x.b", "x.d", "x.gone"), named("var.v"))
-	if got, want := outline(p), "x.a ->var.v; x.b ->x.a; x.d; var.v*"; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-	small := p.Within(2)
-	if got, want := outline(small), "x.a ->var.v; var.v*"; got != want || !slices.Equal(small.Notes, []string{"Not shown: 2 more nodes."}) {
-		t.Errorf("within 2 nodes: got %s with notes %q, want %s", got, small.Notes, want)
 	}
 }
 

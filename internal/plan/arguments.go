@@ -54,6 +54,7 @@ func (p *planner) compareInstances(old, in *eval.Instance, after map[string]cty.
 	for i := range c.found {
 		a := &c.found[i]
 		a.Range = in.RangeOf(a.Path)
+		a.Field = in.Schema().FieldAt(a.Path)
 		a.Certain = a.Certain && old.Object.Type == in.Object.Type
 	}
 	return c.found

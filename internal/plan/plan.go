@@ -12,6 +12,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/plan/providers"
 )
 
@@ -40,9 +41,14 @@ type Plan struct {
 	// Instances holds every managed instance of the head, changed or not, by address.
 	Instances []Planned
 	// Outputs holds every root output of either revision, by name.
-	Outputs   []Output
-	Providers []ProviderChange
-	Modules   []ModuleChange
+	Outputs []Output
+	// Providers holds the configurations whose values may differ, as possible updates.
+	// Their arguments count as sensitive, since credentials are among them.
+	Providers []*Change
+	// Modules holds the calls of modules that are unresolved in either revision, and
+	// that come, go, or have another source, version or input. Anything may happen to
+	// the resources in them, which are not listed.
+	Modules []*Change
 	// Diagnostics holds the values that could not be evaluated.
 	Diagnostics []config.Diagnostic
 	// Base and Head are nil where there is no such root.
@@ -107,6 +113,10 @@ type Change struct {
 	Arguments []Argument
 	// Trigger is the entry of replace_triggered_by that fires.
 	Trigger string
+	// Unknowns names what leaves it only possible. A change that is not certain has at least one.
+	Unknowns []unknowns.Unknown
+	// Downstream says that it differs only in what it reads from something that may change.
+	Downstream bool
 	// Before and After are nil where there is no such instance.
 	Before, After *eval.Instance
 }
@@ -131,7 +141,8 @@ type Argument struct {
 	Replaces      schema.Replacement
 	// Opened says that it is the content of a file that differs, which a provider reads by itself.
 	Opened bool
-	Range  hcl.Range // in the head
+	Range  hcl.Range     // in the head
+	Field  *schema.Field // nil where the facts lack it
 }
 
 // Name returns the argument's path as it is written in its block.
@@ -143,22 +154,6 @@ type Output struct {
 	Before, After cty.Value
 	Changed       bool
 	Range         hcl.Range
-}
-
-// A ProviderChange is a provider configuration whose values may differ. They
-// count as sensitive, since credentials are among them.
-type ProviderChange struct {
-	Address   addrs.Object
-	Arguments []Argument
-}
-
-// A ModuleChange is the call of a module that is unresolved in either revision,
-// and that comes, goes, or has another source, version or input. Anything may
-// happen to the resources in it, which are not listed.
-type ModuleChange struct {
-	Address   addrs.Object
-	Action    Action // Create, Update or Delete
-	Arguments []Argument
 }
 
 // Empty reports whether nothing can change but addresses and outputs.
@@ -196,8 +191,16 @@ func New(base, head Input) *Plan {
 	slices.SortStableFunc(p.Changes, func(a, b *Change) int {
 		return cmp.Or(a.Address.Compare(b.Address), cmp.Compare(b.Action, a.Action))
 	})
-	slices.SortStableFunc(p.Modules, func(a, b ModuleChange) int { return a.Address.Compare(b.Address) })
+	slices.SortStableFunc(p.Modules, func(a, b *Change) int { return a.Address.Compare(b.Address) })
 	p.markCreateBeforeDestroy()
+	p.explained, p.reads = map[*Change]bool{}, map[*eval.Instance]explanation{}
+	for _, c := range slices.Concat(p.Changes, p.Modules) {
+		p.explain(c)
+	}
+	for _, m := range p.Modules {
+		m.Certain = false
+		m.Arguments = withoutCredentials(m.Arguments)
+	}
 	p.compareProviders()
 	p.compareOutputs()
 	p.reportFailures()
@@ -223,6 +226,8 @@ type planner struct {
 	unread    []addrs.Object
 	decisions map[*eval.Instance]*decision
 	pending   map[config.Declaration]bool
+	explained map[*Change]bool
+	reads     map[*eval.Instance]explanation
 	compared  map[largePair][]Argument
 	ignored   map[*config.Object]ignored
 }
@@ -234,6 +239,6 @@ func (p *planner) record(d *decision) {
 		p.Changes = append(p.Changes, c)
 	case c.Action != Move && c.Action != Forget:
 		c.Arguments = hiddenIn(c.Arguments, c.Before, c.After)
-		p.Modules = append(p.Modules, ModuleChange{c.Address, c.Action, withoutCredentials(c.Arguments)})
+		p.Modules = append(p.Modules, c)
 	}
 }

@@ -38,6 +38,9 @@ func TestReviewsLeaveNothingOut(t *testing.T) {
 	}
 	for _, root := range report.Roots {
 		for _, c := range root.Plans[0].Changes {
+			if c.Certain == (len(c.Unknowns) > 0) {
+				t.Errorf("the %s of %s in %s is %s, with the unknowns %v", c.Action, c.Address, root.Dir, c.Certainty(), c.Unknowns)
+			}
 			if len(c.Causes) == 0 || c.Causes[0].Part == change.EveryPlan {
 				t.Errorf("no edit causes the %s of %s in %s", c.Action, c.Address, root.Dir)
 			}

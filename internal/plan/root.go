@@ -26,7 +26,7 @@ func (p *planner) compareProviders() {
 		if (old == nil || now == nil) && (len(in.Addr.Module) > 0 || in.Object.Written.Attr("alias") != nil || !p.isUsed(in)) {
 			continue
 		}
-		change := ProviderChange{Address: in.Addr}
+		change := &Change{Address: in.Addr, Action: Update, Before: old, After: now}
 		change.Address.Key = nil
 		x, y := argumentsOf(old), argumentsOf(now)
 		for _, name := range namesIn(x, y) {
@@ -38,6 +38,8 @@ func (p *planner) compareProviders() {
 			}
 		}
 		if len(change.Arguments) > 0 {
+			why := p.providerChange(in, change.Arguments)
+			change.Unknowns, change.Downstream = why.unknowns, why.follows
 			p.Providers = append(p.Providers, change)
 		}
 	}
@@ -89,16 +91,17 @@ func (p *planner) compareOutputs() {
 			}
 			output := outputs[o.Name.Name]
 			output.Name, output.Range = o.Name.Name, o.Range
-			if v := eval.Detach(ev.Output(o)); ev == p.Base {
+			if v := ev.Output(o); ev == p.Base {
 				output.Before = v
 			} else {
-				output.After = v
+				output.After = p.detach(output.Before, v)
 			}
 			outputs[o.Name.Name] = output
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(outputs)) {
 		output := outputs[name]
+		output.Before = eval.Detach(output.Before)
 		output.Changed = !eval.Same(output.Before, output.After)
 		p.Outputs = append(p.Outputs, output)
 	}

@@ -81,7 +81,7 @@ func open(t testing.TB, dir, base, head string) *roots.Pair {
 
 func run(t *testing.T, pair *roots.Pair) *review.Report {
 	t.Helper()
-	report, err := review.Run(t.Context(), pair, change.Options{Providers: providers.Embedded(), RouteLength: 64})
+	report, err := review.Run(t.Context(), pair, change.Options{Providers: providers.Embedded(), RouteLength: 64}, review.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -128,7 +128,7 @@ func outline(r *review.Report) string {
 	for _, file := range r.Unaccounted {
 		fmt.Fprintf(&b, "unaccounted %s\n", file)
 	}
-	if r.Fails(nil) {
+	if r.Fails() {
 		b.WriteString("fails\n")
 	}
 	return b.String()

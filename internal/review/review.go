@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/refgraph/refgraph/internal/change"
+	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/review/findings"
 )
@@ -15,13 +16,21 @@ import (
 type Report struct {
 	*change.Report
 	// Findings holds those of each root, the gravest first.
-	Findings   map[*change.Root][]*findings.Finding
-	ShowValues bool
+	Findings map[*change.Root][]*findings.Finding
+	Options
+}
+
+// Options says what is asked of a review.
+type Options struct {
+	// FailOn holds some of [findings.Kinds].
+	FailOn []string
+	Values Values
 }
 
 // Run compares two revisions, and looks for findings. It fails only if ctx ends.
-func Run(ctx context.Context, pair *roots.Pair, options change.Options) (*Report, error) {
-	r := &Report{Findings: map[*change.Root][]*findings.Finding{}, ShowValues: options.ShowValues}
+func Run(ctx context.Context, pair *roots.Pair, options change.Options, asked Options) (*Report, error) {
+	r := &Report{Findings: map[*change.Root][]*findings.Finding{}, Options: asked}
+	options.ShowValues = asked.Values == AllValues
 	var keeping sync.Mutex
 	var across findings.Across
 	inspect := options.Inspect
@@ -53,20 +62,29 @@ func (r *Report) allFindings() (all []*findings.Finding) {
 	return all
 }
 
-// Fails reports whether there is a new error, or something of one of the [findings.Kinds].
-func (r *Report) Fails(kinds []string) bool {
+// Fails reports whether there is a new error, or something that is to be failed on.
+func (r *Report) Fails() bool {
 	changes := func(root *change.Root) bool {
 		return !root.Analysed() || slices.ContainsFunc(root.Plans, func(p *change.Plan) bool { return !p.Empty() })
 	}
-	if slices.Contains(kinds, findings.AnyChange) && slices.ContainsFunc(r.Roots, changes) {
+	if slices.Contains(r.FailOn, findings.AnyChange) && (r.hasUnknowns() || slices.ContainsFunc(r.Roots, changes)) {
 		return true
 	}
 	return slices.ContainsFunc(r.Roots, func(root *change.Root) bool { return root.NewDiagnostics.HasErrors() }) ||
-		slices.ContainsFunc(r.allFindings(), func(f *findings.Finding) bool { return f.IsOf(kinds) })
+		slices.ContainsFunc(r.allFindings(), func(f *findings.Finding) bool { return f.IsOf(r.FailOn) })
 }
 
-// FindingAbout returns the kind of the gravest finding about an instance that a plan destroys, or "".
-func (r *Report) FindingAbout(root *change.Root, p *change.Plan, a *change.Planned) findings.Kind {
+// hasUnknowns reports whether anything is not known but whether some instance is there to be moved.
+func (r *Report) hasUnknowns() bool {
+	return len(r.Unaccounted) > 0 || slices.ContainsFunc(r.Roots, func(root *change.Root) bool {
+		return len(root.Unknowns) > 0 || slices.ContainsFunc(root.Plans, func(p *change.Plan) bool {
+			return slices.ContainsFunc(p.Actions(), func(a *change.Planned) bool { return len(a.Unknowns) > 0 && a.Action != plan.Move })
+		})
+	})
+}
+
+// findingAbout returns the kind of the gravest finding about an instance that a plan destroys, or "".
+func (r *Report) findingAbout(root *change.Root, p *change.Plan, a *change.Planned) findings.Kind {
 	for _, f := range r.Findings[root] {
 		if f.Explains(a) && slices.Contains(f.Environments, p.Environment) {
 			return f.Kind

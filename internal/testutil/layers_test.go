@@ -18,7 +18,7 @@ const module = "github.com/refgraph/refgraph/"
 // layers holds the folders of internal/ and the public packages, in the order
 // of the pipeline. Each may import only itself and those before it.
 var layers = []string{
-	"addrs", "graph", "internal/memo", "internal/text", "internal/config", "internal/lang", "internal/analysis", "internal/plan", "internal/repo",
+	"addrs", "graph", "internal/memo", "internal/usercache", "internal/text", "internal/config", "internal/lang", "internal/analysis", "internal/plan", "internal/repo",
 	"internal/change", "internal/system", "globalref", "internal/diagram", "export", "internal/review", "internal/output", "internal/testutil", "cmd",
 }
 

@@ -1,6 +1,10 @@
 package schema
 
-import "github.com/zclconf/go-cty/cty"
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/refgraph/refgraph/addrs"
+)
 
 // A Block describes the body of a resource, or of one object nested in it.
 // Blocks are shared between callers and must not be modified.
@@ -97,4 +101,16 @@ func (n Nesting) of(object cty.Type) cty.Type {
 		return cty.Map(object)
 	}
 	return object
+}
+
+// FieldAt returns the innermost field on a path, passing over keys and indexes. It is nil for none.
+func (b *Block) FieldAt(path addrs.Path) (field *Field) {
+	for _, step := range path {
+		name, _ := step.(addrs.Name)
+		if inner := b.Field(string(name)); inner != nil {
+			field = inner
+			b = inner.Block
+		}
+	}
+	return field
 }

@@ -59,9 +59,10 @@ type Evaluator struct {
 	// marksAwaiting says that some value has been given such a mark.
 	marksAwaiting bool
 
-	warnings []config.Diagnostic
-	warned   map[hcl.Range]bool
-	bugs     []config.Diagnostic
+	privateKeys []string
+	warnings    []config.Diagnostic
+	warned      map[hcl.Range]bool
+	bugs        []config.Diagnostic
 
 	fuel  int // of the value being evaluated
 	spent int
@@ -99,6 +100,14 @@ func (ev *Evaluator) Bugs() []config.Diagnostic {
 		return nil
 	}
 	return ev.bugs
+}
+
+// PrivateKeys returns the keys of instances, so far, that come from --var or TF_VAR_.
+func (ev *Evaluator) PrivateKeys() []string {
+	if ev == nil {
+		return nil
+	}
+	return ev.privateKeys
 }
 
 // Variable returns the value of a root variable.

@@ -11,6 +11,8 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
+	"github.com/refgraph/refgraph/internal/text"
 )
 
 // A frame is the place where an expression is evaluated: a module's instance,
@@ -87,7 +89,7 @@ func (f *frame) reference(ref config.Reference) cty.Value {
 		if o := s.tree.Module.Lookup(ref.Name); o != nil {
 			return s.value(o)
 		}
-		return s.ev.named(ref.Name.String())
+		return s.ev.undeclared(ref.Name.String())
 	case ref.Root == config.Count && f.key != nil && f.object.Count != nil:
 		return s.element(f.object, f.key).key
 	case ref.Root == config.Each && f.key != nil && f.object.Count == nil && ref.Attr == "key":
@@ -103,18 +105,22 @@ func (f *frame) reference(ref config.Reference) cty.Value {
 	case ref.Root == config.Terraform && ref.Attr == "workspace" && !s.ev.UnknownWorkspace:
 		return cty.StringVal(s.ev.Workspace)
 	case ref.Root == config.Terraform && ref.Attr == "workspace":
-		return retyped(s.ev.named("terraform.workspace"), cty.String)
+		return retyped(s.ev.named("terraform.workspace", unknowns.OfWorkspace(hcl.Range{})), cty.String)
 	case ref.Root == config.Terraform && ref.Attr == "applying":
-		return s.ev.named("terraform.applying").Mark(funcs.Ephemeral)
+		return s.ev.undeclared("terraform.applying").Mark(funcs.Ephemeral)
 	case ref.Root == config.Terraform:
-		return s.ev.named("terraform." + ref.Attr)
+		return s.ev.undeclared("terraform." + ref.Attr)
 	}
-	return s.ev.named(ref.Attr)
+	return s.ev.undeclared(ref.Attr)
 }
 
 // named returns the unknown that a name stands for in this root.
-func (ev *Evaluator) named(name string) cty.Value {
-	return cty.DynamicVal.Mark(&Term{ev: ev, op: opNamed, name: name, operands: []cty.Value{cty.StringVal(ev.Name)}})
+func (ev *Evaluator) named(name string, u unknowns.Unknown) cty.Value {
+	return cty.DynamicVal.Mark(&Term{ev: ev, op: opNamed, name: name, operands: []cty.Value{cty.StringVal(ev.Name)}, unknowns: []unknowns.Unknown{u}})
+}
+
+func (ev *Evaluator) undeclared(name string) cty.Value {
+	return ev.named(name, unknowns.Unknown{Kind: unknowns.Unsupported, Name: name, Summary: text.Sentencef("%s has no value that refgraph can find", name)})
 }
 
 func (ev *Evaluator) traverse(v cty.Value, steps hcl.Traversal) (_ cty.Value, err error) {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"maps"
 	"math/big"
 	"slices"
 	"strconv"
@@ -75,6 +76,9 @@ func (s *Scope) Instances(o *config.Object) *Instances {
 		if err == nil {
 			v = withoutAwaiting(open(inEitherType(v))) // or the plan would fail
 			in.Known = in.read(v)
+			if v.HasMark(private) {
+				s.ev.privateKeys = slices.AppendSeq(s.ev.privateKeys, maps.Keys(in.each))
+			}
 		}
 		if err == nil && !in.Known && v.IsWhollyKnown() && !v.HasMark(machine) {
 			err = errExpansion

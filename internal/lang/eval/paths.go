@@ -8,6 +8,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config/datafiles"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
+	"github.com/refgraph/refgraph/internal/text"
 )
 
 // localPath stands in for the functions whose result depends on the machine.
@@ -22,7 +24,7 @@ func (ev *Evaluator) localPath(function string, arg cty.Value) (cty.Value, error
 	case function == "abspath":
 		name = ev.abs(name.AsString())
 	case strings.HasPrefix(name.AsString(), "~"):
-		name = ev.blockedCall(cty.String, function, name, ev.named("the home directory"))
+		name = ev.blockedCall(cty.String, function, name, ev.named("the home directory", unknowns.Unknown{Kind: unknowns.Environment, Name: "HOME", Remedy: text.Sentencef("Run a real plan.")}))
 	}
 	return name.WithMarks(marks), nil
 }

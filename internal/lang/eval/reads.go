@@ -6,7 +6,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/addrs"
-	"github.com/refgraph/refgraph/internal/config/convention"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
 )
 
@@ -179,29 +178,4 @@ func Parts(v cty.Value) []cty.Value {
 		return t.operands
 	}
 	return []cty.Value{v}
-}
-
-// Detach returns v with terms that no longer depend on their evaluator, so that
-// other roots and goroutines can share it. It holds nothing lazy.
-func Detach(v cty.Value) cty.Value {
-	if v == cty.NilVal || v.IsWhollyKnown() {
-		return v
-	}
-	marks := cty.ValueMarks{}
-	ty := v.Type()
-	v = unmark(narrowed(unmark(v, marks)), marks)
-	if a := TermOf(v).Attribute(); len(a.Path) == 1 {
-		if argument, echoes := convention.Echoed(a.Instance.Addr, a.Path[0]); echoes {
-			return Detach(a.Instance.Attribute(argument)).WithMarks(marks)
-		}
-	}
-	if v.IsKnown() && !holdsLazy(v.Type()) {
-		if v.IsWhollyKnown() {
-			return v.WithMarks(marks)
-		}
-		return mapElements(v, func(_ addrs.Step, element cty.Value) cty.Value { return Detach(element) }).WithMarks(marks)
-	}
-	detached := &Term{op: opNamed, digest: digestOf(v), digested: true, origins: append([]string{}, Origins(v)...)}
-	plain, _ := retyped(v, ty).Unmark()
-	return plain.Mark(detached).WithMarks(marks)
 }

@@ -4,10 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/lang/funcs"
 	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/text"
 )
@@ -20,24 +23,51 @@ type Source struct {
 	// source it is zero, and Unknowns names what that stands for.
 	Attribute Attribute
 	Unknowns  []unknowns.Unknown
+	// Detached says that it is the output of another root.
+	Detached bool
 }
 
 // Sources returns those of the unknowns in v, the ones that only choose among them.
 func Sources(v cty.Value) (sources []Source) {
-	s := search{found: func(t *Term, _ addrs.Path, _ bool) {
-		source := Source{Attribute: t.attribute, Unknowns: t.unknowns}
-		if t.failure != nil {
-			source.Unknowns = []unknowns.Unknown{t.failure.unknown()}
-		}
-		if t.attribute.Instance != nil || source.Unknowns != nil {
+	add := func(t *Term) {
+		source := Source{Attribute: t.attribute, Unknowns: t.named(), Detached: t.origins != nil}
+		if t.attribute.Instance != nil || source.Unknowns != nil || source.Detached {
 			d := t.sum()
 			source.Identity = string(d[:])
 			sources = append(sources, source)
 		}
-	}}
+	}
+	s := search{found: func(t *Term, _ addrs.Path, _ bool) { add(t) }}
+	s.chosen = func(t *Term) (cty.Value, bool) {
+		add(t)
+		return cty.NilVal, false
+	}
 	s.value(v, true)
 	return sources
 }
+
+// named returns what a term itself stands for, and nil where its operands are all that is unknown.
+func (t *Term) named() []unknowns.Unknown {
+	call := t.name + "()"
+	switch {
+	case t.failure != nil:
+		return []unknowns.Unknown{t.failure.unknown()}
+	case t.op == opVolatile && t.name != "":
+		return []unknowns.Unknown{{
+			Kind: unknowns.Computed, Name: t.name, Summary: text.Sentencef("%s gives another value in every plan", t.name),
+			Remedy: text.Sentencef("If that is not meant, list the argument in %s.", "ignore_changes"),
+		}}
+	case t.op != opCall || len(t.operands) == 0 && !strings.Contains(t.name, "::") || slices.ContainsFunc(t.operands, isPartlyUnknown):
+		return t.unknowns
+	case funcs.Lookup(t.name).ReadsFile():
+		return []unknowns.Unknown{{
+			Kind: unknowns.File, Name: call, Summary: text.Sentencef("%s names a file that cannot be read here", call), Remedy: text.Sentencef("Run a real plan."),
+		}}
+	}
+	return []unknowns.Unknown{{Kind: unknowns.Unsupported, Name: call}}
+}
+
+func isPartlyUnknown(v cty.Value) bool { return holdsLazy(v.Type()) || !v.IsWhollyKnown() }
 
 func (f *Failure) unknown() unknowns.Unknown {
 	u := unknowns.Unknown{Kind: unknowns.Budget, Name: fmt.Sprintf("%s:%d", path.Base(f.Range.Filename), f.Range.Start.Line), Range: f.Range}

@@ -106,14 +106,11 @@ func (t *Term) Attribute() Attribute {
 // and equal operands. The label is shown, so it must hold no value. It is put
 // down to what its operands are, or where they are known, to something unsupported.
 func Unknown(label string, operands ...cty.Value) cty.Value {
-	var named []unknowns.Unknown
-	for _, source := range Sources(cty.TupleVal(slices.DeleteFunc(slices.Clone(operands), func(v cty.Value) bool { return v == cty.NilVal }))) {
-		named = append(named, source.Unknowns...)
-	}
+	named := namedIn(cty.TupleVal(slices.DeleteFunc(slices.Clone(operands), func(v cty.Value) bool { return v == cty.NilVal })))
 	if named == nil {
 		named = []unknowns.Unknown{{Kind: unknowns.Unsupported, Name: label}}
 	}
-	return labelled(label, unknowns.Distinct(named), operands)
+	return labelled(label, named, operands)
 }
 
 // UnknownOf is [Unknown] for what is itself one named thing, such as an environment variable.

@@ -5,6 +5,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 )
 
 // source returns the expression that gives a variable its value, or nil, and where to evaluate it.
@@ -36,7 +37,7 @@ func (s *Scope) variable(o *config.Object) (v cty.Value, err error) {
 	case fallback != cty.NilVal:
 		v = fallback
 	default:
-		v = s.ev.named(o.In(s.addr).String())
+		v = s.ev.named(o.In(s.addr).String(), unknowns.Unknown{Kind: unknowns.Variable, Name: o.Name.String(), Range: o.Range})
 	}
 	if v, err = s.ev.conform(v, o.Constraint()); err != nil {
 		return v, err

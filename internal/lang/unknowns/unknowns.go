@@ -44,6 +44,8 @@ type Unknown struct {
 	// Range is zero where it has no place.
 	Range  hcl.Range
 	InBase bool
+	// Renewed says that it belongs to something which is certain to be made anew, so it is all but sure to differ.
+	Renewed bool
 }
 
 const (
@@ -89,4 +91,9 @@ func Distinct(all []Unknown) []Unknown {
 	}
 	slices.SortStableFunc(all, compare)
 	return slices.CompactFunc(all, func(a, b Unknown) bool { return compare(a, b) == 0 })
+}
+
+// OfWorkspace returns the unknown for a read of the workspace.
+func OfWorkspace(at hcl.Range) Unknown {
+	return Unknown{Kind: Workspace, Name: "terraform.workspace", Range: at}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/output/query"
@@ -24,11 +25,12 @@ type document struct {
 	PlannedValues struct {
 		RootModule *module `json:"root_module"`
 	} `json:"planned_values"`
-	ResourceChanges []resourceChange  `json:"resource_changes"`
-	OutputChanges   map[string]change `json:"output_changes"`
+	ResourceChanges []resourceChange      `json:"resource_changes"`
+	OutputChanges   map[string]difference `json:"output_changes"`
 
 	Complete          bool              `json:"complete"`
 	Diagnostics       graph.Diagnostics `json:"diagnostics"`
+	Unknowns          []query.Unknown   `json:"unknowns"`
 	UnresolvedModules []string          `json:"unresolved_module_changes,omitempty"`
 	Providers         []string          `json:"provider_changes,omitempty"`
 }
@@ -56,14 +58,14 @@ type plannedResource struct {
 
 type resourceChange struct {
 	resource
-	PreviousAddress string `json:"previous_address,omitempty"`
-	ModuleAddress   string `json:"module_address,omitempty"`
-	Change          change `json:"change"`
-	ActionReason    string `json:"action_reason,omitempty"`
-	Certainty       string `json:"certainty"`
+	PreviousAddress string     `json:"previous_address,omitempty"`
+	ModuleAddress   string     `json:"module_address,omitempty"`
+	Change          difference `json:"change"`
+	ActionReason    string     `json:"action_reason,omitempty"`
+	Certainty       string     `json:"certainty"`
 }
 
-type change struct {
+type difference struct {
 	Actions         []string  `json:"actions"`
 	Before          any       `json:"before"`
 	After           any       `json:"after"`
@@ -74,16 +76,18 @@ type change struct {
 	Importing       *struct{} `json:"importing,omitempty"`
 }
 
-func changeOf(before, after cty.Value, actions ...string) change {
+func changeOf(before, after cty.Value, actions ...string) difference {
 	old, now := encode(before), encode(after)
-	return change{Actions: actions, Before: old.value, After: now.value, AfterUnknown: now.unknown, BeforeSensitive: old.hidden, AfterSensitive: now.hidden}
+	return difference{Actions: actions, Before: old.value, After: now.value, AfterUnknown: now.unknown, BeforeSensitive: old.hidden, AfterSensitive: now.hidden}
 }
 
 // JSON writes a plan in the format of "tofu show -json". As there, the instances
 // that do not change are listed too, as no-op.
-func JSON(w io.Writer, p *plan.Plan, diagnostics graph.Diagnostics) error {
-	d := document{FormatVersion: formatVersion, ResourceChanges: []resourceChange{}, OutputChanges: map[string]change{}}
+func JSON(w io.Writer, single *change.Single, diagnostics graph.Diagnostics) error {
+	p := single.Plan
+	d := document{FormatVersion: formatVersion, ResourceChanges: []resourceChange{}, OutputChanges: map[string]difference{}}
 	d.Complete, d.Diagnostics = diagnostics.Complete(), append(graph.Diagnostics{}, diagnostics...)
+	d.Unknowns = query.Unknowns(single.Unknowns)
 	d.PlannedValues.RootModule = &module{}
 	modules := map[string]*module{"": d.PlannedValues.RootModule}
 	for _, in := range p.Instances {

@@ -8,6 +8,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/refgraph/refgraph/internal/analysis"
+	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/plan/providers"
@@ -41,7 +42,7 @@ resource "terraform_data" "node" {
 
 func TestJSONDecodesAsARealPlan(t *testing.T) {
 	var written bytes.Buffer
-	if err := JSON(&written, plan.New(input(t, "1", "a"), input(t, "2", "b")), nil); err != nil {
+	if err := JSON(&written, &change.Single{Plan: plan.New(input(t, "1", "a"), input(t, "2", "b"))}, nil); err != nil {
 		t.Fatal(err)
 	}
 	var p tfjson.Plan

@@ -9,6 +9,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/output/term"
@@ -17,8 +18,8 @@ import (
 )
 
 // Text writes a plan for a terminal.
-func Text(w io.Writer, p *plan.Plan) error {
-	t := &printer{style: term.StyleFor(w)}
+func Text(w io.Writer, single *change.Single) error {
+	p, t := single.Plan, &printer{style: term.StyleFor(w)}
 	for _, c := range p.Changes {
 		t.change(c)
 	}
@@ -29,7 +30,8 @@ func Text(w io.Writer, p *plan.Plan) error {
 		t.heading("%s is configured differently (%s), which may change any of its resources", provider.Address, paths(provider.Arguments))
 		t.line("")
 	}
-	t.count(p)
+	t.count(p, len(single.Unplannable) > 0)
+	t.unknowns(single.Unknowns)
 	t.outputs(p.Outputs)
 	_, err := io.WriteString(w, t.String())
 	return err
@@ -122,7 +124,7 @@ func notes(c *plan.Change) (notes []string) {
 	return notes
 }
 
-func (t *printer) module(m plan.ModuleChange) {
+func (t *printer) module(m *plan.Change) {
 	what := map[plan.Action]string{plan.Create: "is added", plan.Update: "changes", plan.Delete: "is removed"}[m.Action]
 	t.heading("%s %s; it is not installed, so its resources are not listed", m.Address, what)
 	header := fmt.Sprintf("%s module %q {", actions[m.Action].sign, m.Address.Name)
@@ -203,7 +205,7 @@ func (n tally) String() string {
 	return counts + "."
 }
 
-func (t *printer) count(p *plan.Plan) {
+func (t *printer) count(p *plan.Plan, isUnproved bool) {
 	tallies := map[bool]tally{}
 	for _, c := range p.Changes {
 		n := tallies[c.Certain]
@@ -226,7 +228,10 @@ func (t *printer) count(p *plan.Plan) {
 		}
 		tallies[c.Certain] = n
 	}
-	if p.Empty() {
+	if p.Empty() && isUnproved {
+		t.WriteString(t.style.Bold("No change is certain.") + "\n")
+		return
+	} else if p.Empty() {
 		t.WriteString(t.style.Bold("No resource changes.") + "\n")
 		return
 	}
@@ -235,10 +240,10 @@ func (t *printer) count(p *plan.Plan) {
 		t.line("Possibly also: %s", possible)
 	}
 	if len(p.Modules) > 0 {
-		t.line("Not counted: the resources of %s.", text.SomeOf(p.Modules, 3, ", ", func(m plan.ModuleChange) string { return m.Address.String() }))
+		t.line("Not counted: the resources of %s.", text.SomeOf(p.Modules, 3, ", ", func(m *plan.Change) string { return m.Address.String() }))
 	}
 	if len(p.Providers) > 0 {
-		t.line("Not counted: what follows from %s.", text.SomeOf(p.Providers, 3, ", ", func(c plan.ProviderChange) string { return c.Address.String() }))
+		t.line("Not counted: what follows from %s.", text.SomeOf(p.Providers, 3, ", ", func(c *plan.Change) string { return c.Address.String() }))
 	}
 }
 
@@ -253,5 +258,18 @@ func (t *printer) outputs(outputs []plan.Output) {
 			title = ""
 		}
 		t.assignment("  ", o.Name, o.Before, o.After, "")
+	}
+}
+
+func (t *printer) unknowns(all []change.Unknown) {
+	if len(all) > 0 {
+		t.line("\nNot known:")
+	}
+	for _, u := range all {
+		place := ""
+		if u.Range != nil {
+			place = " (" + u.String() + ")"
+		}
+		t.line("  %s%s. %s", u.Summary, place, u.Remedy)
 	}
 }

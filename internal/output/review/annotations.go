@@ -3,18 +3,16 @@ package review
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
-	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/output/term"
 	"github.com/refgraph/refgraph/internal/review"
-	"github.com/refgraph/refgraph/internal/review/findings"
+	"github.com/refgraph/refgraph/internal/text"
 )
 
-// maxAnnotations is as many as GitHub shows for a job.
-const maxAnnotations = 50
+// maxAnnotations is as many errors, and as many warnings, as GitHub shows for a step.
+const maxAnnotations = 10
 
 var (
 	escapeMessage  = strings.NewReplacer("%", "%25", "\n", "%0A")
@@ -23,32 +21,24 @@ var (
 
 // Annotations returns the workflow commands with which GitHub marks the lines of
 // new errors and of findings. A finding of a kind to fail on is an error.
-func Annotations(r *review.Report, links Links, failOn []string) string {
-	var errors, warnings []string
-	for _, root := range r.Roots {
-		for _, d := range root.NewDiagnostics {
-			if d.Severity == graph.Error {
-				errors = append(errors, links.annotation("error", d.Code, change.Location{Range: d.Range}, d.Summary, d.Detail))
-			}
+func Annotations(r *review.Report, links Links) string {
+	var b strings.Builder
+	redact, counts := withoutPrivateKeys(r), map[string]int{}
+	for _, a := range r.Annotations() {
+		level := "warning"
+		if a.Fails {
+			level = "error"
 		}
-		for _, f := range r.Findings[root] {
-			switch {
-			case f.Kind == findings.Cycle || f.Kind == findings.Undeclared: // among the errors
-			case f.IsOf(failOn):
-				errors = append(errors, links.annotation("error", string(f.Kind), f.Location, f.Summary.String(), f.Advice.String(), f.Fix.Text()))
-			default:
-				warnings = append(warnings, links.annotation("warning", string(f.Kind), f.Location, f.Summary.String(), f.Advice.String(), f.Fix.Text()))
-			}
+		if counts[level]++; counts[level] <= maxAnnotations {
+			b.WriteString(links.annotation(level, a.Title, a.Location, each(a.Message, redact.Replace)...))
 		}
 	}
-	// Roots that share a module share its findings.
-	var lines []string
-	for _, line := range slices.Concat(errors, warnings) {
-		if len(lines) < maxAnnotations && !slices.Contains(lines, line) {
-			lines = append(lines, line)
+	for _, level := range []string{"error", "warning"} {
+		if more := counts[level] - maxAnnotations; more > 0 {
+			fmt.Fprintf(&b, "::notice title=refgraph::%s not marked; refgraph diff --format json lists all.\n", text.Count(more, "more "+level))
 		}
 	}
-	return strings.Join(lines, "")
+	return b.String()
 }
 
 // annotation marks only the file for a place in the base, whose line now holds something else.

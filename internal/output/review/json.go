@@ -44,6 +44,7 @@ type jsonPlanned struct {
 	Replaces  []string    `json:"replace_arguments,omitempty"`
 	Values    []jsonValue `json:"values,omitempty"`
 	Causes    []string    `json:"causes"`
+	Unknowns  []string    `json:"unknowns"`
 }
 
 type jsonValue struct {
@@ -93,10 +94,14 @@ type jsonUnresolved struct {
 func JSON(w io.Writer, r *review.Report) error {
 	return query.JSON(w, struct {
 		query.Header
-		Roots       []jsonRoot `json:"roots"`
-		Unaccounted []string   `json:"unaccounted"`
-		Order       [][]string `json:"order"`
-	}{query.NewHeader(r.Diagnostics), each(r.Roots, func(root *change.Root) jsonRoot { return newJSONRoot(root, r) }), append([]string{}, r.Unaccounted...), append([][]string{}, r.Order...)})
+		Roots       []jsonRoot      `json:"roots"`
+		Unknowns    []query.Unknown `json:"unknowns"`
+		Unaccounted []string        `json:"unaccounted"`
+		Order       [][]string      `json:"order"`
+	}{
+		query.NewHeader(r.Diagnostics), each(r.Roots, func(root *change.Root) jsonRoot { return newJSONRoot(root, r) }),
+		query.Unknowns(r.Unknowns), append([]string{}, r.Unaccounted...), append([][]string{}, r.Order...),
+	})
 }
 
 // each converts a list. The result is never nil, so JSON has [] and not null.
@@ -124,7 +129,7 @@ func newJSONRoot(r *change.Root, report *review.Report) jsonRoot {
 			return out
 		}),
 		Findings: each(report.Findings[r], newJSONFinding),
-		Plans:    each(r.Plans, func(p *change.Plan) jsonPlan { return newJSONPlan(p, report.ShowValues) }),
+		Plans:    each(r.Plans, func(p *change.Plan) jsonPlan { return newJSONPlan(p, report.Values == review.AllValues) }),
 		Unresolved: each(r.Unresolved, func(u change.Unresolved) jsonUnresolved {
 			return jsonUnresolved{u.Call.String(), append([]string{}, u.Inputs...), u.Replaced}
 		}),
@@ -139,7 +144,8 @@ func newJSONPlan(p *change.Plan, showValues bool) jsonPlan {
 func newJSONPlanned(c *change.Planned, showValues bool) jsonPlanned {
 	out := jsonPlanned{
 		Address: c.Address.String(), Action: c.Action, Certainty: "possible", Arguments: each(c.Arguments, plan.Argument.Name),
-		Causes: slices.Compact(each(c.Causes, func(edit *change.Edit) string { return edit.Ref.String() })),
+		Causes:   slices.Compact(each(c.Causes, func(edit *change.Edit) string { return edit.Ref.String() })),
+		Unknowns: each(c.Unknowns, func(u change.Unknown) string { return u.ID }),
 	}
 	if c.Certain {
 		out.Certainty = "certain"

@@ -39,5 +39,10 @@ func isCommitted(file string) bool {
 	return !slices.Contains(segments, ".terraform") && segments[0] != ".git" && segments[0] != ".."
 }
 
-// place returns file:line, linked.
-func (l Links) place(at change.Location) string { return l.link(at.String(), at) }
+// place returns file:line. Where a link leads there, the file's own name is enough.
+func (l Links) place(at change.Location) string {
+	if short := path.Base(at.String()); l.link(short, at) != code(short) {
+		return l.link(short, at)
+	}
+	return code(at.String())
+}

@@ -3,159 +3,113 @@ package review
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/review"
-	"github.com/refgraph/refgraph/internal/review/findings"
-	"github.com/refgraph/refgraph/internal/text"
 )
 
-// A budget is how much of each list a comment shows.
-type budget struct{ findings, groups, rows, items, pictures int }
-
-// budgets holds ever smaller ones. Findings are the last to go, and plans lose their least grave lines first.
-var budgets = []budget{
-	{100, 40, 100, 6, 1}, {100, 30, 40, 5, 1}, {60, 20, 20, 4, 1}, {50, 12, 12, 3, 1}, {40, 8, 8, 2, 1},
-	{30, 4, 5, 2, 1}, {20, 2, 3, 1, 0}, {5, 1, 1, 1, 0}, {0, 0, 0, 0, 0},
+// folded holds ever smaller limits for what is behind a click.
+var folded = []review.Limits{
+	{Looks: 100, Rows: 200, Unknowns: 50, Edits: 50, Names: 40, FixLines: 400},
+	{Looks: 50, Rows: 80, Unknowns: 30, Edits: 20, Names: 12, FixLines: 120},
+	{Looks: 30, Rows: 40, Unknowns: 15, Edits: 10, Names: 8, FixLines: 40},
+	{Looks: 12, Rows: 20, Unknowns: 8, Edits: 5, Names: 6, FixLines: 24},
 }
 
-// The sizes past which detail is folded.
-const (
-	openFindings = 5
-	openRows     = 12
-	maxFixSize   = 4000
-)
-
-// Markdown returns a comparison as a comment of at most limit bytes, which
-// says what it leaves out. The limit must be a few thousand at least.
-func Markdown(r *review.Report, pictures *Pictures, links Links, limit int) (comment string) {
-	s := summarise(r)
-	for i, b := range budgets {
-		m := &markdown{summary: s, Links: links, pictures: pictures, budget: b, cut: i > 0}
-		m.write()
-		if m.Len() <= limit {
-			return m.String()
+// Markdown returns a review as a comment of at most limit bytes, of which a
+// screen is in view. The limit must be a thousand at least.
+func Markdown(r *review.Report, pictures *Pictures, links Links, limit int) string {
+	s, m := r.Summary(), markdownFormat{links, withoutPrivateKeys(r)}
+	// The start of a link is not seen, and differs from forge to forge.
+	short := markdownFormat{Links{Dir: links.Dir, Head: "./", Base: "./"}, m.redact}
+	view := fit(s, maxInView, short.sections)
+	lead, rest := s.Verdict()
+	top := fmt.Sprintf("**refgraph: %s** %s\n", lead, rest)
+	for _, l := range folded {
+		comment := top + m.sections(s.InView(view))
+		for _, f := range append(s.Folds(view, l), review.Fold{Label: "Warnings", Sections: s.Warnings(l)}) {
+			comment += fold(f.Label, m.sections(f.Sections))
 		}
-		comment = m.String()
+		comment += fold("Picture", pictures.first(r))
+		if len(comment) <= limit {
+			return comment
+		}
 	}
-	return comment
+	const cut = "\nThis comment was cut to fit its size limit. `refgraph diff --all` lists everything.\n"
+	room := min(maxInView, (limit-len(top)-len(cut))/utf8.UTFMax)
+	return top + m.sections(s.InView(fit(s, room, m.sections))) + cut
 }
 
-type markdown struct {
-	strings.Builder
-	*summary
-	Links
-	pictures *Pictures
-	budget   budget
-	cut      bool
-}
-
-func (m *markdown) printf(format string, args ...any) { fmt.Fprintf(m, format, args...) }
-
-func (m *markdown) write() {
-	plans, rest := m.verdict()
-	m.printf("**refgraph: %s** %s\n", plans, rest)
-	list(m, "New errors", "", m.errors, func(s *repeated[graph.Diagnostic]) string { return m.diagnostic(s.first) + m.inRuns(s.runs) })
-	blocking, others := m.splitFindings()
-	m.writeFindings("", blocking)
-	m.writePlans()
-	if order := m.applyOrder(m.budget.items, code); order != "" {
-		m.printf("\n%s\n", order)
-	}
-	m.writeFindings("\n### Findings\n", others)
-	list(m, "Not analysed", "These could not be read, so they may be affected.", m.unread, func(u unread) string {
-		return nameRuns([]run{u.run}, 1, code) + ": " + m.diagnostic(u.why)
-	})
-	list(m, "Changed, and no root is known to read them", "", m.Unaccounted, func(file string) string {
-		return code(file) + ": " + change.AdviceOn(file).Format(code)
-	})
-	list(m, "Provider versions", versionAdvice, m.versions, func(s *repeated[*change.Edit]) string {
-		return code(s.first.Provider) + " at " + m.place(s.first.Location) + m.inRuns(s.runs)
-	})
-	list(m, "Warnings", "", m.notes(), m.diagnostic)
-	m.writeEdits()
-	m.writePictures()
-	if m.cut {
-		m.printf("\nThis comment was cut to fit its size limit, and counts what it leaves out. `refgraph diff --format json` lists everything.\n")
-	}
-	if len(m.Roots) > 0 {
-		m.printf("\n<sub>Planned from the source alone, taking the base as applied. “May” marks what depends on a value that the source does not give.</sub>\n")
-	}
-}
-
-func (m *markdown) diagnostic(d graph.Diagnostic) string {
-	if d.Range == nil {
-		return code(d.Summary)
-	}
-	return code(d.Summary) + " at " + m.place(change.Location{Range: d.Range})
-}
-
-// inRuns names roots and environments, unless the repository has only one.
-func (m *markdown) inRuns(runs []run) string {
-	if m.hasOneRun(runs) {
+// fold hides something behind a label, which is HTML and must hold no name.
+func fold(label, content string) string {
+	if content == "" {
 		return ""
 	}
-	return ", in " + nameRuns(runs, min(m.budget.items, 3), code)
+	return "\n<details><summary>" + label + "</summary>\n" + content + "\n</details>\n"
 }
 
-// list writes a section of bullet points, folded if it is long.
-func list[T any](m *markdown, heading, preface string, things []T, format func(T) string) {
-	if len(things) == 0 {
-		return
-	}
-	m.printf("\n### %s\n", heading)
-	if preface != "" {
-		m.printf("\n%s\n", preface)
-	}
-	m.fold(len(things) > openFindings, fmt.Sprintf("Show %d", len(things)), func() {
-		m.printf("\n- %s\n", text.SomeOf(things, m.budget.findings, "\n- ", format))
-	})
+type markdownFormat struct {
+	Links
+	redact *strings.Replacer
 }
 
-// fold writes something that may be hidden behind a label, which is HTML and
-// must hold no name.
-func (m *markdown) fold(folded bool, label string, write func()) {
-	if folded {
-		m.printf("\n<details><summary>%s</summary>\n", label)
-		defer m.printf("\n</details>\n")
-	}
-	write()
-}
-
-func (m *markdown) writeFindings(heading string, found []*repeated[*findings.Finding]) {
-	if len(found) == 0 {
-		return
-	}
-	m.WriteString(heading)
-	shown := found[:min(len(found), m.budget.findings)]
-	for i, s := range shown {
-		if i == 2*openFindings {
-			m.fold(true, text.Count(len(shown)-i, "more finding"), func() {
-				for _, s := range shown[i:] {
-					m.writeFinding(s)
-				}
-			})
-			break
+// withoutPrivateKeys hides the keys of instances that come from outside the repository.
+func withoutPrivateKeys(r *review.Report) *strings.Replacer {
+	var pairs []string
+	for _, root := range r.Roots {
+		for _, key := range root.PrivateKeys {
+			pairs = append(pairs, addrs.StringKey(key).String(), "[(not shown)]")
 		}
-		m.writeFinding(s)
 	}
-	if left := len(found) - len(shown); left > 0 {
-		m.printf("\nLeft out: %s.\n", text.Count(left, "more finding"))
+	return strings.NewReplacer(pairs...)
+}
+
+func (m markdownFormat) sections(sections []review.Section) string {
+	var b strings.Builder
+	for _, section := range sections {
+		heading := section.Heading.Render(m.name)
+		isRemark := heading == "" && len(section.Entries) == 1 && section.Entries[0].Label == "" && section.Entries[0].Below == nil
+		switch {
+		case isRemark:
+			// A line must not start with a name, which could be a command.
+			b.WriteString("\n" + section.Entries[0].Text.Render(m.name) + "\n")
+			continue
+		case heading != "":
+			b.WriteString("\n#### " + heading + "\n")
+		}
+		b.WriteString("\n")
+		m.entries(&b, section.Entries, "")
+	}
+	return b.String()
+}
+
+func (m markdownFormat) entries(b *strings.Builder, entries []review.Entry, indent string) {
+	for _, e := range entries {
+		label := e.Label
+		if e.Grave {
+			label = "**" + label + "**"
+		}
+		b.WriteString(indent + "- " + strings.TrimLeft(label+" "+e.Text.Render(m.name), " ") + "\n")
+		m.entries(b, e.Below, indent+"  ")
+		if fix := e.Fix.Text(); fix != "" {
+			// No line of it starts with a name, so none can end the fence.
+			fmt.Fprintf(b, "\n  ```hcl\n  # in %s\n", plain(strings.ReplaceAll(e.Fix.Dir()+"/", "`", "'")))
+			for line := range strings.Lines(m.redact.Replace(fix)) {
+				b.WriteString(strings.TrimRight("  "+line, " \n") + "\n")
+			}
+			b.WriteString("  ```\n")
+		}
 	}
 }
 
-func (m *markdown) writeFinding(s *repeated[*findings.Finding]) {
-	f := s.first
-	m.printf("\n- **%s**: %s (%s%s). %s\n", f.Kind, f.Summary.Format(code), m.place(f.Location), m.inRuns(s.runs), f.Advice.Format(code))
-	if len(f.Fix.Text()) > maxFixSize {
-		m.printf("  They are too long for this comment; `refgraph diff` prints them.\n")
-	} else if f.Fix.Text() != "" {
-		// No line of it starts with a name, so none can end the fence.
-		m.printf("\n  ```hcl\n  # in %s\n", plain(strings.ReplaceAll(f.Fix.Dir()+"/", "`", "'")))
-		for line := range strings.Lines(f.Fix.Text()) {
-			m.printf("%s\n", strings.TrimRight("  "+line, " \n"))
-		}
-		m.printf("  ```\n")
+func (m markdownFormat) name(name any) string {
+	switch name := name.(type) {
+	case change.Location:
+		return m.place(name)
+	case review.Linked:
+		return m.link(m.redact.Replace(name.Name), name.At)
 	}
+	return code(m.redact.Replace(fmt.Sprint(name)))
 }

@@ -23,6 +23,13 @@ var links = reviewout.Links{Head: "https://forge.invalid/head/", Base: "https://
 
 // compare returns a function that writes the comment on a change.
 func compare(t *testing.T, base, head string) func(reviewout.Links, int) string {
+	report, pictures := run(t, base, head)
+	return func(links reviewout.Links, limit int) string {
+		return reviewout.Markdown(report, pictures, links, limit)
+	}
+}
+
+func run(t *testing.T, base, head string) (*review.Report, *reviewout.Pictures) {
 	t.Helper()
 	pair, err := roots.Open(t.Context(), roots.Request{Dir: gittest.New(t, base, head).Dir, Base: "HEAD^", Head: "HEAD"})
 	if err != nil {
@@ -30,13 +37,11 @@ func compare(t *testing.T, base, head string) func(reviewout.Links, int) string 
 	}
 	defer pair.Close()
 	pictures := &reviewout.Pictures{}
-	report, err := review.Run(t.Context(), pair, change.Options{Providers: providers.Embedded(), Inspect: pictures.Draw, ShowValues: true})
+	report, err := review.Run(t.Context(), pair, change.Options{Providers: providers.Embedded(), Inspect: pictures.Draw}, review.Options{Values: review.AllValues})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return func(links reviewout.Links, limit int) string {
-		return reviewout.Markdown(report, pictures, links, limit)
-	}
+	return report, pictures
 }
 
 // live returns all of a comment that a renderer does not take as code, and its links.
@@ -81,7 +86,7 @@ func TestNamesStayText(t *testing.T) {
 					"resource \"t\" \"b\" { for_each = { %[4]q = 1 } }\nresource \"t\" \"c\" { y = %[4]q }\n-- %[1]s/%[1]s.tfvars --\n", dir, name, value, key)
 			}
 			comment := compare(t, root(name, 1), root("other", 2)+"-- broken "+dir+"/main.tf --\n}\n")(links, 60_000)
-			for _, want := range []string{"moved {", "[`t.a`]", "`x`: `1` -> `2`", "```mermaid", "Not analysed"} {
+			for _, want := range []string{"moved {", "`t.a`", "`x` `1` -> `2`", "is not analysed"} {
 				if !strings.Contains(comment, want) {
 					t.Errorf("the comment lacks %q", want)
 				}
@@ -102,6 +107,8 @@ func TestNamesStayText(t *testing.T) {
 	}
 }
 
+var folds = regexp.MustCompile(`(?s)<details>.*?</details>`)
+
 func TestCutToFit(t *testing.T) {
 	var base, head strings.Builder
 	for root := range 60 {
@@ -118,7 +125,14 @@ func TestCutToFit(t *testing.T) {
 		if len(comment) > limit || strings.Count(comment, "<details>") != strings.Count(comment, "</details>") {
 			t.Errorf("limit %d: %d bytes, or a fold is left open", limit, len(comment))
 		}
-		for _, want := range []string{"60 findings", "60 of 60 roots", "Left out: ", "was cut to fit"} {
+		inView := folds.ReplaceAllString(comment, "")
+		if n := utf8.RuneCountInString(strings.ReplaceAll(inView, "https://forge.invalid/", "")); n >= 4000 {
+			t.Errorf("limit %d: %d characters are in view", limit, n)
+		}
+		if isCut := strings.Contains(comment, "was cut to fit"); isCut == strings.Contains(comment, "<summary>All actions") {
+			t.Errorf("limit %d: the comment must either fold the rest or say that it is cut", limit)
+		}
+		for _, want := range []string{"60 to destroy, 60 to create; possibly 1740 to update or replace", "60 of 60 roots", "Not listed: "} {
 			if !strings.Contains(comment, want) {
 				t.Errorf("limit %d: the comment lacks %q", limit, want)
 			}
@@ -130,8 +144,8 @@ func TestSameAnswersAreGrouped(t *testing.T) {
 	const calls = "-- a/main.tf --\nmodule \"x\" { source = \"../m\" }\n-- b/main.tf --\nmodule \"x\" { source = \"../m\" }\n"
 	const module = "-- m/main.tf --\nresource \"t\" \"r\" { size = %d }\n"
 	comment := compare(t, calls+fmt.Sprintf(module, 1), fmt.Sprintf(module, 2))(links, 60_000)
-	if !strings.Contains(comment, "#### `a`, `b`") || strings.Count(comment, "| Action |") != 1 {
-		t.Errorf("want one table for both roots:\n%s", comment)
+	if !strings.Contains(comment, "#### `a`, `b`") || strings.Count(comment, "`module.x.t.r`") != 1 {
+		t.Errorf("want one row for both roots:\n%s", comment)
 	}
 }
 
@@ -146,7 +160,7 @@ func TestNamesakesAreToldApart(t *testing.T) {
 		return archive + "-- a/main.tf --\n" + module + "resource \"t\" \"lone\" {\n count = 0\n x = var.v\n}\n-- b/main.tf --\n" + module
 	}
 	got := compare(t, revision(1), revision(2))(reviewout.Links{}, 60_000)
-	if want := "| `t.lone.x`<br>`t.this.x` in `a/main.tf`<br>`t.this.x` in `b/main.tf` |"; !strings.Contains(got, want) {
+	if want := "`t.lone.x`, `t.this.x` in `a/main.tf`, `t.this.x` in `b/main.tf`\n"; !strings.Contains(got, want) {
 		t.Errorf("the comment lacks %s:\n%s", want, got)
 	}
 }
@@ -159,4 +173,16 @@ func TestPlanLines(t *testing.T) {
 		base, head = base+fmt.Sprintf(values, name, 9), head+fmt.Sprintf(values, name, n)
 	}
 	testutil.Golden(t, "reviews/environments.md", []byte(compare(t, base, head)(reviewout.Links{}, 60_000)))
+}
+
+func TestAnnotationsAreCounted(t *testing.T) {
+	var base strings.Builder
+	for i := range 13 {
+		fmt.Fprintf(&base, "resource \"terraform_data\" \"r%d\" {}\n", i)
+	}
+	report, _ := run(t, "-- main.tf --\n"+base.String(), "-- main.tf --\nlocals {}\n")
+	got := reviewout.Annotations(report, links)
+	if strings.Count(got, "::warning ") != 10 || !strings.Contains(got, "3 more warnings") {
+		t.Errorf("want 10 warnings, and a count of 3 more:\n%s", got)
+	}
 }

@@ -2,7 +2,6 @@ package review
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -10,13 +9,12 @@ import (
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/config"
-	"github.com/refgraph/refgraph/internal/review"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
-// A row is one edit that causes no planned action, and what it can reach under
+// An otherEdit is one that causes no planned action, and what it can reach under
 // every call of its module, in every root.
-type row struct {
+type otherEdit struct {
 	item
 	change *change.Edit // the first
 	// direct and possible hold what it can reach besides itself.
@@ -25,82 +23,97 @@ type row struct {
 	blocks map[int]bool
 }
 
-// rowsOf returns the rows of the roots that are neither new nor deleted: those
+// otherEdits returns those of the roots that are neither new nor deleted: those
 // that can reach more than outputs first, and then in source order.
-func rowsOf(report *review.Report) (rows []*row) {
-	byKey, said := map[string]*row{}, map[string]bool{}
+func otherEdits(report *change.Report) (rows []*otherEdit) {
+	byKey, said := map[string]*otherEdit{}, map[string]bool{}
 	for _, root := range report.Roots {
 		newVersions := map[string]bool{}
 		for _, c := range root.Edits {
 			newVersions[c.Provider] = newVersions[c.Provider] || c.NewVersion
 		}
 		for _, c := range root.Edits {
-			if c.Planned || newVersions[c.Provider] || root.Action == syntaxdiff.Added || root.Action == syntaxdiff.Removed {
-				said[rowKey(c)] = true
+			if c.Planned || c.Unmodelled || newVersions[c.Provider] || root.Action == syntaxdiff.Added || root.Action == syntaxdiff.Removed {
+				said[editKey(c)] = true
 			}
 		}
 	}
 	for _, root := range report.Roots {
 		keys := make([]string, len(root.Results))
 		for _, c := range root.Edits {
-			key := rowKey(c)
+			key := editKey(c)
 			if said[key] {
 				continue
 			}
 			if byKey[key] == nil {
-				byKey[key] = &row{item: itemOf(c), change: c, blocks: map[int]bool{}}
+				byKey[key] = &otherEdit{item: itemOf(c), change: c, blocks: map[int]bool{}}
 				rows = append(rows, byKey[key])
 			}
 			byKey[key].add(c, keys)
 		}
 	}
-	interest := func(r *row) int {
+	interest := func(r *otherEdit) int {
 		if items := r.reached().items; len(items) > 0 && items[0].ref.Object.Kind != addrs.Output {
 			return 0
 		}
 		return 1
 	}
-	slices.SortStableFunc(rows, func(a, b *row) int {
+	slices.SortStableFunc(rows, func(a, b *otherEdit) int {
 		return cmp.Or(interest(a)-interest(b), cmp.Compare(a.File, b.File), a.Line-b.Line)
 	})
 	return rows
 }
 
-// rowKey is equal for one edit under any call, in any root.
-func rowKey(c *change.Edit) string {
+// editKey is equal for one edit under any call, in any root.
+func editKey(c *change.Edit) string {
 	if deletedBlock(c) != "" {
 		return deletedBlock(c) + " blocks in " + c.File
 	}
 	it := itemOf(c)
-	return it.key() + verbOf(c)
+	return it.key() + whatWasDone(c)
 }
 
-// verbOf says what was done.
-func verbOf(c *change.Edit) string {
-	if c.Part == "value" { // in a var file, which its place shows
-		return string(c.Action)
+func (s *Summary) otherEdits(l Limits) []Section {
+	if l.Edits == 0 {
+		return nil
 	}
-	if c.Part == "" || strings.HasSuffix(c.Part, "ed") {
-		return cmp.Or(c.Part, string(c.Action))
-	}
-	if c.Action != syntaxdiff.Changed {
-		return string(c.Action) + " in " + c.Part
-	}
-	return c.Part + " changed"
+	return section("Edits that change no resource", s.edits, l.Edits, func(e *otherEdit) Entry { return Entry{Text: e.describe().Then(e.reach(l))} })
 }
 
-// describe says what was edited, and how.
-func (r *row) describe(quote func(name string) string) string {
-	if len(r.blocks) > 0 {
-		return text.Count(len(r.blocks), deletedBlock(r.change)+" block") + " deleted"
+// describe says what was edited, how and where.
+func (r *otherEdit) describe() text.Sentence {
+	switch {
+	case len(r.blocks) > 0:
+		return text.Sentencef(text.Count(len(r.blocks), deletedBlock(r.change)+" block")+" deleted in %s", r.File)
+	case r.change.From != nil:
+		return text.Sentencef("%s named by a moved block", r.name()).Then(at(r.Location))
 	}
-	if r.change.Through != nil {
-		return describeThrough(r.change, quote)
+	return describeEdit(r.change).Then(at(r.Location))
+}
+
+// reach says what else the edit can reach under other values.
+func (r *otherEdit) reach(l Limits) text.Sentence {
+	if len(r.reached().items) == 0 {
+		return text.Sentence{}
 	}
-	if r.change.From != nil {
-		return quote(r.name()) + " named by a moved block"
+	how := "; under other values it can reach "
+	if len(r.direct.items) == 0 {
+		how = "; through a provider or a variable it can reach "
 	}
-	return quote(r.name()) + " " + verbOf(r.change)
+	return text.Sentencef(how).Then(text.List(r.reached().items, min(l.Names/2, maxReached), ", ", func(it *item) text.Sentence {
+		name := text.Sentencef("%s", Linked{strings.TrimSuffix(it.name(), addrs.Shape{}.String()), it.Location})
+		if r.reached().hasNamesake(it) {
+			return name.Then(text.Sentencef(" in %s", it.File))
+		}
+		return name
+	}))
+}
+
+// maxReached is how many of the things that an edit can reach are named.
+const maxReached = 10
+
+func (r *otherEdit) reachesResource() bool {
+	return slices.ContainsFunc(r.direct.items, func(it *item) bool { return it.ref.Object.Kind == addrs.Resource })
 }
 
 // deletedBlock returns "import" or "moved" for the deletion of such a block, which has done its work.
@@ -116,7 +129,7 @@ func deletedBlock(c *change.Edit) string {
 
 // add takes in one more change of the row. That it reaches the argument that it
 // edits, and the parts of what it declares, goes without saying. Keys caches those of a root's results.
-func (r *row) add(c *change.Edit, keys []string) {
+func (r *otherEdit) add(c *change.Edit, keys []string) {
 	if deletedBlock(c) != "" {
 		r.blocks[c.Line] = true
 		return
@@ -147,14 +160,12 @@ func (r *row) add(c *change.Edit, keys []string) {
 }
 
 // reached returns what the row can reach directly or, where that is nothing, possibly.
-func (r *row) reached() *itemSet {
+func (r *otherEdit) reached() *itemSet {
 	if len(r.direct.items) > 0 {
 		return &r.direct
 	}
 	return &r.possible
 }
-
-func (r *row) isIndirect() bool { return len(r.direct.items) == 0 && len(r.possible.items) > 0 }
 
 // byInterest puts resources that have instances first, and of those the nearest to a change.
 func byInterest(a, b *change.Result) int { return cmp.Or(rank(a)-rank(b), a.Hops-b.Hops) }
@@ -169,10 +180,4 @@ func rank(r *change.Result) int {
 		return 1
 	}
 	return 2
-}
-
-// reachesAs reports whether two rows have one long list of what they reach.
-func (r *row) reachesAs(other *row) bool {
-	return len(r.reached().items) > 2 && r.isIndirect() == other.isIndirect() &&
-		maps.EqualFunc(r.reached().byKey, other.reached().byKey, func(a, b *item) bool { return a.name() == b.name() })
 }

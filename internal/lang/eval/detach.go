@@ -1,0 +1,44 @@
+package eval
+
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/config/convention"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
+)
+
+// Detach returns v with terms that no longer depend on their evaluator, so that
+// other roots and goroutines can share it. It holds nothing lazy.
+func Detach(v cty.Value) cty.Value { return DetachAs(v, namedIn) }
+
+func namedIn(v cty.Value) (named []unknowns.Unknown) {
+	for _, source := range Sources(v) {
+		named = append(named, source.Unknowns...)
+	}
+	return unknowns.Distinct(named)
+}
+
+// DetachAs is [Detach] for a caller that says what each unknown part stands for.
+func DetachAs(v cty.Value, name func(part cty.Value) []unknowns.Unknown) cty.Value {
+	if v == cty.NilVal || v.IsWhollyKnown() {
+		return v
+	}
+	marks := cty.ValueMarks{}
+	ty := v.Type()
+	v = unmark(narrowed(unmark(v, marks)), marks)
+	if a := TermOf(v).Attribute(); len(a.Path) == 1 {
+		if argument, echoes := convention.Echoed(a.Instance.Addr, a.Path[0]); echoes {
+			return DetachAs(a.Instance.Attribute(argument), name).WithMarks(marks)
+		}
+	}
+	if v.IsKnown() && !holdsLazy(v.Type()) {
+		if v.IsWhollyKnown() {
+			return v.WithMarks(marks)
+		}
+		return mapElements(v, func(_ addrs.Step, element cty.Value) cty.Value { return DetachAs(element, name) }).WithMarks(marks)
+	}
+	detached := &Term{op: opNamed, digest: digestOf(v), digested: true, origins: append([]string{}, Origins(v)...), unknowns: name(v)}
+	plain, _ := retyped(v, ty).Unmark()
+	return plain.Mark(detached).WithMarks(marks)
+}
