@@ -22,9 +22,37 @@ type scope struct {
 	bound map[string]cty.Value
 	// absent, if set, gathers the files that are missing, whose content is then unknown.
 	absent *[]string
+	// seen, if set, keeps the outcomes, which the variants of a template share.
+	seen map[evaluation]outcome
+}
+
+// An outcome is what an evaluation gave.
+type outcome struct {
+	cty.Value
+	err error
 }
 
 func (s scope) evaluate(e config.Expr) (cty.Value, error) {
+	if s.seen == nil || s.bound != nil {
+		return s.evaluateAnew(e)
+	}
+	key := evaluation{s.file, e, s.absent != nil}
+	o, found := s.seen[key]
+	if !found {
+		o.Value, o.err = s.evaluateAnew(e)
+		s.seen[key] = o
+	}
+	return o.Value, o.err
+}
+
+// An evaluation is what decides an outcome, outside a template file.
+type evaluation struct {
+	in           *file
+	expr         config.Expr
+	allowsAbsent bool
+}
+
+func (s scope) evaluateAnew(e config.Expr) (cty.Value, error) {
 	c := &eval.Context{Variable: s.variable, Function: s.function}
 	if s.bound == nil && s.absent == nil {
 		s.context = cmp.Or(s.context, c)

@@ -44,17 +44,17 @@ var placeholders = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 
 // render writes a template so that its lines have the numbers that they have in
 // its own file, as far as what is inserted allows.
-func (f *file) render(e config.Expr, planned []choice) *rendering {
+func (s scope) render(e config.Expr, planned []choice) *rendering {
 	r := &rendering{line: 1, planned: planned}
 	template, ok := config.Unwrap(e).(*hclsyntax.TemplateExpr)
 	if !ok || len(template.Parts) == 0 {
 		r.skipTo(e.Range().Start.Line)
-		r.insert(scope{file: f}, e)
+		r.insert(s, e)
 		return r
 	}
 	r.skipTo(template.Parts[0].Range().Start.Line)
 	for _, part := range template.Parts {
-		r.insert(scope{file: f}, part)
+		r.insert(s, part)
 		if isDirective(part) {
 			r.skipTo(part.Range().End.Line)
 		}

@@ -39,8 +39,9 @@ func (r *rendering) choose(selector cty.Value, options int) int {
 // renderAll returns each text that a template may give. Of too many it returns
 // one, in which what the choices decide is unknown.
 func (f *file) renderAll(e config.Expr) (all []*rendering) {
+	s := scope{file: f, seen: map[evaluation]outcome{}}
 	for planned := []choice{}; len(all) < maxVariants; {
-		r := f.render(e, planned)
+		r := s.render(e, planned)
 		all = append(all, r)
 		planned = slices.Clone(r.choices)
 		for len(planned) > 0 && planned[len(planned)-1].taken+1 == planned[len(planned)-1].options {
@@ -51,7 +52,7 @@ func (f *file) renderAll(e config.Expr) (all []*rendering) {
 		}
 		planned[len(planned)-1].taken++
 	}
-	return []*rendering{f.render(e, nil)}
+	return []*rendering{s.render(e, nil)}
 }
 
 // A variant is one content that a file of the working directory may have.
