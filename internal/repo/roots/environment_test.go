@@ -152,7 +152,7 @@ func TestBadValuesFailTheirEnvironmentAlone(t *testing.T) {
 		"v/shared/app.tfvars": "x = 1", "v/shared/common.tfvars": "y = 1",
 	}
 	for name, line := range map[string]int{"broken": 2, "misfit": 3, "saved": 0, "shared": 0} {
-		root := f.load(t, "app", name)
+		root := f.load(t, name)
 		got := 0
 		for _, d := range slices.Concat(root.InputErrors(), root.InputDiagnostics) {
 			got = cmp.Or(got, d.Range.Start.Line)
@@ -166,7 +166,7 @@ func TestBadValuesFailTheirEnvironmentAlone(t *testing.T) {
 func TestReadsWorkspace(t *testing.T) {
 	reads := files{"app/main.tf": `module "m" { source = "./m" }`, "app/m/main.tf": `locals { w = terraform.workspace }`}
 	named := reads.with(files{SettingsFile: settings("app", `workspace = "w"`)})
-	if got := fmt.Sprint(reads.load(t, "app", "").ReadsWorkspace(), named.load(t, "app", "").ReadsWorkspace(), files{"app/main.tf": ""}.load(t, "app", "").ReadsWorkspace()); got != "true false false" {
+	if got := fmt.Sprint(reads.load(t, "").ReadsWorkspace(), named.load(t, "").ReadsWorkspace(), files{"app/main.tf": ""}.load(t, "").ReadsWorkspace()); got != "true false false" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -38,9 +38,10 @@ func (f files) layout(t *testing.T) *Layout {
 	return l
 }
 
-func (f files) load(t *testing.T, dir, environment string) *Loaded {
+// load reads the root app.
+func (f files) load(t *testing.T, environment string) *Loaded {
 	t.Helper()
-	root, err := f.layout(t).LoadChosen(dir, Choice{Environment: environment, Required: true}, Options{})
+	root, err := f.layout(t).LoadChosen("app", Choice{Environment: environment, Required: true}, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

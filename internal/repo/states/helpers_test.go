@@ -39,9 +39,10 @@ func (f files) layout(t *testing.T) *roots.Layout {
 	return l
 }
 
-func (f files) load(t *testing.T, dir, environment string) *roots.Loaded {
+// load reads the root a.
+func (f files) load(t *testing.T) *roots.Loaded {
 	t.Helper()
-	root, err := f.layout(t).LoadChosen(dir, roots.Choice{Environment: environment, Required: true}, roots.Options{})
+	root, err := f.layout(t).LoadChosen("a", roots.Choice{Required: true}, roots.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -172,10 +172,10 @@ func TestMovedStates(t *testing.T) {
 		},
 	} {
 		got := ""
-		for _, change := range Moved(c.base.load(t, "a", ""), c.head.load(t, "a", "")) {
+		for _, change := range Moved(c.base.load(t), c.head.load(t)) {
 			got += fmt.Sprintf("%s > %s at %s:%d", change.Before, change.After, change.After.Range.Filename, change.After.Range.Start.Line)
 		}
-		for _, change := range MayHaveMoved(c.base.load(t, "a", ""), c.head.load(t, "a", "")) {
+		for _, change := range MayHaveMoved(c.base.load(t), c.head.load(t)) {
 			got += fmt.Sprintf("maybe at %s:%d", change.After.Range.Filename, change.After.Range.Start.Line)
 		}
 		if got != c.want {

@@ -118,7 +118,7 @@ func (s scope) markGlob(args []cty.Value) (cty.Value, error) {
 	}
 	pattern, inside := u.join(u.Dir, asDoublestar(written))
 	names, err := u.glob(pattern)
-	if !inside || err != nil {
+	if isListed := inside && err == nil; !isListed {
 		return s.opaque(markGlob, args), nil
 	}
 	s.noteOpened(markGlob, names...)

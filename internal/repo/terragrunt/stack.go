@@ -46,18 +46,20 @@ type component struct {
 
 // autoinclude returns the component's block of that type as a file, or nil.
 func (c component) autoinclude() *file {
-	for _, b := range c.Body.BlocksOf("autoinclude") {
-		if c.in.inner[b] == nil {
-			c.in.inner[b] = edited(c.in, func(f *file) {
-				f.body = b.Body
-				f.context = nil
-				f.outer = c.in
-				f.within = addrs.Path{addrs.Name(c.Type), addrs.Name(label(c.Block)), addrs.Name(b.Type)}
-			})
-		}
-		return c.in.inner[b]
+	blocks := c.Body.BlocksOf("autoinclude")
+	if len(blocks) == 0 {
+		return nil
 	}
-	return nil
+	b := blocks[0]
+	if c.in.inner[b] == nil {
+		c.in.inner[b] = edited(c.in, func(f *file) {
+			f.body = b.Body
+			f.context = nil
+			f.outer = c.in
+			f.within = addrs.Path{addrs.Name(c.Type), addrs.Name(label(c.Block)), addrs.Name(b.Type)}
+		})
+	}
+	return c.in.inner[b]
 }
 
 // components returns a stack's own, and over them those of the autoinclude block that made it, which may be nil.

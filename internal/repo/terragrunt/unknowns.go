@@ -3,7 +3,6 @@ package terragrunt
 import (
 	"cmp"
 	"path"
-	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -26,7 +25,10 @@ func (f *file) placeOf(function, argument string) (at hcl.Range) {
 	eachExpr(f.body, func(e config.Expr) {
 		if c, ok := e.(*hclsyntax.FunctionCallExpr); ok && c.Name == function {
 			at = cmp.Or(at, c.Range())
-			if first, _ := config.String(append(slices.Clip(c.Args), nil)[0]); first == argument {
+			if len(c.Args) == 0 {
+				return
+			}
+			if first, _ := config.String(c.Args[0]); first == argument {
 				withArgument = cmp.Or(withArgument, c.Range())
 			}
 		}

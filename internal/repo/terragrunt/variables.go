@@ -151,8 +151,6 @@ func (r *Root) variableNames() []string {
 	return slices.Compact(names)
 }
 
-func variableName(name string) config.Name { return config.Name{Kind: addrs.Variable, Name: name} }
-
 // connect makes a variable read its input, and the blocks and the files that may override it.
 func (d *declarer) connect(variable *config.Object, x variables) {
 	variable.Value = d.inputOf(variable)
