@@ -34,7 +34,7 @@ func (s *scene) arrange(limit int, strict bool) *Picture {
 		shown[i] = it.object
 	}
 	palette := NewPalette(shown)
-	p := &Picture{Title: Title(s.view.Title), Summary: s.summarise(), Direction: s.view.Direction, Root: new(Box), Bare: s.bare, scene: s}
+	p := &Picture{Title: Title(s.view.Title), Summary: s.summarise(), Direction: s.view.Direction, Root: new(Box), scene: s}
 	p.within = func(nodes int) *Picture { return s.arrange(nodes, true) }
 	boxes := map[*graph.Object]*Box{nil: p.Root}
 	for i, it := range d.items {

@@ -90,10 +90,6 @@ func (s *scene) footer(o omissions) []string {
 			notes = append(notes, start+strings.Join(parts, ", ")+end)
 		}
 	}
-	if s.bare {
-		note("Not shown: ", ".", text.Count(o.trimmed, "more node"))
-		return notes
-	}
 	note("Hidden: ", ". Show them with --all.",
 		text.Count(s.hidden[disabled], "disabled "+noun), text.Count(s.hidden[dataSource], "data source"), text.Count(o.implied, "implied edge"))
 	note("Left out: ", ".",

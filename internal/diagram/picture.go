@@ -19,9 +19,6 @@ type Picture struct {
 	Key            string   // how to read the picture
 	Notes          []string // what is not shown, and how to see it
 
-	// Bare asks for no title and no legend.
-	Bare bool
-
 	scene  *scene // nil for an estate
 	within func(nodes int) *Picture
 }

@@ -19,7 +19,6 @@ type scene struct {
 	summary     string // in place of the count of items
 	notes       []string
 	keepImplied bool
-	bare        bool // the text around the picture explains it
 }
 
 // An item is a unit that is drawn.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/change"
+	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/review/findings"
 	"github.com/refgraph/refgraph/internal/text"
 )
@@ -152,7 +153,7 @@ type Annotation struct {
 }
 
 // Annotations returns the new errors and then the findings, the gravest first and each once.
-// A replacement that only follows from an unknown has none, unless it fails the review.
+// A replacement that only follows from an unknown, or from a lack of facts, has none, unless it fails the review.
 func (r *Report) Annotations() (all []Annotation) {
 	for _, root := range r.Roots {
 		for _, d := range root.NewDiagnostics {
@@ -165,7 +166,7 @@ func (r *Report) Annotations() (all []Annotation) {
 	for _, root := range r.Roots {
 		for _, f := range r.Findings[root] {
 			isError := f.Kind == findings.Cycle || f.Kind == findings.Undeclared
-			if !isError && (f.IsOf(r.FailOn) || f.Kind != findings.Replaced || !isDownstream(root, f)) {
+			if !isError && (f.IsOf(r.FailOn) || f.Kind != findings.Replaced || !isOnlyUnknown(root, f)) {
 				marked = append(marked, f)
 			}
 		}
@@ -181,8 +182,8 @@ func (r *Report) Annotations() (all []Annotation) {
 	return distinct
 }
 
-func isDownstream(root *change.Root, f *findings.Finding) bool {
+func isOnlyUnknown(root *change.Root, f *findings.Finding) bool {
 	return !slices.ContainsFunc(root.Plans, func(p *change.Plan) bool {
-		return slices.ContainsFunc(p.Changes, func(a *change.Planned) bool { return !a.Downstream && f.Explains(a) })
+		return slices.ContainsFunc(p.Changes, func(a *change.Planned) bool { return !a.Downstream && a.Reason != plan.NoFacts && f.Explains(a) })
 	})
 }

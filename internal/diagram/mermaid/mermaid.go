@@ -66,9 +66,7 @@ var arrows = [...]string{diagram.Replace: "==>", diagram.Direct: "-->", diagram.
 func flowchart(p *diagram.Picture) string {
 	m := new(writer)
 	m.line("flowchart %s", directions[p.Direction])
-	if !p.Bare {
-		m.line("  %s", settings)
-	}
+	m.line("  %s", settings)
 	m.contents(p.Root, "  ")
 	var replacing []string
 	for i, e := range p.Edges {
@@ -115,15 +113,13 @@ func (m *writer) caption(p *diagram.Picture) {
 			}
 		}
 	}
-	if !p.Bare {
-		if p.Title != "" {
-			lines = append(lines, "<b>"+escape(p.Title)+"</b>")
-		}
-		for _, s := range p.Strokes() {
-			strokes = append(strokes, strokeNames[s]+": "+s.Meaning()+".")
-		}
-		add(p.Summary, strings.Join(strokes, " "), p.Key)
+	if p.Title != "" {
+		lines = append(lines, "<b>"+escape(p.Title)+"</b>")
 	}
+	for _, s := range p.Strokes() {
+		strokes = append(strokes, strokeNames[s]+": "+s.Meaning()+".")
+	}
+	add(p.Summary, strings.Join(strokes, " "), p.Key)
 	add(p.Notes...)
 	m.captionNode(lines)
 }

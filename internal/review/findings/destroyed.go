@@ -30,11 +30,13 @@ func about(p *pass, kind Kind, changes []*plan.Change) (f *Finding, is string) {
 	return f, is
 }
 
-// replacements leaves out the types without facts, of which any change is an unknown already.
 func replacements(p *pass) (found []*Finding) {
-	for _, changes := range p.byObject(func(c *plan.Change) bool { return c.Action == plan.Replace && c.Reason != plan.NoFacts }) {
+	for _, changes := range p.byObject(func(c *plan.Change) bool { return c.Action == plan.Replace }) {
 		f, is := about(p, Replaced, changes)
-		if forcing := forcingArguments(changes); len(forcing) > 0 {
+		if !slices.ContainsFunc(changes, func(c *plan.Change) bool { return c.Reason != plan.NoFacts }) {
+			f.Summary = text.Sentencef("%s may be updated or replaced", config.NameOf(f.Object))
+			f.Advice = text.Sentencef("No provider facts tell which. After init, %s finds out what forces a replacement.", "refgraph providers learn")
+		} else if forcing := forcingArguments(changes); len(forcing) > 0 {
 			f.Summary = text.Sentencef("%s "+is+" replaced, for a change of %s", config.NameOf(f.Object), text.Some(forcing, maxListed, ", "))
 			f.Advice = replacementAdvice(changes, text.Sentencef("To keep the object, leave that unchanged or list it in %s.", "ignore_changes"))
 		} else {
