@@ -136,7 +136,8 @@ func (ev *Evaluator) unified(v, other cty.Value) (cty.Value, error) {
 		return v, nil
 	case ty == cty.DynamicPseudoType && !v.IsKnown():
 		return ev.unifiedUnknown(v, otherType), nil
-	case ev.weigh(cty.TupleVal([]cty.Value{v, other})) != nil:
+	}
+	if isAffordable := ev.weigh(cty.TupleVal([]cty.Value{v, other})) == nil; !isAffordable {
 		return v, nil
 	}
 	converted, err := funcs.Unify(v, other)

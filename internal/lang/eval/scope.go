@@ -106,7 +106,7 @@ func (s *Scope) valueInputs(o *config.Object) []cty.Value {
 func (s *Scope) collection(o *config.Object) (cty.Value, error) {
 	instances := s.Instances(o)
 	if s.hasNoOutputs(o) && (!instances.Known || instances.Count > 0) {
-		u := unknowns.Unknown{Kind: unknowns.Tool, Name: o.Name.String(), Range: o.Range}
+		u := unknowns.Unknown{Kind: unknowns.Tool, Name: o.String(), Range: o.Range}
 		u.Summary = text.Sentencef("%s has no outputs, so Terraform finds its instances and OpenTofu finds none", u.Name)
 		u.Remedy = text.Sentencef("Give the module an output.")
 		return UnknownOf(u, u.Name, instances.domain(s.ev)), nil
