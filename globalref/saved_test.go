@@ -17,7 +17,7 @@ const saved = `
 variable "größe" {}
 module "m" { source = "acme/x/aws" }
 resource "x" "r" {
-  for_each = toset(concat(var.größe, split("\n", local.text)))
+  for_each = toset([for text in concat(var.größe, [local.text]) : chomp(text)]) # a heredoc keeps its line endings
   f        = module.m.o
 }
 locals {

@@ -33,13 +33,10 @@ func isOverride(name string) bool {
 	return stem == "override" || strings.HasSuffix(stem, "/override") || strings.HasSuffix(stem, "_override")
 }
 
-// Text returns a file as an editor shows it: without a byte-order mark, and
-// with every line ended by a line feed.
+// Text returns a file without a byte-order mark, and with its last line ended.
+// Carriage returns stay, since they are part of a heredoc's value.
 func Text(data []byte) []byte {
 	data = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
-	if bytes.Contains(data, []byte("\r\n")) {
-		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-	}
 	if !bytes.HasSuffix(data, []byte("\n")) {
 		data = append(slices.Clip(data), '\n')
 	}
@@ -80,7 +77,7 @@ func causeOfErrors(src []byte, name string, first hcl.Range) (Diagnostic, bool) 
 		return d, true
 	}
 	switch {
-	case bytes.Count(src, []byte("\n")) == 1 && bytes.Contains(src, []byte("\r")):
+	case bytes.Count(src, []byte("\n")) == 1 && bytes.Contains(bytes.TrimSpace(src), []byte("\r")):
 		return Errorf("encoding", StartOf(name), "Lines end in a lone carriage return").Because("Save the file with LF or CRLF line ends.").Unread(), true
 	case spacedHeredoc().Match(src[min(first.Start.Byte, len(src)):]):
 		return Errorf("syntax", first, "Space after a heredoc's opening marker").Because("The line must end right after the marker.").Unread(), true
@@ -134,7 +131,7 @@ func mistakenFile(src []byte, name string) (Diagnostic, bool) {
 	return notConfiguration(name, "a state or a plan"), isOutput && (has("lineage") || has("format_version"))
 }
 
-var conflictMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(<{7}|>{7})( |$)`) })
+var conflictMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(<{7}|>{7})( |\r?$)`) })
 
 func mergeConflict(src []byte, name string) (Diagnostic, bool) {
 	found := conflictMarker().FindIndex(src)

@@ -50,7 +50,7 @@ func (l *Loader) QuotableLines(name string, facts ResourceFacts) []string {
 	if isBroken {
 		found.spans = append(found.spans, likelyStrings(text)...)
 	}
-	lines := strings.Split(hide(text, found.spans), "\n")
+	lines := strings.Split(strings.ReplaceAll(hide(text, found.spans), "\r\n", "\n"), "\n")
 	if isBroken {
 		clearLikelyValues(lines, text)
 	}

@@ -19,7 +19,9 @@ type Change struct {
 	// NewContent is false where the content may be the same, as after a change of mode.
 	NewContent bool
 
-	indexed *node // the new version, where git holds it
+	indexed *node  // the new version, where git holds it
+	repo    *Repo  // the innermost that holds a file
+	inRepo  string // its path there
 }
 
 // An Action is what happened to a path.
@@ -107,7 +109,7 @@ func (r *Repo) expand(pairs []pair, onDisk bool) ([]Change, error) {
 }
 
 func (r *Repo) fileChange(p pair) Change {
-	c := Change{Path: p.path, Action: action(p.old.isFile(), p.new.isFile())}
+	c := Change{Path: p.path, Action: action(p.old.isFile(), p.new.isFile()), repo: r, inRepo: p.path}
 	c.NewContent = c.Action != Modified || p.new.isKnown() && p.old.id != p.new.id
 	if p.new.isFile() && p.new.isKnown() {
 		c.indexed = r.newNode(p.path, p.new)
@@ -158,7 +160,7 @@ func onePerPath(changes []Change) []Change {
 	var joined []Change
 	for _, c := range changes {
 		if last := len(joined) - 1; last >= 0 && joined[last].Path == c.Path {
-			joined[last] = Change{Path: c.Path, Action: Modified, Err: cmp.Or(joined[last].Err, c.Err)}
+			joined[last] = Change{Path: c.Path, Action: Modified, Err: cmp.Or(joined[last].Err, c.Err), repo: c.repo, inRepo: c.inRepo}
 		} else {
 			joined = append(joined, c)
 		}

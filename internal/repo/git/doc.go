@@ -13,6 +13,8 @@
 // clone. Hence a file under a content filter, as with Git LFS, reads as it is
 // stored, and counts as modified once its time stamp changes.
 //
+// A file of the working tree reads with the line endings that git would store.
+//
 // The files that a sparse checkout leaves out are the index's. A partial clone
 // needs only the blobs that are read; [Repo.Missing] names those that it lacked.
 //

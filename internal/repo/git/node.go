@@ -71,7 +71,10 @@ func (n *node) content() ([]byte, error) {
 		return nil, fs.ErrInvalid
 	}
 	data, err := os.ReadFile(n.file)
-	return data, errors.Unwrap(err) // without this machine's path
+	if err != nil {
+		return nil, errors.Unwrap(err) // without this machine's path
+	}
+	return n.repo.asCommitted(n.path, data)
 }
 
 // list returns a directory's entries, sorted by name.

@@ -7,6 +7,8 @@ import (
 	"path"
 	"path/filepath"
 	"sync"
+
+	"github.com/refgraph/refgraph/internal/memo"
 )
 
 // A Repo is an open repository with a working tree. It and its trees are safe
@@ -23,8 +25,9 @@ type Repo struct {
 	children *children
 	missing  *missingFiles // shared with submodules, like children
 
-	blobs      blobStore
-	submodules sync.Map // path to *Repo
+	blobs       blobStore
+	submodules  sync.Map               // path to *Repo
+	conversions memo.Map[string, bool] // whether git converts the line endings of each path
 }
 
 // Open opens the innermost repository that holds the directory dir. The end

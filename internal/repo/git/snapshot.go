@@ -24,19 +24,19 @@ func (r *Repo) Snapshot(from Commit, changes []Change) (*Tree, error) {
 	}
 	for _, c := range changes {
 		if c.Action != Removed {
-			top.put(c.Path, r.changedNode(c))
+			top.put(c.Path, c.node())
 		}
 	}
 	return &Tree{top}, nil
 }
 
-// changedNode returns what is on disk at a changed path, else what a sparse
+// node returns what is on disk at a changed path, else what a sparse
 // checkout leaves in the index, else nil.
-func (r *Repo) changedNode(c Change) *node {
+func (c Change) node() *node {
 	if c.Err != nil {
 		return &node{mode: fs.ModeDir | 0o755, load: func() ([]*node, error) { return nil, c.Err }}
 	}
-	return cmp.Or(r.diskNode(c.Path), c.indexed)
+	return cmp.Or(c.repo.diskNode(c.inRepo), c.indexed)
 }
 
 // diskNode returns nil where nothing is on disk.
@@ -45,7 +45,7 @@ func (r *Repo) diskNode(name string) *node {
 	if err != nil {
 		return nil
 	}
-	return &node{mode: info.Mode(), fileSize: info.Size(), file: r.onDisk(name)}
+	return &node{repo: r, path: name, mode: info.Mode(), fileSize: info.Size(), file: r.onDisk(name)}
 }
 
 // put sets the entry at a path below the directory n, or with nil deletes it.
