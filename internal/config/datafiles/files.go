@@ -9,10 +9,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/memo"
@@ -27,7 +24,7 @@ type Reader struct {
 	// those of Root, as if by links, and addresses name files from it.
 	Over string
 
-	globs memo.Map[string, []string]
+	globs memo.Map[string, listing]
 }
 
 // inside returns the path that a name has in the file system, as it is written.
@@ -85,65 +82,4 @@ func (r *Reader) Exists(name string) (bool, error) {
 func (r *Reader) Rel(dir, name string) string {
 	from, _ := r.inside(dir)
 	return config.Rel(from, path.Join(r.Root, r.Relative(name)))
-}
-
-// Escape returns a pattern that matches only name.
-func Escape(name string) string { return escaper.Replace(name) }
-
-var escaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`)
-
-// maxAlternatives bounds the braces in a pattern, whose cost is exponential.
-const maxAlternatives = 8
-
-// Glob returns the clean names of the files that match a pattern, sorted. It
-// does not follow symbolic links to directories below the pattern's fixed start.
-func (r *Reader) Glob(pattern string) ([]string, error) {
-	names, err := r.globs.Try(pattern, func() ([]string, error) { return r.glob(pattern) })
-	if err != nil || r.Over == "" {
-		return names, err
-	}
-	return r.withOverlay(names, pattern), nil
-}
-
-// Tame reports whether a pattern is valid, and quick to match.
-func Tame(pattern string) bool {
-	return doublestar.ValidatePattern(pattern) && strings.Count(pattern, "{")+strings.Count(pattern, "**") <= maxAlternatives
-}
-
-func (r *Reader) glob(pattern string) ([]string, error) {
-	if !Tame(pattern) {
-		return nil, doublestar.ErrBadPattern
-	}
-	base, rest := doublestar.SplitPattern(path.Clean(pattern))
-	dir, err := r.Resolve(base)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	var names []string
-	err = fs.WalkDir(r.Source.FS, dir, func(full string, entry fs.DirEntry, err error) error {
-		below := config.Rel(dir, full)
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && full != dir && (entry.Name() == ".git" || entry.Name() == ".terraform" || tooDeep(rest, below)):
-			return fs.SkipDir
-		case entry.IsDir() || !doublestar.MatchUnvalidated(rest, below):
-			return nil
-		}
-		name := r.Clean(path.Join(base, below))
-		if entry.Type().IsRegular() {
-			names = append(names, name)
-		} else if exists, _ := r.Exists(name); exists {
-			names = append(names, name)
-		}
-		return nil
-	})
-	slices.Sort(names)
-	return names, err
-}
-
-func tooDeep(pattern, dir string) bool {
-	return !strings.Contains(pattern, "**") && strings.Count(dir, "/") >= strings.Count(pattern, "/")
 }
