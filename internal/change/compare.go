@@ -67,8 +67,9 @@ type revisions struct {
 	plans     bool
 	isChanged map[string]bool
 	// rootDirs returns those of either revision.
-	rootDirs func() map[string]bool
-	edits    memo.Map[editKey, []syntaxdiff.Edit]
+	rootDirs  func() map[string]bool
+	edits     memo.Map[editKey, []syntaxdiff.Edit]
+	dataDiffs memo.Map[string, dataDiff]
 }
 
 func newRevisions(pair *roots.Pair, options Options) *revisions {

@@ -12,6 +12,8 @@ import (
 	"github.com/refgraph/refgraph/internal/analysis/link"
 	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/filerefs"
+	"github.com/refgraph/refgraph/internal/lang/trace"
 	"github.com/refgraph/refgraph/internal/memo"
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/repo"
@@ -34,7 +36,8 @@ func (f finder) compareFiles() {
 	if len(f.out.Reasons) > 0 || slices.ContainsFunc(changed, mayBeNamed) {
 		old = fileGraph(f.base, link.Options{}) // else nothing differs that could name another file
 	}
-	opened := memo.Func(func(s *Side) *graph.Graph { return fileGraph(s, link.Options{OnlyOpened: true}) })
+	opened := memo.Func(func(s *Side) *graph.Graph { return fileGraph(s, link.Options{OnlyCalls: (*trace.FileCall).IsArgument}) })
+	asText := memo.Func(func(s *Side) *graph.Graph { return fileGraph(s, link.Options{OnlyCalls: mayReadProse}) })
 	whole := memo.Func(wholeGraph)
 	for _, c := range changed {
 		starts := func(g *graph.Graph, inBase bool) []*graph.Node {
@@ -43,8 +46,11 @@ func (f finder) compareFiles() {
 			}
 			return f.fileNodes(g, f.head, c)
 		}
-		isRead := len(starts(new, false)) > 0 || len(starts(old, true)) > 0
-		if !isRead || f.sameContent(c) {
+		nodes := slices.Concat(starts(new, false), starts(old, true))
+		if isProse(c.Path) && len(nodes) > 0 && !slices.ContainsFunc(nodes, isNamed) {
+			nodes = slices.Concat(starts(asText(f.head), false), starts(asText(f.base), true))
+		}
+		if len(nodes) == 0 || f.sameContent(c) {
 			continue
 		}
 		f.out.files.edited = append(f.out.files.edited, c.Path)
@@ -57,16 +63,34 @@ func (f finder) compareFiles() {
 			continue // the edit is in what it is generated from
 		}
 		f.because("file", c.Path)
-		f.out.Edits = append(f.out.Edits, &Edit{
-			Ref: f.head.fileRef(c.Path), Action: fileActions[c.Action], Location: f.At(config.StartOf(c.Path), c.Action == git.Removed), starts: starts,
-		})
+		f.addFile(c, starts)
 	}
 }
 
+func (f finder) addFile(c git.Change, starts starter) {
+	edit := &Edit{Ref: f.head.fileRef(c.Path), Action: fileActions[c.Action], Location: f.At(config.StartOf(c.Path), c.Action == git.Removed), starts: starts}
+	if c.Action == git.Modified && f.plans {
+		edit.Location = f.At(f.dataDiffOf(c.Path).first, false)
+		if f.out.files.modified == nil {
+			f.out.files.modified = map[*Edit]string{}
+		}
+		f.out.files.modified[edit] = c.Path
+	}
+	f.out.Edits = append(f.out.Edits, edit)
+}
+
+func isProse(file string) bool { return strings.EqualFold(path.Ext(file), ".md") }
+
+func mayReadProse(call *trace.FileCall) bool { return !filerefs.IsDecoded(call) }
+
+// isNamed reports whether anything is known of the last part of a file's name.
+func isNamed(n *graph.Node) bool { return !n.Object.Glob || path.Base(n.Object.Addr.Name) != "**" }
+
 // editedFiles is what a plan must know of the data files that changed.
 type editedFiles struct {
-	edited []string    // those that the root may read
-	opened []addrs.Ref // the arguments that name one, for a provider or an unresolved module to read
+	edited   []string         // those that the root may read
+	opened   []addrs.Ref      // the arguments that name one, for a provider or an unresolved module to read
+	modified map[*Edit]string // the path of each whose content is edited
 }
 
 func (s *Side) fileRef(inRepository string) addrs.Ref {
@@ -136,15 +160,24 @@ func (f finder) fileNodes(g *graph.Graph, s *Side, c git.Change) []*graph.Node {
 	nodes := slices.DeleteFunc(g.Find(ref), func(n *graph.Node) bool {
 		return n.Object.Glob && !f.isPlausible(n.Object, s, c.Path)
 	})
-	// A link to a directory, or a submodule, stands for all below it.
+	// A link to a directory, or a submodule, stands for all below it, and for what other links reach through it.
 	if _, err := fs.ReadLink(s.Layout.FS, c.Path); err == nil || c.Err != nil {
 		for _, n := range g.AllNodes() {
-			if n.Object.Addr.Kind == addrs.File && strings.HasPrefix(n.Object.Addr.Name, ref.Object.Name+"/") {
+			name := n.Object.Addr.Name
+			if n.Object.Addr.Kind == addrs.File && (strings.HasPrefix(name, ref.Object.Name+"/") || f.leadsElsewhere(path.Join(s.filesFrom, name))) {
 				nodes = append(nodes, n)
 			}
 		}
 	}
 	return nodes
+}
+
+// leadsElsewhere reports whether links take a path to another file in each revision.
+func (r *revisions) leadsElsewhere(name string) bool {
+	before, _ := r.Base.Resolve(name)
+	after, _ := r.Head.Resolve(name)
+	throughLink := before != "" && before != name || after != "" && after != name
+	return throughLink && before != after
 }
 
 // isPlausible reports whether a file that matches a pattern may be what is

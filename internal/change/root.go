@@ -65,6 +65,7 @@ func (c *Comparison) analyse(ctx context.Context) error {
 		return err
 	}
 	c.addReachedConstructs()
+	c.splitByKeys(reached.graphs)
 	c.Unresolved = findUnresolved(c.Root)
 	c.Unknowns = c.unplannable()
 	c.causes = newCauses(c.Root, reached)

@@ -79,6 +79,15 @@ func (b Body) Without(names ...string) Body {
 	}
 }
 
+// Contains is [Contains] for every expression in b, at any depth.
+func (b Body) Contains(match func(Expr) bool) bool {
+	inBlock := func(block *Block) bool {
+		d := block.Dynamic
+		return block.Body.Contains(match) || d != nil && (Contains(d.ForEach, match) || Contains(d.Labels, match))
+	}
+	return slices.ContainsFunc(b.Attrs, func(a *Attr) bool { return Contains(a.Expr, match) }) || slices.ContainsFunc(b.Blocks, inBlock)
+}
+
 func (b Body) join(more Body) Body {
 	return Body{slices.Concat(b.Attrs, more.Attrs), slices.Concat(b.Blocks, more.Blocks)}
 }

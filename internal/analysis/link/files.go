@@ -32,6 +32,7 @@ type fileNaming struct {
 	name      filerefs.FileName
 	namesOnly bool
 	openedIn  *config.Module // nil for a call
+	archived  bool
 }
 
 type fileKey struct {
@@ -90,6 +91,7 @@ func (l *Linker) namedFile(name filerefs.FileName, in *config.Module, call *trac
 	naming := fileNaming{name: name, namesOnly: call.NamesOnly()}
 	if call.IsArgument() {
 		naming.openedIn = in
+		naming.archived = isArchive(call)
 	}
 	n, ok := l.files.named[naming]
 	if ok {
@@ -178,7 +180,7 @@ func (l *Linker) fileNode(key fileKey, at *graph.Range) *graph.Node {
 func (l *Linker) WantFiles() {
 	for tree := range l.Config.Root.Resolved() {
 		for _, call := range trace.For(tree.Module, l.Schemas).FileCalls() {
-			if !l.OnlyOpened || call.IsArgument() {
+			if l.OnlyCalls == nil || l.OnlyCalls(call) {
 				l.filesOf(tree, call)
 			}
 		}

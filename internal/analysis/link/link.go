@@ -31,8 +31,8 @@ type Options struct {
 	Expand *eval.Evaluator
 	// KeepKeys takes instance keys as they are written, without evaluating.
 	KeepKeys bool
-	// OnlyOpened makes WantFiles leave out the files that functions read.
-	OnlyOpened bool
+	// OnlyCalls, if set, picks the calls and arguments whose files WantFiles makes.
+	OnlyCalls func(*trace.FileCall) bool
 	// NoFiles leaves out all the files that are read.
 	NoFiles bool
 	// Coarse takes the whole of an object for any path that is not declared.

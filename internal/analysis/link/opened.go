@@ -2,10 +2,12 @@ package link
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/config/convention"
 	"github.com/refgraph/refgraph/internal/config/datafiles"
 	"github.com/refgraph/refgraph/internal/lang/filerefs"
 	"github.com/refgraph/refgraph/internal/lang/trace"
@@ -30,9 +32,8 @@ func (l *Linker) linkOpened(name filerefs.FileName, module *config.Module, call 
 		pattern = datafiles.Escape(pattern)
 	}
 	below := path.Join(strings.TrimSuffix(pattern, "**"), "**")
-	if l.holds(strings.TrimSuffix(below, "**"), module) {
-		// Listing would make the configuration's own files data.
-		return l.linkName(filerefs.FileName{Path: below, Glob: true, Guess: true}, call, at)
+	if !isArchive(call) && l.holds(strings.TrimSuffix(below, "**"), module) {
+		return l.linkUnlisted(below, call, at) // listing would make the configuration's own files data
 	}
 	matches, _ := l.Files.Glob(below)
 	if len(matches) == 0 {
@@ -43,7 +44,34 @@ func (l *Linker) linkOpened(name filerefs.FileName, module *config.Module, call 
 			below = pattern
 		}
 	}
-	return l.linkName(filerefs.FileName{Path: below, Glob: true, Guess: len(matches) > maxListed}, call, at)
+	if len(matches) > maxListed {
+		return l.linkUnlisted(below, call, at)
+	}
+	return l.linkName(filerefs.FileName{Path: below, Glob: true}, call, at)
+}
+
+// linkUnlisted returns the node of a pattern that stands for its files. It lists
+// only those behind symbolic links, whose own paths it does not match, and for an archive the configuration.
+func (l *Linker) linkUnlisted(pattern string, call *trace.FileCall, at *graph.Range) *graph.Node {
+	n := l.linkName(filerefs.FileName{Path: pattern, Glob: true, Guess: true}, call, at)
+	if n == nil {
+		return nil
+	}
+	isConfig := func(name string) bool { return config.IsConfigFile(path.Base(name)) }
+	listed := slices.DeleteFunc(slices.Clone(l.Files.Linked(pattern)), isConfig)
+	if isArchive(call) {
+		matches, _ := l.Files.Glob(pattern)
+		listed = append(listed, slices.DeleteFunc(slices.Clone(matches), func(name string) bool { return !isConfig(name) })...)
+	}
+	for _, name := range listed {
+		l.linkFile(n, name, at)
+	}
+	return n
+}
+
+func isArchive(call *trace.FileCall) bool {
+	_, is := convention.Archives[call.Object.Type]
+	return is
 }
 
 // holds reports whether a directory has the root module or another in it.

@@ -19,3 +19,14 @@ func IsBuiltIn(typ string) bool { return typ == "terraform_data" }
 func Echoed(resource addrs.Object, attribute addrs.Step) (argument string, ok bool) {
 	return "input", resource.Kind == addrs.Resource && IsBuiltIn(resource.Type) && attribute == addrs.Name("output")
 }
+
+// An Archive is a type that packs all the files of a directory, whatever they are for.
+type Archive struct {
+	Excludes string // the argument that lists patterns of files to leave out
+}
+
+// Archives holds them by type.
+var Archives = map[string]Archive{"archive_file": {Excludes: "excludes"}}
+
+// OpensFiles reports whether a type may open a file that an argument names. The others only keep their arguments.
+func OpensFiles(typ string) bool { return !IsBuiltIn(typ) && typ != "null_resource" }

@@ -151,7 +151,12 @@ func (r *reader) call(f *trace.FileCall, template string) {
 func (s search) ofCall(f *trace.FileCall) (texts []text) {
 	if f.IsArgument() {
 		for _, path := range f.Paths {
-			texts = append(texts, s.texts(f.Expr, path, f.Env)...)
+			for _, t := range s.texts(f.Expr, path, f.Env) {
+				texts = append(texts, t)
+				for _, word := range datafiles.PathsIn(t.raw) {
+					texts = append(texts, text{raw: word, private: t.private})
+				}
+			}
 		}
 		return texts
 	}

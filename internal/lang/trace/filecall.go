@@ -79,7 +79,7 @@ func (t *Tracer) FileCalls() []*FileCall {
 		for _, o := range t.module.Objects {
 			var fields []addrs.Step
 			if takesPaths(o) {
-				fields = pathFields(o.Args)
+				fields = t.pathFields(o.Args)
 			}
 			hasCall := hasFileCall(o)
 			if !hasCall && len(fields) == 0 {
@@ -107,20 +107,11 @@ func (t *Tracer) FileCalls() []*FileCall {
 }
 
 func hasFileCall(o *config.Object) bool {
-	return callsFileFunction(o.Value) || holdsFileCall(o.Written) ||
-		slices.ContainsFunc(o.Meta, func(m config.Meta) bool { return holdsFileCall(m.Body) })
+	return config.Contains(o.Value, isFileCall) || o.Written.Contains(isFileCall) ||
+		slices.ContainsFunc(o.Meta, func(m config.Meta) bool { return m.Body.Contains(isFileCall) })
 }
 
-func holdsFileCall(body config.Body) bool {
-	return slices.ContainsFunc(body.Attrs, func(a *config.Attr) bool { return callsFileFunction(a.Expr) }) ||
-		slices.ContainsFunc(body.Blocks, func(b *config.Block) bool {
-			return holdsFileCall(b.Body) || b.Dynamic != nil && (callsFileFunction(b.Dynamic.ForEach) || callsFileFunction(b.Dynamic.Labels))
-		})
-}
-
-func callsFileFunction(e config.Expr) bool {
-	return config.Contains(e, func(e config.Expr) bool {
-		call, ok := e.(*callExpr)
-		return ok && readsFile(call)
-	})
+func isFileCall(e config.Expr) bool {
+	call, ok := e.(*callExpr)
+	return ok && readsFile(call)
 }

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -8,11 +9,13 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/config/convention"
+	"github.com/refgraph/refgraph/internal/lang/funcs"
 )
 
 // No schema says which arguments a provider opens as local files, as with
 // archive_file's source_dir. So an argument counts as a path by the last word
-// of its name, and the linker keeps only the paths at which something exists.
+// of its name, or by a value that is written as one, and the linker keeps only the paths at which something exists.
 
 var (
 	onePath = []addrs.Path{nil}
@@ -27,11 +30,14 @@ var (
 )
 
 // pathsIn returns where the value of an argument may hold a path: by its own
-// name, and by the keys of the objects that are written in it.
-func pathsIn(name string, e config.Expr) []addrs.Path {
+// name, by how it is written, and by the keys of the objects that are written in it.
+func (t *Tracer) pathsIn(name string, e config.Expr) []addrs.Path {
 	paths := slices.Clip(pathWords[name[strings.LastIndexByte(name, '_')+1:]])
+	if len(paths) == 0 && t.spellsPath(e, maxLocals) {
+		return onePath
+	}
 	below := func(step addrs.Step, name string, e config.Expr) {
-		for _, path := range pathsIn(name, e) {
+		for _, path := range t.pathsIn(name, e) {
 			paths = append(paths, addrs.Path{step}.Join(path...))
 		}
 	}
@@ -50,25 +56,56 @@ func pathsIn(name string, e config.Expr) []addrs.Path {
 	return paths
 }
 
+// maxLocals is how many locals are looked through for a path.
+const maxLocals = 3
+
+var relativePath = regexp.MustCompile(`(^|[\s"'=@])\.\.?/`)
+
+// spellsPath reports whether an expression makes a text that has path.module,
+// one of its kin, "./" or "../" in it.
+func (t *Tracer) spellsPath(e config.Expr, locals int) bool {
+	if text, isLiteral := config.String(e); isLiteral {
+		return strings.Contains(text, "./") && relativePath.MatchString(text)
+	}
+	spells := func(e config.Expr) bool { return t.spellsPath(e, locals) }
+	switch e := config.Unwrap(e).(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		ref := t.module.Reference(e.Traversal)
+		o := t.module.Lookup(ref.Name)
+		isLocal := o != nil && o.Kind == addrs.Local && len(ref.Rest) == 0
+		return ref.Root == config.Path || isLocal && locals > 0 && t.spellsPath(o.Value, locals-1)
+	case *hclsyntax.TemplateExpr:
+		return slices.ContainsFunc(e.Parts, spells)
+	case *hclsyntax.TemplateWrapExpr:
+		return spells(e.Wrapped)
+	case *hclsyntax.ConditionalExpr:
+		return spells(e.TrueResult) || spells(e.FalseResult)
+	case *callExpr:
+		makesPath := functionOf(e).Needs == funcs.Machine || config.FunctionName(e) == "format"
+		return makesPath && slices.ContainsFunc(e.Args, spells)
+	}
+	return false
+}
+
 // takesPaths reports whether an object's arguments go to code outside the
 // repository. A local module's own resources say what becomes of its inputs.
 func takesPaths(o *config.Object) bool {
 	if o.Call == nil {
-		return o.Kind.HasType()
+		return o.Kind.HasType() && convention.OpensFiles(o.Type)
 	}
 	source, _ := config.String(o.Call.Source)
 	return !config.IsLocal(source)
 }
 
 // pathFields returns a body's arguments, and types of block, that may hold a path.
-func pathFields(body config.Body) (fields []addrs.Step) {
+func (t *Tracer) pathFields(body config.Body) (fields []addrs.Step) {
 	for _, a := range body.Attrs {
-		if len(pathsIn(a.Name, a.Expr)) > 0 {
+		if len(t.pathsIn(a.Name, a.Expr)) > 0 {
 			fields = append(fields, addrs.Name(a.Name))
 		}
 	}
 	for _, b := range body.Blocks {
-		if len(pathFields(b.Body)) > 0 {
+		if len(t.pathFields(b.Body)) > 0 {
 			fields = append(fields, addrs.Name(b.Type))
 		}
 	}
@@ -81,7 +118,7 @@ func (c *collector) opens(argument addrs.Step, s source, want addrs.Path) {
 	if !isName || !takesPaths(c.object) || slices.Contains(want, addrs.Step(addrs.Shape{})) {
 		return
 	}
-	paths := slices.DeleteFunc(slices.Clone(pathsIn(string(name), s.expr)), func(p addrs.Path) bool { return !p.Overlaps(want) })
+	paths := slices.DeleteFunc(slices.Clone(c.tracer.pathsIn(string(name), s.expr)), func(p addrs.Path) bool { return !p.Overlaps(want) })
 	if len(paths) > 0 {
 		c.add(Read{File: &FileCall{Expr: s.expr, Paths: paths, Object: c.object, Env: s.env}, Range: s.expr.Range()})
 	}

@@ -123,5 +123,5 @@ func (p *Pair) LoadOne(environment string, options Options) (base, head *Loaded,
 func HasOtherPurpose(name string) bool {
 	stem := strings.TrimSuffix(strings.TrimSuffix(name, ".json"), ".hcl")
 	return config.IsConfigFile(name) || IsVarFile(name) || name == lockFile || terragrunt.IsEntry(name) || name == SettingsFile || strings.HasPrefix(name, ".git") ||
-		slices.Contains([]string{".md", ".tftest", ".tofutest"}, strings.ToLower(path.Ext(stem)))
+		slices.Contains([]string{".tftest", ".tofutest"}, strings.ToLower(path.Ext(stem)))
 }
