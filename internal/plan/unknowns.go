@@ -77,7 +77,7 @@ func (p *planner) whyUpdate(c *Change) (why explanation) {
 	if c.Reason == ByTrigger {
 		why = p.whyTrigger(c)
 	}
-	if !c.After.Certain {
+	if !c.After.Certain && !why.follows {
 		why.unknowns = append(why.unknowns, p.whyUncertain(c.After).unknowns...)
 	}
 	return why
@@ -258,7 +258,11 @@ func (p *planner) whyRead(in *eval.Instance) explanation {
 		why = p.whyDeferred(in)
 	}
 	if len(why.unknowns) == 0 {
-		why = because(p.declaredBy(unknowns.Data, in))
+		u := p.declaredBy(unknowns.Data, in)
+		if p.readLater(in) {
+			u.Summary = text.Sentencef("%s is read anew, as something that it reads or checks changes", u.Name)
+		}
+		why = because(u)
 	}
 	p.reads[in] = why
 	return why

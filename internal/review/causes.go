@@ -73,7 +73,12 @@ func describeCauses(edits []*change.Edit, l Limits) text.Sentence {
 		limit = l.Names
 	}
 	// One value may be edited in the var file of each environment.
-	alike := grouped(edits, func(edit *change.Edit) string { return describeEdit(edit).String() })
+	alike := grouped(edits, func(edit *change.Edit) string {
+		if edit.Through != nil && len(edit.Through.Edits) > 0 {
+			return fmt.Sprintf("%p", edit.Through.Edits[0]) // by however many outputs it arrives
+		}
+		return describeEdit(edit).String()
+	})
 	return text.List(alike, limit, "; ", func(same []*change.Edit) text.Sentence {
 		edit := same[0]
 		if edit.Through == nil || len(edit.Through.Edits) == 0 {

@@ -108,14 +108,21 @@ func (s *Summary) Whole() []Section {
 	return slices.Concat(s.looks(Unlimited), s.actions(s.rows, Unlimited), s.notKnown(Unlimited), s.remarks(Unlimited), s.otherEdits(Unlimited))
 }
 
+// maxRemarked is how many roots a remark names.
+const maxRemarked = 3
+
 // remarks says where nothing changes, and in which order to apply the roots that read each other.
 func (s *Summary) remarks(l Limits) (sections []Section) {
 	add := func(remark text.Sentence) { sections = append(sections, Section{Entries: []Entry{{Text: remark}}}) }
+	names := l.Names
+	if l != Unlimited {
+		names = min(names, maxRemarked)
+	}
 	if len(s.rows) > 0 && len(s.unchanged) > 0 && l.Names > 0 {
-		add(text.Sentencef("No change in ").Then(s.unchanged.name(l.Names)).Then(text.Sentencef(".")))
+		add(text.Sentencef("No change in ").Then(s.unchanged.name(names)).Then(text.Sentencef(".")))
 	}
 	if len(s.report.Order) > 1 && l.Names > 0 {
-		stages := text.List(s.report.Order, max(l.Names, 4), "; then ", func(stage []string) text.Sentence { return text.Names(stage, l.Names) })
+		stages := text.List(s.report.Order, max(l.Names, 4), "; then ", func(stage []string) text.Sentence { return text.Names(stage, names) })
 		add(text.Sentencef("Apply in this order: ").Then(stages).Then(text.Sentencef(".")))
 	}
 	return sections

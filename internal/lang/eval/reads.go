@@ -101,9 +101,8 @@ func (s *search) value(v cty.Value, certain bool) {
 			put(&s.seen, t, certain)
 			s.term(t, certain)
 		}
-	} else if v.IsKnown() && !v.IsNull() && v.CanIterateElements() && (!s.shown || !Hidden(v)) {
-		v, _ = v.Unmark()
-		for _, element := range v.Elements() {
+	} else if plain, _ := v.Unmark(); v.IsKnown() && !v.IsNull() && plain.CanIterateElements() && (!s.shown || !Hidden(v)) {
+		for _, element := range plain.Elements() {
 			s.value(element, certain)
 		}
 	}
