@@ -22,7 +22,8 @@ type Plan struct {
 	// Unknowns holds what refgraph cannot tell, by id. Only a plan with none, and
 	// with nothing but moves, proves that no resource changes.
 	Unknowns []Unknown
-	// Diagnostics holds the values that could not be evaluated.
+	// Diagnostics holds the values that could not be evaluated, and under the code
+	// plan-fails why a real plan would fail: as an error where that is certain.
 	Diagnostics graph.Diagnostics
 }
 
@@ -59,6 +60,7 @@ func (a *Analyzer) Plan(base *Analyzer) *Plan {
 		changed = change.FilesBetween(base.root, a.root)
 	}
 	inner, _ := change.One(context.Background(), before, a.root, changed, providers.Embedded()) // that context never ends
+	inner.ReportFailures()
 	p := &Plan{Diagnostics: a.root.Diagnostics(inner.Diagnostics)}
 	for _, c := range inner.Changes {
 		out := Change{Address: c.Address, Previous: c.Previous, Action: string(c.Action), Certain: c.Certain}

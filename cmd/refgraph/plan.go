@@ -36,6 +36,7 @@ format of 'tofu show -json'.`,
   refgraph plan --base origin/main --format json | conftest test -`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			p, diagnostics, done, err := flags.plan(cmd, dirArgument(args), func(p *plan.Plan) {
+				p.ReportFailures()
 				p.WarnOfWithheld(output.format == "json")
 			})
 			if err != nil {

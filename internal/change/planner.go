@@ -140,6 +140,7 @@ func (p planner) planEnvironment(e *Environment) *Plan {
 	p.PrivateKeys = slices.Concat(p.PrivateKeys, ev.Result.Base.PrivateKeys(), ev.Result.Head.PrivateKeys())
 	p.movesState = p.movesState || len(ev.MovedStates) > 0
 	p.changesOutputs = p.changesOutputs || slices.ContainsFunc(ev.Result.Outputs, func(o plan.Output) bool { return o.Changed })
+	p.failures.add(ev)
 	p.gaps = append(p.gaps, p.Diagnostics(ev.Result.Diagnostics)...)
 	return out
 }

@@ -24,9 +24,10 @@ type Comparison struct {
 	// Evaluations holds the plans that could be made, in order.
 	Evaluations []*Evaluation
 
-	loader *loader
-	former []*Environment // see [loader.formerEnvironments]
-	causes *causes
+	loader   *loader
+	former   []*Environment // see [loader.formerEnvironments]
+	causes   *causes
+	failures failures
 }
 
 func (c *Comparison) sides() []*Side { return []*Side{c.Head, c.Base} }
@@ -72,6 +73,7 @@ func (c *Comparison) analyse(ctx context.Context) error {
 	if err := (planner{c, reached}).planEnvironments(ctx); err != nil {
 		return err
 	}
+	c.NewDiagnostics = append(c.NewDiagnostics, c.failures.diagnostics(c)...)
 	if inspect := c.loader.Inspect; inspect != nil {
 		inspect(c)
 	}

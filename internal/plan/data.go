@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
@@ -16,6 +17,28 @@ import (
 // something that it depends on changes.
 func (p *planner) readLater(in *eval.Instance) bool {
 	return len(p.opens(in)) > 0 || in.Object.Kind == addrs.Data && p.waits(in.Tree.Declares(in.Object))
+}
+
+// isSurelyDeferred reports whether a data source is read only at apply time whatever the unknowns are.
+func (p *planner) isSurelyDeferred(in *eval.Instance) bool {
+	waitedFor := used(in.Tree, in.Tree.Module.Uses(in.Object))
+	for t := in.Tree; t.Parent != nil; t = t.Parent {
+		for _, meta := range t.Call.Meta {
+			if meta.Role == config.DependsOn {
+				waitedFor = append(waitedFor, referencesIn(t.Parent, meta.Body, true)...)
+			}
+		}
+	}
+	return p.Head.Pending(cty.ObjectVal(in.Arguments())) || slices.ContainsFunc(waitedFor, func(d config.Declaration) bool {
+		s := in.Scope()
+		for s != nil && s.Tree() != d.Tree {
+			s = s.Parent()
+		}
+		return s != nil && d.Object.Kind == addrs.Resource && slices.ContainsFunc(s.InstancesOf(d.Object), func(other *eval.Instance) bool {
+			c := p.decide(other).change
+			return c != nil && c.Certain && c.Action != Move
+		})
+	})
 }
 
 // waits follows depends_on, a module's too. For a data source, a reference

@@ -53,6 +53,8 @@ type Plan struct {
 	Diagnostics []config.Diagnostic
 	// Base and Head are nil where there is no such root.
 	Base, Head *eval.Evaluator
+
+	planner *planner
 }
 
 // A Planned is an instance as it is once the plan is applied.
@@ -163,14 +165,7 @@ func (p *Plan) Empty() bool {
 
 // New plans the change from base to head.
 func New(base, head Input) *Plan {
-	p := &planner{Plan: &Plan{}, decisions: map[*eval.Instance]*decision{}, pending: map[config.Declaration]bool{}, ignored: map[*config.Object]ignored{}}
-	base.Values.Name = head.Values.Name // a root that has moved keeps its terms
-	base.Values.Other, head.Values.Other = head.Tree, base.Tree
-	p.Base, p.Head = evaluator(base, nil), evaluator(head, p)
-	p.only, p.compared = head.Only, map[largePair][]Argument{}
-	p.opened = head.Opened
-	p.unread = head.Unread
-	p.pair(head.Moves)
+	p := newPlanner(base, head)
 	for _, in := range p.after {
 		d := p.decide(in)
 		p.record(d)
@@ -203,9 +198,24 @@ func New(base, head Input) *Plan {
 	}
 	p.compareProviders()
 	p.compareOutputs()
-	p.reportFailures()
+	p.warnOfUnevaluated()
 	p.hideSecrets()
 	return p.Plan
+}
+
+// newPlanner pairs the instances, and decides on none yet.
+func newPlanner(base, head Input) *planner {
+	p := &planner{Plan: &Plan{}, decisions: map[*eval.Instance]*decision{}, pending: map[config.Declaration]bool{}, ignored: map[*config.Object]ignored{}}
+	base.Values.Name = head.Values.Name // a root that has moved keeps its terms
+	base.Values.Other, head.Values.Other = head.Tree, base.Tree
+	p.Base, p.Head = evaluator(base, nil), evaluator(head, p)
+	p.planner = p
+	p.base, p.head = base, head
+	p.only, p.compared = head.Only, map[largePair][]Argument{}
+	p.opened = head.Opened
+	p.unread = head.Unread
+	p.pair(head.Moves)
+	return p
 }
 
 func evaluator(input Input, planner eval.Planner) *eval.Evaluator {
@@ -221,15 +231,16 @@ func evaluator(input Input, planner eval.Planner) *eval.Evaluator {
 type planner struct {
 	*Plan
 	pairing
-	only      eval.Filter
-	opened    []addrs.Ref
-	unread    []addrs.Object
-	decisions map[*eval.Instance]*decision
-	pending   map[config.Declaration]bool
-	explained map[*Change]bool
-	reads     map[*eval.Instance]explanation
-	compared  map[largePair][]Argument
-	ignored   map[*config.Object]ignored
+	base, head Input
+	only       eval.Filter
+	opened     []addrs.Ref
+	unread     []addrs.Object
+	decisions  map[*eval.Instance]*decision
+	pending    map[config.Declaration]bool
+	explained  map[*Change]bool
+	reads      map[*eval.Instance]explanation
+	compared   map[largePair][]Argument
+	ignored    map[*config.Object]ignored
 }
 
 func (p *planner) record(d *decision) {

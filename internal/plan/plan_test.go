@@ -15,13 +15,7 @@ var signs = map[plan.Action]string{plan.Create: "+", plan.Delete: "-", plan.Upda
 // DATA and data_ are short for terraform_data, and "; " for a new line.
 func planOf(t *testing.T, source string, edited ...string) *plan.Plan {
 	t.Helper()
-	source = strings.NewReplacer("DATA", `resource "terraform_data"`, "data_.", "terraform_data.", "; ", "\n").Replace(source)
-	var revisions [2]string
-	for _, part := range strings.Split("¦»-- main.tf --\n"+source+"\n", "«") {
-		choice, rest, _ := strings.Cut(part, "»")
-		old, now, _ := strings.Cut(choice, "¦")
-		revisions[0], revisions[1] = revisions[0]+old+rest, revisions[1]+now+rest
-	}
+	revisions := revisionsOf(source)
 	base, head := load(t, testutil.FS(revisions[0])), load(t, testutil.FS(revisions[1]))
 	for _, input := range []plan.Input{base, head} {
 		if diagnostics := input.Tree.Module.Diagnostics; len(diagnostics) > 0 {
@@ -31,6 +25,16 @@ func planOf(t *testing.T, source string, edited ...string) *plan.Plan {
 	head.Values.EditedFiles = edited
 	head.Opened = []addrs.Ref{addrs.MustParse("data.archive_file.a.source_dir")}
 	return plan.New(base, head)
+}
+
+func revisionsOf(source string) (revisions [2]string) {
+	source = strings.NewReplacer("DATA", `resource "terraform_data"`, "data_.", "terraform_data.", "; ", "\n").Replace(source)
+	for _, part := range strings.Split("¦»-- main.tf --\n"+source+"\n", "«") {
+		choice, rest, _ := strings.Cut(part, "»")
+		old, now, _ := strings.Cut(choice, "¦")
+		revisions[0], revisions[1] = revisions[0]+old+rest, revisions[1]+now+rest
+	}
+	return revisions
 }
 
 // summary writes each change as its sign, "?" if it is possible, and its address.

@@ -21,6 +21,9 @@ type round struct {
 	body   *body
 	label  cty.Value // null for none
 	domain cty.Value // null for one block
+
+	dynamic    *config.Dynamic // nil for a static block
+	collection cty.Value       // of its for_each
 }
 
 // nested returns nil where the body has no block of that type.
@@ -39,23 +42,24 @@ func (b *body) nested(name string) *blocks {
 		inner = field.Block
 	}
 	for _, block := range written {
-		frames, domain := b.frame.repeat(block.Dynamic, all.marks)
+		frames, collection := b.frame.repeat(block.Dynamic, all.marks)
+		domain := all.ev.domainOf(collection)
 		for _, f := range frames {
 			path := b.path.Join(addrs.Name(name), addrs.Index(len(all.rounds)))
-			all.rounds = append(all.rounds, round{newBody(f, b.instance, path, block.Body, inner, b.exact), f.label(block, all.marks), domain})
+			all.rounds = append(all.rounds, round{newBody(f, b.instance, path, block.Body, inner, b.exact), f.label(block, all.marks), domain, block.Dynamic, collection})
 		}
 	}
 	return all
 }
 
-// repeat returns a frame for each block that a dynamic block makes. For an
-// unknown collection it returns one frame, and the collection's keys.
-func (f *frame) repeat(d *config.Dynamic, marks cty.ValueMarks) (frames []*frame, domain cty.Value) {
+// repeat returns a frame for each block that a dynamic block makes, and its
+// collection. For an unknown collection it returns one frame.
+func (f *frame) repeat(d *config.Dynamic, marks cty.ValueMarks) (frames []*frame, collection cty.Value) {
 	if d == nil {
 		return []*frame{f}, none
 	}
 	ev := f.scope.ev
-	collection := ev.within(d.ForEach.Range(), func() []cty.Value { return f.inputs(d.ForEach) }, func() (cty.Value, error) {
+	collection = ev.within(d.ForEach.Range(), func() []cty.Value { return f.inputs(d.ForEach) }, func() (cty.Value, error) {
 		v, err := f.collection(d.ForEach, marks)
 		if err == nil && v.IsKnown() {
 			err = ev.spend(v.LengthInt())
@@ -65,7 +69,7 @@ func (f *frame) repeat(d *config.Dynamic, marks cty.ValueMarks) (frames []*frame
 	for inner, element := range f.elements(collection) {
 		frames = append(frames, inner.binding(d.Iterator, cty.ObjectVal(map[string]cty.Value{"key": element.key, "value": element.value})))
 	}
-	return frames, ev.domainOf(collection)
+	return frames, collection
 }
 
 func (f *frame) label(block *config.Block, marks cty.ValueMarks) cty.Value {

@@ -60,6 +60,9 @@ func (b *body) attribute(name string, field *schema.Field) cty.Value {
 	if v, ok := b.supplied(name); ok {
 		return v
 	}
+	if ev.Cautious && (field == nil || field.Block != nil) {
+		return b.computed(name, field)
+	}
 	v := none
 	if kept, ok := b.kept(name); ok {
 		v = kept

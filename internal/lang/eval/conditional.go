@@ -37,6 +37,9 @@ func (f *frame) conditional(e *hclsyntax.ConditionalExpr) (cty.Value, error) {
 	fuel, blocked := ev.fuel, ev.blocked
 	defer func() { ev.fuel, ev.blocked = fuel, blocked }()
 	w := f.untaken(other)
+	if ev.Cautious && v.Type().IsTupleType() && w.Type() == cty.DynamicPseudoType {
+		v = ev.blockedCall(cty.DynamicPseudoType, "perhaps a set", v)
+	}
 	if v, err = ev.unified(v, w); err != nil {
 		return v, err
 	}

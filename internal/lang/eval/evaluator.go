@@ -42,6 +42,9 @@ type Options struct {
 	Read func(in *Instance, attribute string) (cty.Value, bool)
 	// Planner is nil where the configuration counts as applied.
 	Planner Planner
+	// Cautious leaves unknown what may be otherwise in a real plan: a file that is not in
+	// the repository, and the shape that a provider or an unknown branch gives a value.
+	Cautious bool
 	// Other is the root in the other revision, or nil. What it declares sensitive is [Hidden] here too.
 	Other *config.Tree
 }

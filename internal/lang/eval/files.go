@@ -10,6 +10,8 @@ import (
 	"errors"
 	"hash"
 	"io/fs"
+	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -57,6 +59,9 @@ func (f *frame) fileFunction(call *hclsyntax.FunctionCallExpr, args []cty.Value)
 	default:
 		v, err = f.scope.ev.read(name, first.AsString())
 	}
+	if f.scope.ev.mayBeUncommitted(name, first, v, err) {
+		err = errUnread
+	}
 	switch {
 	case errors.Is(err, errFailed) || errors.Is(err, errBudget):
 		return v, err
@@ -69,6 +74,16 @@ func (f *frame) fileFunction(call *hclsyntax.FunctionCallExpr, args []cty.Value)
 		delete(marks, machine) // a file's content is the same wherever it lies
 	}
 	return v.WithMarks(marks), nil
+}
+
+// mayBeUncommitted reports whether a cautious evaluator has found no file where a
+// real plan may find one. It does not doubt a file that the change deletes.
+func (ev *Evaluator) mayBeUncommitted(function string, name, result cty.Value, err error) bool {
+	if !ev.Cautious {
+		return false
+	}
+	findsNone := errors.Is(err, fs.ErrNotExist) || err == nil && (function == "fileset" || function == "fileexists" && result.False())
+	return findsNone && !slices.Contains(ev.EditedFiles, path.Join(ev.Files.Root, ev.Files.Clean(name.AsString())))
 }
 
 // mayReadEdited returns the operand that tells a call which was not evaluated from the base's.
