@@ -26,6 +26,7 @@ func (p *planner) compareInstances(old, in *eval.Instance, after map[string]cty.
 	c := comparison{head: p.Head, compared: p.compared}
 	c.before, c.after = p.compareInherited(&c, old, in, after)
 	c.bodies(nil, c.before, c.after, in.Schema())
+	c.found = p.byMeaning(in, c.found)
 	for _, name := range namesIn(old.Arguments(), after) {
 		_, had := old.Arguments()[name]
 		_, has := after[name]

@@ -224,7 +224,9 @@ func evaluator(input Input, planner eval.Planner) *eval.Evaluator {
 	}
 	input.Values.Facts = input.Facts.Resource
 	input.Values.Planner = planner
-	return eval.New(input.Tree, input.Values)
+	ev := eval.New(input.Tree, input.Values)
+	computeDataSources(ev)
+	return ev
 }
 
 // A planner is the work of making one plan.
