@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/testutil/gittest"
 )
@@ -155,5 +156,35 @@ func TestLineEndingsOfACheckout(t *testing.T) {
 				t.Errorf("got %d changes, want %d", got, test.changes)
 			}
 		})
+	}
+}
+
+func TestPlacesInGeneratedFiles(t *testing.T) {
+	const (
+		generate = `-- terragrunt.hcl --; generate "g" {; path = "g.tf"; if_exists = "overwrite"; contents = `
+		lines    = `; locals { lines = "# 1\n# 2\n# 3" }`
+		resource = `R {; input = «1¦2»; }`
+	)
+	rows := [][2]string{
+		{"terragrunt.hcl:6", generate + `<<EOT; ` + resource + `; EOT; }`},
+		{"terragrunt.hcl:7", generate + `<<EOT; ${local.lines}; ` + resource + `; EOT; }` + lines},
+		{"terragrunt.hcl:4", generate + `templatefile("g.tpl", {}); }; -- g.tpl --; #; #; #; ` + resource},
+		{"terragrunt.hcl:4", generate + `"\n\nlocals {\n a = «1¦2»\n}\n"; }`},
+		{"g.txt:2", generate + `file("g.txt"); }; -- g.txt --; ` + resource},
+	}
+	var sources []string
+	for _, r := range rows {
+		sources = append(sources, "; "+r[1])
+	}
+	for i, root := range compareEach(t, sources) {
+		var got []string
+		for _, e := range root.Edits {
+			if e.Ref.Object.Kind != addrs.File {
+				got = append(got, fmt.Sprintf("%s:%d", filepath.Base(e.File), e.Line))
+			}
+		}
+		if strings.Join(got, ", ") != rows[i][0] {
+			t.Errorf("%s\n\tgot %q, want %s", rows[i][1], got, rows[i][0])
+		}
 	}
 }

@@ -1,6 +1,9 @@
 package config
 
-import "cmp"
+import (
+	"cmp"
+	"fmt"
+)
 
 // DependencyType is the type of the data source that stands for a dependency of
 // a Terragrunt unit. Like a remote state, it has the attribute "outputs".
@@ -23,8 +26,22 @@ func (f *file) public() (File, error) {
 // File reads one file, in the syntax that its name gives. The error is a [*LimitError].
 func (l *Loader) File(name string) (File, error) { return l.file(name).public() }
 
-// Parse is [Loader.File] for content that is not in the file system.
-func (l *Loader) Parse(data []byte, name string) (File, error) { return l.parse(data, name).public() }
+// Parse is [Loader.File] for content that is not in the file system. Origins may be nil.
+func (l *Loader) Parse(data []byte, name string, origins Origins) (File, error) {
+	return l.cache.files.Get([2]string{fmt.Sprint("\x02", name, origins), string(data)}, func() *file {
+		f := parseFile(data, name, jsonTop)
+		origins.relocate(f)
+		return f
+	}).public()
+}
+
+// ParseValues is [Loader.Parse] for a file of literal arguments.
+func (l *Loader) ParseValues(data []byte, name string, origins Origins) (File, error) {
+	f := &file{name: name}
+	f.body, f.diagnostics, f.err = ParseValues(data, name)
+	origins.relocate(f)
+	return f.public()
+}
 
 // Values is [Source.ReadValues], once for each content.
 func (l *Loader) Values(name string) (File, error) {

@@ -25,13 +25,13 @@ func (d *declarer) traceInsertions(m *config.Module, p parsedFile) {
 	places := placesIn(m, p.Body)
 	for _, in := range p.insertions {
 		// One within a line belongs to what was opened last before it.
-		first := slices.IndexFunc(places, func(p place) bool { return p.at.Start.Line > in.first })
+		first := slices.IndexFunc(places, func(p place) bool { return p.at.Start.Byte > in.first })
 		if first < 0 {
 			first = len(places)
 		}
 		read := config.Body{Attrs: []*config.Attr{{Expr: d.respell(p.in, in.expr), Range: in.expr.Range()}}}
 		for _, place := range places[max(first-1, 0):] {
-			if place.at.Start.Line <= in.last {
+			if place.at.Start.Byte <= in.last {
 				place.object.Inserted = append(place.object.Inserted, config.Meta{Role: config.Unchecked, Path: place.path, Body: read, Range: place.at})
 			}
 		}

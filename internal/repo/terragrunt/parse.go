@@ -103,10 +103,10 @@ func (u *Unit) parseFile(name string, w workFile) (p parsedFile, err error) {
 	switch only := variants[0]; {
 	case len(variants) > 1:
 		for _, a := range w.by.Body.Attrs {
-			p.insertions = append(p.insertions, insertion{last: math.MaxInt, expr: reference(a.Range, thisBlock, addrs.Name(label(w.by.Block)), addrs.Name(a.Name))})
+			p.insertions = append(p.insertions, insertion{first: -1, last: math.MaxInt, expr: reference(a.Range, thisBlock, addrs.Name(label(w.by.Block)), addrs.Name(a.Name))})
 		}
 	case only.rendering != nil:
-		p.insertions = only.insertions
+		p.insertions = only.insertionsByLine()
 	}
 	if len(rest.Blocks) > 0 {
 		u.unmodelled.Blocks = append(u.unmodelled.Blocks, &config.Block{Type: "generate", Labels: w.by.Labels, Body: rest, Range: w.by.Range})
@@ -118,18 +118,19 @@ func (u *Unit) parseFile(name string, w workFile) (p parsedFile, err error) {
 }
 
 // parseVariant reads a variant of the file of a name, with the functions for its syntax.
-func (u *Unit) parseVariant(name string, v variant, read func(string) (config.File, error), parse func([]byte, string) (config.File, error)) (config.File, error) {
+func (u *Unit) parseVariant(name string, v variant, read func(string) (config.File, error), parse func([]byte, string, config.Origins) (config.File, error)) (config.File, error) {
 	if v.rendering == nil {
 		return read(v.stored)
 	}
 	if v.by.in == nil {
 		return config.File{}, nil
 	}
-	place := v.by.in.stored
+	place, origins := v.by.in.stored, v.origins
 	if path.Ext(name) == ".json" || path.Ext(place) == ".json" {
 		place = path.Join(u.Dir, name) // only the name tells the syntax
+		origins = nil
 	}
-	f, err := parse([]byte(v.String()), place)
+	f, err := parse([]byte(v.String()), place, origins)
 	f.Body = v.restore(f.Body)
 	return f, err
 }

@@ -18,7 +18,7 @@ import (
 // the rest, so a word stands in for each, which is valid in quotes and outside.
 type rendering struct {
 	strings.Builder
-	line     int // that is being written
+	origins  config.Origins
 	unknowns []cty.Value
 	// insertions holds the parts of the outermost template that are not literal.
 	insertions []insertion
@@ -32,7 +32,7 @@ type rendering struct {
 	copyEnd int
 }
 
-// An insertion is an expression, and the lines that it has a say in.
+// An insertion is an expression, and the offsets of the text that it has a say in.
 type insertion struct {
 	first, last int
 	expr        config.Expr
@@ -42,22 +42,15 @@ const placeholder = "terragrunt_unknown_"
 
 var placeholders = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(placeholder + `(\d+)_`) })
 
-// render writes a template so that its lines have the numbers that they have in
-// its own file, as far as what is inserted allows.
-func (s scope) render(e config.Expr, planned []choice) *rendering {
-	r := &rendering{line: 1, planned: planned}
-	template, ok := config.Unwrap(e).(*hclsyntax.TemplateExpr)
-	if !ok || len(template.Parts) == 0 {
-		r.skipTo(e.Range().Start.Line)
-		r.insert(s, e)
-		return r
+// render writes a template, and notes which of its lines generates each part of the text.
+func (f *file) render(e config.Expr, planned []choice) *rendering {
+	r := &rendering{planned: planned}
+	parts := []config.Expr{e}
+	if template, ok := config.Unwrap(e).(*hclsyntax.TemplateExpr); ok && len(template.Parts) > 0 {
+		parts = template.Parts
 	}
-	r.skipTo(template.Parts[0].Range().Start.Line)
-	for _, part := range template.Parts {
-		r.insert(s, part)
-		if isDirective(part) {
-			r.skipTo(part.Range().End.Line)
-		}
+	for _, part := range parts {
+		r.insert(scope{file: f}, part)
 	}
 	return r
 }
@@ -74,23 +67,35 @@ func (r *rendering) atLineStart() bool {
 	return rest == "" || strings.HasSuffix(rest, "\n")
 }
 
-func (r *rendering) skipTo(line int) {
-	if line > r.line && r.atLineStart() {
-		r.write(strings.Repeat("\n", line-r.line))
-	}
-}
-
-func (r *rendering) write(text string) {
-	r.WriteString(text)
-	r.line += strings.Count(text, "\n")
-}
-
 func (r *rendering) insert(s scope, e config.Expr) {
-	first := r.line
+	start := r.Len()
 	r.part(s, e)
-	if _, isLiteral := config.Literal(e); !isLiteral {
-		r.insertions = append(r.insertions, insertion{first, r.line, e})
+	_, isLiteral := config.Literal(e)
+	if !isLiteral {
+		r.insertions = append(r.insertions, insertion{start, r.Len(), e})
 	}
+	// Text that is written out runs down its own lines. Any other is all on the one that inserts it.
+	line, last := e.Range().Start.Line, e.Range().Start.Line
+	if isLiteral || isDirective(e) {
+		last = e.Range().End.Line
+	}
+	for text := range strings.Lines(r.String()[start:]) {
+		r.origins = append(r.origins, config.Origin{Byte: start, Line: min(line, last)})
+		start += len(text)
+		line++
+	}
+}
+
+// insertionsByLine returns the insertions, with each offset moved to the end of its line.
+func (r *rendering) insertionsByLine() (moved []insertion) {
+	lineEnd := func(offset int) int {
+		rest, _, _ := strings.Cut(r.String()[offset:], "\n")
+		return offset + len(rest)
+	}
+	for _, in := range r.insertions {
+		moved = append(moved, insertion{lineEnd(in.first), lineEnd(in.last), in.expr})
+	}
+	return moved
 }
 
 func (r *rendering) part(s scope, e config.Expr) {
@@ -100,7 +105,7 @@ func (r *rendering) part(s scope, e config.Expr) {
 				r.copied = s.copiedFile(e)
 				r.copyEnd = r.Len() + len(t)
 			}
-			r.write(t)
+			r.WriteString(t)
 			return
 		}
 	}
@@ -113,7 +118,7 @@ func (r *rendering) part(s scope, e config.Expr) {
 		r.gaps = true
 		return
 	}
-	r.write(fmt.Sprintf("%s%d_", placeholder, len(r.unknowns)))
+	fmt.Fprintf(r, "%s%d_", placeholder, len(r.unknowns))
 	r.unknowns = append(r.unknowns, v)
 }
 

@@ -84,7 +84,7 @@ func (x *variables) addFile(u *Unit, name string, w workFile, how assignment) {
 	}
 	variants := w.variants()
 	for _, v := range variants {
-		parsed, err := u.parseVariant(name, v, u.loader.Values, parseValues)
+		parsed, err := u.parseVariant(name, v, u.loader.Values, u.loader.ParseValues)
 		fails := err != nil || len(parsed.Diagnostics) > 0
 		isPartial := v.rendering != nil && (v.gaps || fails && len(v.unknowns) > 0)
 		if fails && !isPartial {
@@ -99,11 +99,6 @@ func (x *variables) addFile(u *Unit, name string, w workFile, how assignment) {
 			add(derived("object", w.content()))
 		}
 	}
-}
-
-func parseValues(data []byte, name string) (f config.File, err error) {
-	f.Body, f.Diagnostics, err = config.ParseValues(data, name)
-	return f, err
 }
 
 // valuesOf returns the object of a var file's arguments. One that fails is unknown.
