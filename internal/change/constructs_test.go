@@ -65,6 +65,8 @@ var plannedRows = []string{
 	`variable "v" {; default = 1; sensitive = «false¦true»; }; R { input = var.v }`,
 	`module "m" {; source = "./m"; v = null; }; -- m/main.tf --; variable "v" {; default = 1; nullable = «true¦false»; }; R { input = var.v }`,
 	`output "o" { value = «1¦2» }`,
+	`variable "v" {; default = 1; ephemeral = «false¦true»; }; R { input = ephemeralasnull(var.v) }`,
+	`module "m" { source = "./m" }; R { input = module.m.o }; -- m/main.tf --; output "o" {; value = 1; type = «number¦string»; }`,
 	`module "m" { source = "./m" }; R { input = module.m.o }; -- m/main.tf --; output "o" {; value = 1; sensitive = «false¦true»; }`,
 
 	`module "m" { source = «"acme/a/x"¦"acme/b/x"» }`,
