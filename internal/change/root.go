@@ -74,6 +74,7 @@ func (c *Comparison) analyse(ctx context.Context) error {
 		return err
 	}
 	c.NewDiagnostics = append(c.NewDiagnostics, c.failures.diagnostics(c)...)
+	c.Unknowns = append(c.Unknowns, c.leftOut()...)
 	if inspect := c.loader.Inspect; inspect != nil {
 		inspect(c)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
+	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/repo/roots"
@@ -84,6 +85,27 @@ func (c *Comparison) unplannable() (all []Unknown) {
 		all = append(all, c.Unknown(u))
 	}
 	return distinct(all)
+}
+
+// leftOut names the parts of a root that could not be read or evaluated, where an edit
+// seems to change nothing. They may be what reads it.
+func (c *Comparison) leftOut() (all []Unknown) {
+	seemsIdle := func(edit *Edit) bool { return !edit.Planned && !edit.Unmodelled && edit.effect <= syntaxdiff.MayFlow }
+	hasActions := slices.ContainsFunc(c.Plans, func(p *Plan) bool { return !p.Empty() })
+	if hasActions || c.changesOutputs || !slices.ContainsFunc(c.Edits, seemsIdle) {
+		return nil
+	}
+	for _, d := range c.gaps {
+		// A module that is not on disk reads only its inputs, and a file of values reads nothing.
+		readsNoEdit := strings.HasPrefix(d.Code, "module-") || d.Code == "file-missing" || config.IsAboutFetching(d.Code)
+		if d.Incomplete && !readsNoEdit && d.Range != nil {
+			all = append(all, Unknown{
+				ID: string(unknowns.Unsupported) + ":" + d.Range.String(), Kind: unknowns.Unsupported, Name: d.Range.String(), Location: Location{Range: d.Range},
+				Summary: text.Sentencef("What is left out may read the edits: %s", d.Summary), Remedy: text.Sentencef("Run a real plan."),
+			})
+		}
+	}
+	return all
 }
 
 func (c *Edit) source(p Places) hcl.Range {
