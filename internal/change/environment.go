@@ -21,6 +21,8 @@ type Environment struct {
 	Base, Head *Side
 	// StandsFor names the environment that this one is, but for its workspace.
 	StandsFor string
+	// isOnlyWay says that the environment which it stands for cannot be run, and is not planned.
+	isOnlyWay bool
 	// IfPassed names a shared var file that is added to the environment's own.
 	IfPassed string
 
@@ -97,9 +99,13 @@ func (e *Environment) varied(vary func(*Side) roots.Environment) *Environment {
 	}
 	other := e.loader.environment(roots.EnvironmentPair{Name: e.Name, Base: of(e.Base), Head: of(e.Head)})
 	other.StandsFor = e.StandsFor
+	other.isOnlyWay = e.isOnlyWay
 	other.edit = e.edit
 	return other
 }
+
+// IsAssumed reports whether the root may never be run so.
+func (e *Environment) IsAssumed() bool { return e.IfPassed != "" || e.StandsFor != "" && !e.isOnlyWay }
 
 // with returns the side's environment with one more var file, if its revision has that.
 func (s *Side) with(varFile string) roots.Environment {

@@ -21,7 +21,7 @@ type failures []*failure
 
 // add takes the failures of one plan. Those of a run that is only a guess are warnings.
 func (all *failures) add(ev *Evaluation) {
-	isGuess := ev.StandsFor != "" || ev.IfPassed != ""
+	isGuess := ev.IsAssumed()
 	for _, d := range ev.Result.NewFailures() {
 		if isGuess && slices.ContainsFunc(*all, func(f *failure) bool { return f.Range == d.Range }) {
 			continue

@@ -42,6 +42,10 @@ func One(ctx context.Context, base, head *roots.Loaded, changed []git.Change, li
 	if e.Load() {
 		c.finder().compareCode()
 	}
+	if e.rejectsDefaultWorkspace() {
+		e.Base.Root = base.InAnyWorkspace()
+		e.Head.Root = head.InAnyWorkspace()
+	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

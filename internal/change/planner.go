@@ -41,7 +41,7 @@ func (e *Environment) plan(root *Root, head plan.Input) *plan.Plan {
 			head.Unread = append(head.Unread, edit.Ref.Object)
 		}
 	}
-	return plan.New(e.Base.completed(plan.Input{}), head)
+	return e.byChoice(e.Base.completed(plan.Input{}), head)
 }
 
 func (s *Side) completed(in plan.Input) plan.Input {
@@ -67,6 +67,12 @@ func (p planner) planEnvironments(ctx context.Context) error {
 		}
 		if !e.reached {
 			p.Plans = append(p.Plans, &Plan{Environment: e.Name, Action: syntaxdiff.Changed})
+			continue
+		}
+		if e.rejectsDefaultWorkspace() {
+			only := e.inAnyWorkspace()
+			only.isOnlyWay = true
+			p.Plans = append(p.Plans, p.planWithSharedFiles(only))
 			continue
 		}
 		named := p.planWithSharedFiles(e)

@@ -183,9 +183,7 @@ func New(base, head Input) *Plan {
 			p.record(p.remove(old))
 		}
 	}
-	slices.SortStableFunc(p.Changes, func(a, b *Change) int {
-		return cmp.Or(a.Address.Compare(b.Address), cmp.Compare(b.Action, a.Action))
-	})
+	slices.SortStableFunc(p.Changes, compareChanges)
 	slices.SortStableFunc(p.Modules, func(a, b *Change) int { return a.Address.Compare(b.Address) })
 	p.markCreateBeforeDestroy()
 	p.explained, p.reads = map[*Change]bool{}, map[*eval.Instance]explanation{}
@@ -216,6 +214,10 @@ func newPlanner(base, head Input) *planner {
 	p.unread = head.Unread
 	p.pair(head.Moves)
 	return p
+}
+
+func compareChanges(a, b *Change) int {
+	return cmp.Or(a.Address.Compare(b.Address), cmp.Compare(b.Action, a.Action))
 }
 
 func evaluator(input Input, planner eval.Planner) *eval.Evaluator {

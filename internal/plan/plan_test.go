@@ -15,8 +15,13 @@ var signs = map[plan.Action]string{plan.Create: "+", plan.Delete: "-", plan.Upda
 // DATA and data_ are short for terraform_data, and "; " for a new line.
 func planOf(t *testing.T, source string, edited ...string) *plan.Plan {
 	t.Helper()
+	return plan.New(inputsOf(t, source, edited...))
+}
+
+func inputsOf(t *testing.T, source string, edited ...string) (base, head plan.Input) {
+	t.Helper()
 	revisions := revisionsOf(source)
-	base, head := load(t, testutil.FS(revisions[0])), load(t, testutil.FS(revisions[1]))
+	base, head = load(t, testutil.FS(revisions[0])), load(t, testutil.FS(revisions[1]))
 	for _, input := range []plan.Input{base, head} {
 		if diagnostics := input.Tree.Module.Diagnostics; len(diagnostics) > 0 {
 			t.Fatal(diagnostics)
@@ -24,7 +29,7 @@ func planOf(t *testing.T, source string, edited ...string) *plan.Plan {
 	}
 	head.Values.EditedFiles = edited
 	head.Opened = []addrs.Ref{addrs.MustParse("data.archive_file.a.source_dir")}
-	return plan.New(base, head)
+	return base, head
 }
 
 func revisionsOf(source string) (revisions [2]string) {

@@ -72,6 +72,9 @@ func (f *frame) apply(call *hclsyntax.FunctionCallExpr, args []cty.Value) (_ cty
 			return cty.NilVal, err
 		}
 	}
+	if v, ok, err := f.pickingNothing(name, args, call); ok {
+		return v, err
+	}
 	if c := ev.context; c != nil && c.Function != nil {
 		if v, ok, err := c.Function(name, args); ok {
 			return foreign(v, err)

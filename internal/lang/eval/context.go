@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -20,6 +21,8 @@ type Context struct {
 	// Function is tried before the built-in functions, and may be nil. Its
 	// errors are shown, so they must hold no value.
 	Function func(name string, args []cty.Value) (v cty.Value, ok bool, err error)
+	// Chooser may be shared with other contexts, and may be nil.
+	Chooser *Chooser
 
 	ev *Evaluator
 }
@@ -29,6 +32,7 @@ func (c *Context) Evaluate(e config.Expr) (cty.Value, error) {
 	if c.ev == nil {
 		c.ev = New(nil, Options{Files: c.Files})
 		c.ev.context = c
+		c.ev.chooser = cmp.Or(c.Chooser, c.ev.chooser)
 	}
 	v, err := c.ev.budgeted(e.Range(), func() (cty.Value, error) { return (&frame{scope: c.ev.Root}).whole(e) })
 	if err != nil {

@@ -173,10 +173,7 @@ func (e *encoder) term(t *Term) {
 		}
 		return
 	case opSelection:
-		e.text('d', strconv.Itoa(t.selector.depth))
-		if t.selector.step != nil {
-			e.text('.', t.selector.step.String())
-		}
+		e.selector(t.selector)
 	case opConversion:
 		e.constraint(t.constraint.Type, t.constraint.Defaults)
 	case opAttribute:
@@ -195,5 +192,12 @@ func (e *encoder) term(t *Term) {
 		for _, operand := range t.later() {
 			e.value(operand)
 		}
+	}
+}
+
+func (e *encoder) selector(s selector) {
+	e.text('d', strconv.Itoa(s.depth))
+	if s.step != nil {
+		e.text('.', s.step.String())
 	}
 }

@@ -33,6 +33,10 @@ type Options struct {
 	Assumed *unknowns.Unknown
 	// Given holds the values of root variables, from [ReadInputs].
 	Given map[string]Given
+	// Chosen says what some unknowns are taken to be.
+	Chosen Chosen
+	// EarlierChoices holds those that were met in making the root module and its inputs.
+	EarlierChoices []*Choice
 
 	Schemas *schema.Set
 	// Facts gives the schema of a type of resource, at some version of its
@@ -55,6 +59,7 @@ type Evaluator struct {
 	Root *Scope
 
 	context    *Context // where there is no module
+	chooser    *Chooser
 	listed     int
 	selections map[selectionKey]cty.Value
 	larges     map[Contents]*large
@@ -66,12 +71,15 @@ type Evaluator struct {
 	warnings    []config.Diagnostic
 	warned      map[hcl.Range]bool
 	bugs        []config.Diagnostic
+	failed      []hcl.Range // where a value met an error that nothing caught
 
 	fuel  int // of the value being evaluated
 	spent int
 	depth int
 	// blocked counts the operations of that value which an unknown has blocked.
 	blocked int
+	// attempts counts the calls of try and can that the expression at hand is in.
+	attempts int
 	// early says that module calls are not read yet, as for a computed source.
 	early bool
 }
@@ -89,6 +97,7 @@ const (
 func New(root *config.Tree, options Options) *Evaluator {
 	options.Workspace = cmp.Or(options.Workspace, "default")
 	ev := &Evaluator{Options: options, warned: map[hcl.Range]bool{}, selections: map[selectionKey]cty.Value{}}
+	ev.chooser = &Chooser{Chosen: options.Chosen}
 	ev.Root = &Scope{ev: ev, tree: root, certain: options.Assumed == nil}
 	return ev
 }
@@ -183,13 +192,16 @@ func (ev *Evaluator) weigh(v cty.Value) error {
 // budgeted evaluates one value on a budget of its own.
 func (ev *Evaluator) budgeted(at hcl.Range, compute func() (cty.Value, error)) (v cty.Value, err error) {
 	fuel, depth, blocked := ev.fuel, ev.depth, ev.blocked
+	attempts := ev.attempts
 	defer func() {
+		ev.attempts = attempts
 		ev.fuel, ev.depth, ev.blocked = fuel, depth, blocked
 		if recovered := recover(); recovered != nil {
 			v, err = cty.NilVal, ev.panicked(recovered, at)
 		}
 	}()
 	ev.fuel = valueFuel
+	ev.attempts = 0
 	if v, err = compute(); err != nil {
 		return v, err
 	}
@@ -207,6 +219,9 @@ func (ev *Evaluator) within(at hcl.Range, inputs func() []cty.Value, compute fun
 		ev.warn(at)
 	}
 	t := &Term{ev: ev, op: opFailure, later: inputs, failure: located(err, at)}
+	if errors.Is(err, errFailed) {
+		ev.failed = append(ev.failed, t.failure.Range)
+	}
 	if inputs == nil || isBug(err) {
 		t.op = opVolatile
 	}

@@ -21,6 +21,9 @@ func (f *frame) eval(e config.Expr) (cty.Value, error) {
 	if err != nil {
 		return v, located(err, e.Range())
 	}
+	if len(ev.chooser.Chosen) > 0 && !v.IsKnown() {
+		return ev.chooser.valueOf(v), nil
+	}
 	return v, nil
 }
 
@@ -60,6 +63,9 @@ func (f *frame) dispatch(e config.Expr) (cty.Value, error) {
 		operands, err := f.evalAll(e.Collection, e.Key)
 		if err != nil {
 			return cty.NilVal, err
+		}
+		if f.isNoKey(operands[0], operands[1], e) {
+			return cty.NilVal, errMember
 		}
 		return f.scope.ev.member(operands[0], hcl.TraverseIndex{Key: operands[1]})
 	case *hclsyntax.TupleConsExpr:
@@ -127,7 +133,11 @@ func (f *frame) evalAs(e config.Expr, ty cty.Type, marks cty.ValueMarks) (cty.Va
 	if err != nil {
 		return v, err
 	}
-	return primitive(v, ty, marks)
+	v, err = primitive(v, ty, marks)
+	if err == nil && ty == cty.Bool && !v.IsKnown() {
+		return f.branch(v, e), nil
+	}
+	return v, err
 }
 
 func (f *frame) constructObject(e *hclsyntax.ObjectConsExpr) (cty.Value, error) {

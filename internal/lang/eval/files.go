@@ -45,7 +45,12 @@ func (f *frame) fileFunction(call *hclsyntax.FunctionCallExpr, args []cty.Value)
 		return first, err
 	}
 	var v cty.Value
+	picksNothing := !first.IsKnown() && name != "templatestring" && name != "fileset" && f.isNoFile(first, call)
 	switch {
+	case picksNothing && name == "fileexists":
+		v = cty.False
+	case picksNothing:
+		err = fs.ErrNotExist
 	case !first.IsKnown() || f.scope.ev.Files == nil && name != "templatestring":
 		err = errUnread
 	case name == "templatestring":

@@ -57,6 +57,9 @@ func (f *frame) binary(e *hclsyntax.BinaryOpExpr) (cty.Value, error) {
 		if err != nil {
 			return v, err
 		}
+		if !v.IsKnown() && f.isTakenToDiffer(operands[0], operands[1], e) {
+			v = cty.False
+		}
 		if e.Op == hclsyntax.OpNotEqual {
 			v = ev.not(unmark(v, marks))
 		}

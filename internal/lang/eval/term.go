@@ -26,6 +26,7 @@ type Term struct {
 	iterations []iteration // of a loop
 	failure    *Failure
 	unknowns   []unknowns.Unknown // of a term that is named or volatile
+	isItself   bool               // it is its one unknown, and not just made from that
 	origins    []string           // of a term that is detached
 	shown      string             // of one from [ForShow]
 
@@ -115,7 +116,9 @@ func Unknown(label string, operands ...cty.Value) cty.Value {
 
 // UnknownOf is [Unknown] for what is itself one named thing, such as an environment variable.
 func UnknownOf(u unknowns.Unknown, label string, operands ...cty.Value) cty.Value {
-	return labelled(label, []unknowns.Unknown{u}, operands)
+	v := labelled(label, []unknowns.Unknown{u}, operands)
+	TermOf(v).isItself = true
+	return v
 }
 
 func labelled(label string, named []unknowns.Unknown, operands []cty.Value) cty.Value {

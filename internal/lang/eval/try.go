@@ -68,7 +68,9 @@ func (f *frame) can(e config.Expr) (cty.Value, error) {
 func (f *frame) attempt(e config.Expr) (v cty.Value, certain bool, err error) {
 	ev := f.scope.ev
 	blocked := ev.blocked
+	ev.attempts++
 	v, err = f.eval(e)
+	ev.attempts--
 	// After a bug, even a reference may stand for something that fails.
 	unblocked := ev.blocked == blocked && len(ev.bugs) == 0
 	if err != nil || unblocked {

@@ -81,3 +81,18 @@ func Filling(text, name string) string {
 	}
 	return name[len(known[0]) : len(name)-len(known[1])]
 }
+
+// FirstFillings returns all that can fill the first hole of a text, so that it may be a known name.
+func FirstFillings(text, name string) (fillings []string) {
+	before, after, hasHole := strings.Cut(oneKind.Replace(text), Hole)
+	rest, fits := strings.CutPrefix(name, before)
+	if !hasHole || !fits {
+		return nil
+	}
+	for end := range rest + " " { // each start of a character, and the end
+		if MayEqual(after, rest[end:]) {
+			fillings = append(fillings, rest[:end])
+		}
+	}
+	return fillings
+}

@@ -27,7 +27,7 @@ type Pictures struct {
 // Draw is for [change.Options.Inspect]. It takes the first plan that is certain to change something.
 func (p *Pictures) Draw(c *change.Comparison) {
 	i := slices.IndexFunc(c.Evaluations, func(ev *change.Evaluation) bool {
-		return ev.StandsFor+ev.IfPassed == "" && slices.ContainsFunc(ev.Actions, func(a *change.Planned) bool { return a.Certain && a.Action != plan.Move })
+		return !ev.IsAssumed() && slices.ContainsFunc(ev.Actions, func(a *change.Planned) bool { return a.Certain && a.Action != plan.Move })
 	})
 	if i < 0 {
 		return

@@ -37,7 +37,8 @@ type Environment struct {
 	// Diagnostics concerns the settings. With an error among them, the environment cannot be loaded.
 	Diagnostics []config.Diagnostic
 
-	settingsRead []string // the files that the settings' expressions read
+	chosen       eval.Chosen // see [Loaded.Under]
+	settingsRead []string    // the files that the settings' expressions read
 }
 
 // An Origin is how an environment was found.

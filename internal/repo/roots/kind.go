@@ -44,6 +44,8 @@ type Definition struct {
 	// Unmodelled holds what bears on its plan in a way that is not modelled. An
 	// edit to it has an effect that is not known.
 	Unmodelled config.Body
+	// UnsetVars holds the environment variables that it reads by name, and that its environment lacks.
+	UnsetVars []terragrunt.UnsetVar
 }
 
 // A Dependency is another root that one names by its directory.

@@ -51,6 +51,8 @@ type Loaded struct {
 	Unmodelled   config.Body
 	Traits
 	Layout *Layout
+
+	options Options
 }
 
 // Load reads a root in an environment. It fails as [analysis.Load] does, or with an [*EnvironmentError].
@@ -91,6 +93,7 @@ func (l *Layout) Load(dir string, env Environment, options Options) (*Loaded, er
 		return d.Code == "undeclared-input" && slices.Contains(env.VarFiles, d.Range.Filename) && !config.Within(dir, d.Range.Filename)
 	})
 	r := &Loaded{Root: root, Run: Run{Dir: dir, Environment: env.Name}, Environment: env, Files: l.Files(dir, env), Traits: l.Traits(dir), Layout: l}
+	r.options = options
 	r.Dependencies = definition.Dependencies
 	r.Generated = definition.Generated
 	r.Unmodelled = definition.Unmodelled

@@ -43,7 +43,7 @@ func (u *unit) define(env Environment, options Options) (*Definition, error) {
 }
 
 func definitionOf(r *terragrunt.Root) *Definition {
-	return &Definition{Module: r.Module, Files: r.Files, Dependencies: r.Dependencies, Packages: r.Packages(), Generated: r.Generated, Unmodelled: r.Unmodelled}
+	return &Definition{Module: r.Module, Files: r.Files, Dependencies: r.Dependencies, Packages: r.Packages(), Generated: r.Generated, Unmodelled: r.Unmodelled, UnsetVars: r.UnsetVars}
 }
 
 func (u *unit) load(env Environment, options Options) (*analysis.Root, *Definition, error) {
@@ -56,13 +56,17 @@ func (u *unit) load(env Environment, options Options) (*analysis.Root, *Definiti
 }
 
 func (u *unit) read(env Environment, options Options) (*terragrunt.Root, error) {
-	inner := terragrunt.Options{EnvVars: env.EnvVars, Packages: options.Packages}
+	inner := terragrunt.Options{EnvVars: env.EnvVars, Chosen: env.chosen, Packages: options.Packages}
 	read := func() (*terragrunt.Root, error) { return u.units.Read(u.dir, inner).Root() }
-	root, err := u.kept.Try(unitKey{fmt.Sprintf("%q", env.EnvVars), options.Packages}, read)
-	if err != nil || options.Outputs == nil || len(root.Dependencies) == 0 {
-		return root, err
+	if env.chosen == nil {
+		root, err := u.kept.Try(unitKey{fmt.Sprintf("%q", env.EnvVars), options.Packages}, read)
+		if err != nil || options.Outputs == nil || len(root.Dependencies) == 0 {
+			return root, err
+		}
 	}
-	inner.Outputs = func(writer string) (cty.Value, bool) { return options.Outputs(u.runBeside(writer, env.Name)) }
+	if options.Outputs != nil {
+		inner.Outputs = func(writer string) (cty.Value, bool) { return options.Outputs(u.runBeside(writer, env.Name)) }
+	}
 	return read()
 }
 

@@ -163,7 +163,9 @@ func (s scope) getEnv(args []cty.Value) (cty.Value, error) {
 	if !known {
 		return derived("get_env", args...), nil
 	}
-	return eval.UnknownOf(unknowns.Unknown{Kind: unknowns.Environment, Name: name, Range: s.placeOf("get_env", name)}, fmt.Sprintf("get_env(%q)", name), args...), nil
+	unset := unknowns.Unknown{Kind: unknowns.Environment, Name: name, Range: s.placeOf("get_env", name)}
+	s.unit.noteUnset(unset, args[1:])
+	return eval.UnknownOf(unset, fmt.Sprintf("get_env(%q)", name), args...), nil
 }
 
 func (s scope) findInParents(args []cty.Value) (cty.Value, error) {

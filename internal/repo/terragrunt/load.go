@@ -26,11 +26,13 @@ type Root struct {
 	// Unmodelled holds what bears on the plan in a way that is not modelled. Two
 	// revisions may plan differently wherever it differs. Values are given as digests.
 	Unmodelled config.Body
+	UnsetVars  []UnsetVar
 
 	unit      *Unit
 	source    location
 	givenOnce func() map[string]eval.Given
 	assumed   *unknowns.Unknown
+	choices   []*eval.Choice
 	variables
 }
 
@@ -80,6 +82,8 @@ func (u *Unit) Root() (*Root, error) {
 	r.Files = slices.Sorted(maps.Keys(u.read))
 	r.Dependencies = u.dependencies()
 	r.Unmodelled = u.allDropped()
+	r.UnsetVars = slices.Clone(u.unset)
+	r.choices = u.chooser.Choices()
 	return r, u.fatal
 }
 
@@ -128,6 +132,7 @@ func (r *Root) Load(options analysis.Options) (*analysis.Root, error) {
 		return r.source.isUnresolved() && d.Range == r.source.at
 	})
 	root.Values.Assumed = r.assumed
+	root.Values.EarlierChoices = r.choices
 	r.assign(root, callers)
 	return root, nil
 }

@@ -53,7 +53,7 @@ type evaluation struct {
 }
 
 func (s scope) evaluateAnew(e config.Expr) (cty.Value, error) {
-	c := &eval.Context{Variable: s.variable, Function: s.function}
+	c := &eval.Context{Variable: s.variable, Function: s.function, Chooser: &s.unit.chooser}
 	if s.bound == nil && s.absent == nil {
 		s.context = cmp.Or(s.context, c)
 		c = s.context

@@ -9,6 +9,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/datafiles"
+	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/memo"
 )
 
@@ -41,6 +42,8 @@ type Repository struct {
 // Options is what one run of a unit is given.
 type Options struct {
 	EnvVars map[string]string
+	// Chosen says what some unknowns are taken to be.
+	Chosen eval.Chosen
 	// Packages supplies remote sources. It may be nil.
 	Packages config.Packages
 	// Outputs returns the outputs of the unit in a directory, as an object.
@@ -76,6 +79,8 @@ type Unit struct {
 	diagnostics []config.Diagnostic
 	fatal       error // a limit, or an interrupted download
 	fuel        int
+	chooser     eval.Chooser
+	unset       []UnsetVar
 }
 
 // maxSteps bounds the evaluations for one unit, and the walks from one
@@ -101,7 +106,7 @@ func (r *Repository) Read(dir string, options Options) *Unit {
 }
 
 func (r *Repository) newUnit(dir string, options Options) *Unit {
-	return &Unit{Dir: dir, repository: r, loader: r.Loader, options: options, paths: newPaths(r.Loader.Source, r.Top), read: map[string]bool{}, fuel: maxSteps}
+	return &Unit{Dir: dir, repository: r, loader: r.Loader, options: options, paths: newPaths(r.Loader.Source, r.Top), read: map[string]bool{}, fuel: maxSteps, chooser: eval.Chooser{Chosen: options.Chosen}}
 }
 
 // Holds reports whether dir has a unit's file, or a stack makes a unit there.

@@ -3,6 +3,7 @@ package terragrunt
 import (
 	"cmp"
 	"path"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -52,4 +53,33 @@ func (l location) assumption() *unknowns.Unknown {
 		}
 	}
 	return &unknowns.Unknown{Kind: unknowns.Module, Name: "the unit's source", Range: l.at}
+}
+
+// An UnsetVar is an environment variable that get_env reads, and that the options lack.
+type UnsetVar struct {
+	Name  string
+	Range hcl.Range
+	// Default is empty where there is none, or it is not known.
+	Default string
+}
+
+func (u *Unit) noteUnset(variable unknowns.Unknown, fallback []cty.Value) {
+	unset := UnsetVar{Name: variable.Name, Range: variable.Range}
+	for _, v := range fallback {
+		unset.Default, _ = text(v)
+	}
+	if !slices.Contains(u.unset, unset) {
+		u.unset = append(u.unset, unset)
+	}
+}
+
+// namesNoFile records that an unknown name picks among files, and reports whether it is taken to pick none.
+func (f *file) namesNoFile(function string, args []cty.Value) bool {
+	u := f.unit
+	locate := func(written string) string {
+		located, _ := u.join(f.start(function), written) // one outside the repository fits no file
+		return u.stored(located)
+	}
+	mayBeMissing := function == "fileexists" || function == readConfig && len(args) == 2
+	return u.chooser.IsNoFile(args[0], u.reader("."), locate, eval.Option{Range: f.placeOf(function, ""), Required: !mayBeMissing})
 }

@@ -35,7 +35,7 @@ type taker struct {
 func (a *Across) Note(c *change.Comparison) {
 	var takers []*taker
 	for _, ev := range c.Evaluations {
-		isAssumed := ev.IfPassed != "" || ev.StandsFor != ""
+		isAssumed := ev.IsAssumed()
 		if isAssumed || ev.Head.Root == nil {
 			continue
 		}

@@ -69,7 +69,7 @@ func gravestFirst(a, b *Finding) int {
 // addTo adds a finding of one environment to those of the others. What holds
 // only under an assumption is left out where its subject has a finding without.
 func (f *Finding) addTo(all []*Finding, e *change.Environment) []*Finding {
-	isAssumed := e.IfPassed != "" || e.StandsFor != ""
+	isAssumed := e.IsAssumed()
 	if isAssumed && slices.ContainsFunc(all, f.hasSubjectOf) {
 		return all
 	}

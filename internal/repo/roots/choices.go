@@ -1,0 +1,40 @@
+package roots
+
+import (
+	"slices"
+
+	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/eval"
+)
+
+// Under returns the root's modules and values with some unknowns taken for granted.
+// The tree is nil where the root has an error so.
+func (r *Loaded) Under(chosen eval.Chosen) (*config.Tree, eval.Options, error) {
+	root := r
+	if len(r.Values.EarlierChoices) > 0 {
+		env := r.Environment
+		env.chosen = chosen
+		var err error
+		if root, err = r.Layout.Load(r.Run.Dir, env, r.options); err != nil {
+			return nil, eval.Options{}, err
+		}
+		isError := func(d config.Diagnostic) bool { return d.Incomplete && !d.Warning }
+		if slices.ContainsFunc(root.Config.Root.Module.Diagnostics, isError) || len(root.InputErrors()) > 0 {
+			return nil, eval.Options{}, nil
+		}
+	}
+	values := root.Values
+	values.Name = r.Values.Name
+	values.Read = r.Values.Read
+	values.UnknownWorkspace = r.Values.UnknownWorkspace
+	values.Chosen = chosen
+	return root.Config.Root, values, nil
+}
+
+// InAnyWorkspace returns the root with its workspace unknown, for evaluation. Its graphs stay the root's own.
+func (r *Loaded) InAnyWorkspace() *Loaded {
+	other := *r
+	other.Root = new(*r.Root)
+	other.Values.UnknownWorkspace = true
+	return &other
+}
