@@ -41,6 +41,7 @@ Exit status: 0 answered, warnings included; 1 the configuration has errors or
 		newDiffCommand(),
 		newCommentCommand(),
 		newProvidersCommand(),
+		newInitCommand(),
 		newLayoutCommand(),
 	)
 	return root
