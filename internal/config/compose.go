@@ -17,6 +17,8 @@ type File struct {
 	Diagnostics []Diagnostic
 	// Partial says that it holds more than Body shows.
 	Partial bool
+	// Unshown is equal for partial files that hold the same beyond their bodies. It is empty where nothing tells.
+	Unshown string
 }
 
 func (f *file) public() (File, error) {
@@ -64,7 +66,7 @@ func (l *Loader) Values(name string) (File, error) {
 func Compose(dir, workDir string, files []File, objects []*Object) *Module {
 	var parts []*file
 	for _, f := range files {
-		parts = append(parts, &file{name: f.Name, body: f.Body, diagnostics: f.Diagnostics, partial: f.Partial})
+		parts = append(parts, &file{name: f.Name, body: f.Body, diagnostics: f.Diagnostics, partial: f.Partial, unshown: f.Unshown})
 	}
 	m := &merger{Module: newModule(dir, parts)}
 	m.workDir = workDir

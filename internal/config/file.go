@@ -17,8 +17,9 @@ type file struct {
 	src         []byte // kept only where it has diagnostics
 	body        Body
 	diagnostics []Diagnostic
-	partial     bool  // it holds more than its body
-	err         error // a limit
+	partial     bool   // it holds more than its body
+	unshown     string // as in [File]
+	err         error  // a limit
 }
 
 // IsConfigFile reports whether a file of that base name belongs to a module.

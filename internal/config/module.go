@@ -76,6 +76,14 @@ func (m *Module) MayHide(word string) bool {
 	return slices.ContainsFunc(m.broken, func(f *file) bool { return f.src == nil || bytes.Contains(f.src, []byte(word)) })
 }
 
+// HidesAsMuchAs reports whether all that could not be read of a module is also part of
+// another. It then declares nothing that the other shows, as nothing is declared twice.
+func (m *Module) HidesAsMuchAs(other *Module) bool {
+	return !slices.ContainsFunc(m.broken, func(f *file) bool {
+		return f.unshown == "" || !slices.ContainsFunc(other.broken, func(twin *file) bool { return twin.unshown == f.unshown })
+	})
+}
+
 // IsAfterSyntaxError reports whether the first error in an object's file comes
 // before the object ends, as far as the start of the next one shows.
 func (m *Module) IsAfterSyntaxError(o *Object) bool {

@@ -257,7 +257,7 @@ func (p *planner) keepsProvider(holder *config.Tree, provider *config.Object) bo
 		return true // a root always has a default one
 	}
 	address := provider.In(holder.Addr)
-	if unresolved(p.headTree, holder.Addr) || hides(p.headTree, address) {
+	if unresolved(p.headTree, holder.Addr) || hides(p.headTree, nil, address) {
 		return true
 	}
 	t := p.headTree.Descend(holder.Addr)

@@ -117,14 +117,14 @@ func (p *pairing) priorOf(in *eval.Instance) *prior {
 
 // mayExist reports whether the state may hold an instance that it is not known to.
 func (p *pairing) mayExist(in *eval.Instance) bool {
-	return hides(p.baseTree, in.Addr) || p.impliedModuleMove(in.Addr, p.baseTree) || slices.ContainsFunc(p.byBlock[in.Addr.Unkeyed().String()], func(old *prior) bool {
+	return hides(p.baseTree, p.headTree, in.Addr) || p.impliedModuleMove(in.Addr, p.baseTree) || slices.ContainsFunc(p.byBlock[in.Addr.Unkeyed().String()], func(old *prior) bool {
 		return !old.Certain && (mayBe(old.moved, in.Addr) || slices.ContainsFunc(old.perhaps, in.Addr.Overlaps))
 	})
 }
 
 // mayRemain reports whether the head may hold an instance that it is not known to.
 func (p *pairing) mayRemain(old *prior) bool {
-	return hides(p.headTree, old.moved) || p.impliedModuleMove(old.moved, p.headTree) ||
+	return hides(p.headTree, p.baseTree, old.moved) || p.impliedModuleMove(old.moved, p.headTree) ||
 		slices.ContainsFunc(p.unsure[old.moved.Unkeyed().String()], func(o addrs.Object) bool { return mayBe(o, old.moved) })
 }
 
@@ -159,13 +159,18 @@ func (p *pairing) impliedModuleMove(o addrs.Object, other *config.Tree) bool {
 }
 
 // hides reports whether a file that could not be read may declare an object or a call above it.
-func hides(t *config.Tree, o addrs.Object) bool {
+// It does not where the other revision has the same unread text, and declares the object beside that.
+func hides(t, other *config.Tree, o addrs.Object) bool {
 	for level := 0; t != nil && t.Module != nil && level <= len(o.Module); level++ {
 		name := config.NameOf(CallAt(o, level))
 		if t.Module.Lookup(name) == nil {
-			return t.Module.MayHide(name.Name)
+			isBeside := other != nil && other.Module.Lookup(name) != nil && t.Module.HidesAsMuchAs(other.Module)
+			return t.Module.MayHide(name.Name) && !isBeside
 		}
 		t = t.Children[name.Name]
+		if other != nil {
+			other = other.Children[name.Name]
+		}
 	}
 	return false
 }

@@ -121,7 +121,7 @@ func (p *planner) whyExistence(c *Change) (why explanation) {
 		return about(unknowns.State, "What the import of %s will find is not known")
 	case c.Reason == NoFacts:
 		return about(unknowns.Module, "%s moves into or out of a module that is not on disk")
-	case hides(other, c.Address):
+	case hides(other, in.Tree.Root(), c.Address):
 		return about(unknowns.File, "A file that cannot be read may declare %s")
 	case c.Action == Delete && in.Certain && p.stateMayForget(c):
 		return about(unknowns.Tool, "OpenTofu remembers the destroy = false of %s and forgets it, and Terraform destroys it")

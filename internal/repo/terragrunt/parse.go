@@ -1,13 +1,17 @@
 package terragrunt
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"path"
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/eval"
 )
 
 // A parsedFile is a file of the root module.
@@ -53,6 +57,9 @@ func (u *Unit) parseVariants(name string, w workFile) (variants []variant, files
 		if v.rendering != nil && (v.gaps || fails && len(v.unknowns) > 0) {
 			f.Diagnostics = nil
 			f.Partial = true
+			if !fails && len(all) == 1 {
+				f.Unshown = eval.Identity(cty.TupleVal(v.leftOut))
+			}
 		}
 		variants = append(variants, v)
 		files = append(files, f)
@@ -99,6 +106,7 @@ func (u *Unit) parseFile(name string, w workFile) (p parsedFile, err error) {
 		u.report(config.Warningf("unknown-value", w.by.Range, "Part of the generated %s depends on an unknown value", name).
 			Because("What that part declares is left out.").Unread())
 		u.leaveOut(w.by.name(), w.by.Range, w.content())
+		p.Unshown = cmp.Or(files[0].Unshown, eval.Identity(w.content()))
 	}
 	switch only := variants[0]; {
 	case len(variants) > 1:

@@ -24,6 +24,8 @@ type rendering struct {
 	insertions []insertion
 	// gaps says that whole lines are unknown, and left out.
 	gaps bool
+	// leftOut holds the values of those lines.
+	leftOut []cty.Value
 
 	// planned holds the first choices to make. Where it is nil, none is made.
 	planned, choices []choice
@@ -116,6 +118,7 @@ func (r *rendering) part(s scope, e config.Expr) {
 	standsAlone := isDirective(e) || e.Range().Start.Column <= len("${")+1 || strings.TrimSpace(r.String()) == ""
 	if r.atLineStart() && standsAlone {
 		r.gaps = true
+		r.leftOut = append(r.leftOut, v)
 		return
 	}
 	fmt.Fprintf(r, "%s%d_", placeholder, len(r.unknowns))

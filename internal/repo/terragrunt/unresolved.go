@@ -9,6 +9,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/lang/partial"
 )
 
@@ -25,7 +26,9 @@ const otherInputs = "*"
 // unresolved returns a file that hands every variable to a module that is not on disk.
 func (l location) unresolved(variables []string, files []config.File) config.File {
 	source := partial.Fill(l.remote, "*")
+	identity := eval.Identity(cty.StringVal(l.remote))
 	if l.assumed {
+		identity = eval.Identity(l.value)
 		texts, _ := l.in.texts(l.expr)
 		source = partial.Fill(strings.Join(texts, " or "), "*")
 	}
@@ -44,7 +47,7 @@ func (l location) unresolved(variables []string, files []config.File) config.Fil
 			blocks = append(blocks, untypedVariable(name, l.at))
 		}
 	}
-	return config.File{Name: "source.tf", Body: config.Body{Blocks: blocks}, Partial: true}
+	return config.File{Name: "source.tf", Body: config.Body{Blocks: blocks}, Partial: true, Unshown: identity}
 }
 
 func declaresVariable(f config.File, name string) bool {
