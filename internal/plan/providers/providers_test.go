@@ -48,7 +48,8 @@ func TestEveryTableDecodesAndAllAreSmall(t *testing.T) {
 			size += len(must(embedded.ReadFile(dir.Path + "/" + v.Original() + tableExtension)))
 		}
 	}
-	want := strings.Fields(`archive2 aws6 azuread3 azurerm4 github5 google7 helm3 helm2 kubernetes3 local2 null3 random3 time0 tls4`)
+	want := strings.Fields(`archive2 aws6 aws5 aws4 azuread3 azuread2 azurerm4 azurerm3 github5 google7 google6 google5
+		grafana4 helm3 helm2 kubernetes3 kubernetes2 local2 null3 postgresql1 random3 time0 tls4 vault5`)
 	if !slices.Equal(majors, want) {
 		t.Errorf("got tables for %v, want %v", majors, want)
 	}
