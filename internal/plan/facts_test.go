@@ -25,6 +25,9 @@ func TestRulesOfProviders(t *testing.T) {
 		{"a switch that is off", server + `}`, "~aws_instance.i"},
 		{"on", server + `user_data_replace_on_change = true; }`, "!aws_instance.i"},
 		{"unknown", `variable "on" { type = bool }; ` + server + `user_data_replace_on_change = var.on; }`, "!?aws_instance.i"},
+		{"a disk that grows", `resource "google_compute_disk" "d" { size = «10¦20» }`, "~google_compute_disk.d"},
+		{"one that shrinks", `resource "google_compute_disk" "d" { size = «20¦10» }`, "!google_compute_disk.d"},
+		{"tags of a flexible server", `resource "azurerm_postgresql_flexible_server" "s" { tags = { a = «1¦2» } }`, "~azurerm_postgresql_flexible_server.s"},
 		{"a block that says something", `resource "aws_lambda_function" "f" {; «¦environment { variables = { a = 1 } }»; }`, "~aws_lambda_function.f"},
 		{"one that does not", `resource "aws_lambda_function" "f" {; «¦environment {}»; }`, "~?aws_lambda_function.f"},
 		{"one more of a computed set", `resource "aws_security_group" "g" {; ingress { from_port = 1 }; «¦ingress { from_port = 2 }»; }`, "~aws_security_group.g"},
@@ -56,7 +59,9 @@ func TestWhatResourcesInherit(t *testing.T) {
 		{"in a module", edited + "module \"m\" { source = \"./m\" }\n-- m/main.tf --\n" + vpc + `}`, "~module.m.aws_vpc.v"},
 		{"a module that is not on disk", edited + `module "m" { source = "a/b/c" }`, `provider["aws"]`},
 		{"a reader of them", edited + `data "aws_default_tags" "t" {}; ` + vpc + `}`, `~aws_vpc.v provider["aws"]`},
+		{"default labels, which some types keep elsewhere", `provider "google" { default_labels = { a = «1¦2» } }; resource "google_storage_bucket" "b" {}`, `~google_storage_bucket.b provider["google"]`},
 		{"the region", `provider "aws" { region = "«a¦b»" }; ` + vpc + `}; resource "aws_iam_role" "global" {}`, `!aws_vpc.v provider["aws"]`},
+		{"not before aws 6", requiring("aws", "~> 4.0") + `provider "aws" { region = "«a¦b»" }; ` + vpc + `}`, `provider["aws"]`},
 		{"not where it is set", `provider "aws" { region = "«a¦b»" }; ` + vpc + `region = "a"; }`, `provider["aws"]`},
 	})
 }

@@ -20,17 +20,21 @@ type inheritance struct {
 	// The provider's defaults, or their member of that name if they are a block, are
 	// merged with a resource's own labels into its attribute merged.
 	defaults, own, merged string
-	// reader is the data source that gives the defaults, and filter the argument that hides some labels.
-	reader, filter string
+	// filter is the provider's argument that hides some labels, and override a resource's that refuses the defaults.
+	filter, override string
+	// isUniform says that the defaults reach no other attribute, and no data source but reader.
+	isUniform bool
+	reader    string
 }
 
 var (
-	googleInheritance = inheritance{location: "project", defaults: "default_labels", own: "labels", merged: "terraform_labels", reader: "google_client_config"}
+	googleInheritance = inheritance{location: "project", defaults: "default_labels", own: "labels", merged: "terraform_labels"}
 
 	inheritances = map[string]inheritance{
 		"hashicorp/aws": {
 			location: "region", follows: true,
-			defaults: "default_tags", own: "tags", merged: "tags_all", reader: "aws_default_tags", filter: "ignore_tags",
+			defaults: "default_tags", own: "tags", merged: "tags_all", filter: "ignore_tags", override: "override_provider",
+			isUniform: true, reader: "aws_default_tags",
 		},
 		"hashicorp/google":      googleInheritance,
 		"hashicorp/google-beta": googleInheritance,
@@ -68,7 +72,7 @@ func (p *planner) compareInherited(c *comparison, old, in *eval.Instance, after 
 	}
 	ignored := p.ignoredBy(in.Object)
 	if own := in.Schema().Field(rules.own); own != nil && in.Schema().Field(rules.merged) != nil {
-		mayBeIgnored := ignored.covers(rules.merged) || !valueIn(is, rules.filter).IsNull()
+		mayBeIgnored := ignored.covers(rules.merged) || !valueIn(is, rules.filter).IsNull() || !valueIn(after, rules.override).IsNull()
 		c.defaultLabels(rules, rules.defaultsIn(was), rules.defaultsIn(is), before, after, own, mayBeIgnored)
 	}
 
@@ -144,7 +148,7 @@ func (c *comparison) defaultLabels(rules inheritance, was, is cty.Value, before,
 func (p *planner) isAccountedFor(provider *eval.Instance, argument string) bool {
 	source := provider.Tree.Module.ProviderSource(provider.Object.Name.Name)
 	rules := inheritances[source]
-	if argument != rules.defaults || provider.Object.Repeated() {
+	if !rules.isUniform || argument != rules.defaults || provider.Object.Repeated() {
 		return false
 	}
 	for t := range p.headTree.All() {
