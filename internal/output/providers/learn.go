@@ -28,7 +28,7 @@ func Learnt(w io.Writer, task *learn.Task, result learn.Result) {
 	}
 	fmt.Fprintln(w, term.Safe(line))
 	for _, typ := range slices.Sorted(maps.Keys(result.Unplanned)) {
-		fmt.Fprintln(w, term.Safe(fmt.Sprintf("  %s: only its schema, as the provider would not plan it offline: %v", typ, result.Unplanned[typ])))
+		fmt.Fprintln(w, term.Safe(fmt.Sprintf("  %s: the provider would not plan it offline: %v", typ, result.Unplanned[typ])))
 	}
 	for _, typ := range result.Lacking {
 		fmt.Fprintln(w, term.Safe("  "+typ+": the provider has no such type"))

@@ -29,6 +29,9 @@ type Task struct {
 	Program         string
 	// Wanted holds the types that the library lacks at this version, and Known the others.
 	Wanted, Known []string
+
+	// covered holds the types that have facts from another release of this major version.
+	covered map[string]bool
 }
 
 // A Missing is a provider that a root uses, and that is not installed for it.
@@ -49,9 +52,10 @@ func Tasks(library *providers.Library, roots []Root, dataDir string) (tasks []*T
 			i := slices.IndexFunc(tasks, func(t *Task) bool { return t.Source == use.Source && t.Version == version })
 			if i < 0 {
 				i = len(tasks)
-				tasks = append(tasks, &Task{Source: use.Source, Version: version, Program: program})
+				tasks = append(tasks, &Task{Source: use.Source, Version: version, Program: program, covered: map[string]bool{}})
 			}
 			for _, typ := range slices.Sorted(maps.Keys(use.Types)) {
+				tasks[i].covered[typ] = tasks[i].covered[typ] || use.Types[typ].Match >= providers.SameMajor
 				tasks[i].add(typ, library.Knows(use.Source, version, typ))
 			}
 		}
@@ -73,7 +77,7 @@ func (t *Task) add(typ string, isKnown bool) {
 type Result struct {
 	// Learnt holds the types that the provider planned.
 	Learnt []string
-	// Unplanned says why it did not plan some, of which only the schema is learnt.
+	// Unplanned says why it did not plan some. Their schemas are kept, unless they have better facts.
 	Unplanned map[string]error
 	// Lacking holds those that it does not have.
 	Lacking []string
@@ -102,7 +106,9 @@ func (t *Task) Run(ctx context.Context, library *providers.Library, done *atomic
 		if found, err = p.Study(typ, true); err != nil {
 			break
 		}
-		blocks[typ] = found.Block
+		if found.Unplanned == nil || !t.covered[typ] {
+			blocks[typ] = found.Block
+		}
 		if found.Unplanned == nil {
 			result.Learnt = append(result.Learnt, typ)
 		} else {
