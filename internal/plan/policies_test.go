@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/testutil"
@@ -53,8 +54,8 @@ func TestComputedDataSourcesAgreeWithTofu(t *testing.T) {
 		t.Fatal(err)
 	}
 	archive := "-- main.tf --\n" + string(source)
-	dir := testutil.Dir(t, archive+testutil.RequiredProviders("aws", "google"))
-	testutil.TofuInit(t, dir, "aws", "google")
+	dir := testutil.Dir(t, archive+testutil.RequiredProviders("aws"))
+	testutil.TofuInit(t, dir, "aws")
 	testutil.Tofu(t, dir, "plan", "-out=plan")
 	var want tfjson.Plan
 	if err := json.Unmarshal(testutil.Tofu(t, dir, "show", "-json", "plan"), &want); err != nil {
@@ -66,6 +67,49 @@ func TestComputedDataSourcesAgreeWithTofu(t *testing.T) {
 			t.Errorf("%s: known is %v", o.Name, o.After.IsKnown())
 		} else if text := want.PlannedValues.Outputs[o.Name].Value; !isUnordered && o.After.AsString() != text {
 			t.Errorf("%s:\n got %s\nwant %s", o.Name, o.After.AsString(), text)
+		}
+	}
+}
+
+// The provider cannot be configured without asking Google, so these are the texts that 7.33.0 gave.
+func TestGooglePolicyIsWrittenAsItsProviderDoes(t *testing.T) {
+	const source = `-- main.tf --
+data "google_iam_policy" "p" {
+  binding {
+    role    = "roles/viewer"
+    members = ["user:b@example.com", "user:a@example.com"]
+  }
+  binding {
+    role    = "roles/editor"
+    members = ["user:c@example.com"]
+    condition {
+      title      = "t"
+      expression = "a < b"
+    }
+  }
+  binding {
+    role    = "roles/editor"
+    members = ["user:d@example.com"]
+  }
+  binding {
+    role    = "roles/viewer"
+    members = ["user:0@example.com"]
+  }
+}
+data "google_iam_policy" "empty" {}
+output "a" { value = data.google_iam_policy.p.policy_data }
+output "b" { value = data.google_iam_policy.empty.policy_data }
+`
+	want := []string{
+		`{"bindings":[{"members":["user:d@example.com"],"role":"roles/editor"},` +
+			`{"condition":{"expression":"a \u003c b","title":"t"},"members":["user:c@example.com"],"role":"roles/editor"},` +
+			`{"members":["user:0@example.com","user:a@example.com","user:b@example.com"],"role":"roles/viewer"}]}`,
+		`{}`,
+	}
+	outputs := plan.New(plan.Input{}, load(t, testutil.FS(source))).Outputs
+	for i, text := range want {
+		if got := outputs[i].After; !got.RawEquals(cty.StringVal(text)) {
+			t.Errorf("got  %#v\nwant %s", got, text)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-# Each output is compared with what the real providers give.
+# Each output is compared with what the real provider gives.
 provider "aws" {
   region                      = "eu-west-1"
   access_key                  = "dummy"
@@ -15,10 +15,6 @@ provider "aws" {
   skip_credentials_validation = true
   skip_requesting_account_id  = true
   skip_metadata_api_check     = true
-}
-provider "google" {
-  project      = "dummy"
-  access_token = "dummy"
 }
 
 data "aws_iam_policy_document" "empty" {}
@@ -119,29 +115,6 @@ data "aws_iam_policy_document" "merged" {
     actions = ["added"]
   }
 }
-data "google_iam_policy" "p" {
-  binding {
-    role    = "roles/viewer"
-    members = ["user:b@example.com", "user:a@example.com"]
-  }
-  binding {
-    role    = "roles/editor"
-    members = ["user:c@example.com"]
-    condition {
-      title      = "t"
-      expression = "a < b"
-    }
-  }
-  binding {
-    role    = "roles/editor"
-    members = ["user:d@example.com"]
-  }
-  binding {
-    role    = "roles/viewer"
-    members = ["user:0@example.com"]
-  }
-}
-data "google_iam_policy" "empty" {}
 data "aws_region" "here" {}
 data "aws_partition" "here" {}
 data "aws_partition" "china" { provider = aws.china }
@@ -151,8 +124,6 @@ output "full" { value = data.aws_iam_policy_document.full.json }
 output "minified" { value = data.aws_iam_policy_document.full.minified_json }
 output "repeats" { value = data.aws_iam_policy_document.repeats.minified_json }
 output "merged" { value = data.aws_iam_policy_document.merged.minified_json }
-output "google" { value = data.google_iam_policy.p.policy_data }
-output "google_empty" { value = data.google_iam_policy.empty.policy_data }
 output "region" { value = join(" ", [data.aws_region.here.name, data.aws_region.here.region, data.aws_region.here.id]) }
 output "partition" { value = join(" ", [data.aws_partition.here.partition, data.aws_partition.here.id, data.aws_partition.here.dns_suffix, data.aws_partition.here.reverse_dns_prefix]) }
 output "china" { value = join(" ", [data.aws_partition.china.partition, data.aws_partition.china.dns_suffix, data.aws_partition.china.reverse_dns_prefix]) }
