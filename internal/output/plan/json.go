@@ -11,34 +11,36 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/change"
+	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/output/query"
 	"github.com/refgraph/refgraph/internal/plan"
 )
 
-// formatVersion is that of "tofu show -json", not refgraph's own.
-const formatVersion = "1.2"
+// The versions are those of the OpenTofu whose format is written, not refgraph's own.
+const (
+	formatVersion      = "1.2"
+	stateFormatVersion = "1.0"
+	terraformVersion   = "1.11.5"
+)
 
 type document struct {
-	FormatVersion string `json:"format_version"`
-	PlannedValues struct {
-		RootModule *module `json:"root_module"`
-	} `json:"planned_values"`
-	ResourceChanges []resourceChange      `json:"resource_changes"`
-	OutputChanges   map[string]difference `json:"output_changes"`
+	FormatVersion    string                   `json:"format_version"`
+	TerraformVersion string                   `json:"terraform_version"`
+	Variables        map[string]variableValue `json:"variables"`
+	PlannedValues    *values                  `json:"planned_values"`
+	ResourceChanges  []resourceChange         `json:"resource_changes"`
+	OutputChanges    map[string]difference    `json:"output_changes"`
+	PriorState       *state                   `json:"prior_state,omitempty"`
+	Configuration    *configuration           `json:"configuration"`
+	Errored          bool                     `json:"errored"`
 
 	Complete          bool              `json:"complete"`
 	Diagnostics       graph.Diagnostics `json:"diagnostics"`
 	Unknowns          []query.Unknown   `json:"unknowns"`
 	UnresolvedModules []string          `json:"unresolved_module_changes,omitempty"`
 	Providers         []string          `json:"provider_changes,omitempty"`
-}
-
-type module struct {
-	Address      string            `json:"address,omitempty"`
-	Resources    []plannedResource `json:"resources,omitempty"`
-	ChildModules []*module         `json:"child_modules,omitempty"`
 }
 
 type resource struct {
@@ -48,12 +50,6 @@ type resource struct {
 	Name         string `json:"name"`
 	Index        any    `json:"index,omitempty"`
 	ProviderName string `json:"provider_name"`
-}
-
-type plannedResource struct {
-	resource
-	Values          any `json:"values"`
-	SensitiveValues any `json:"sensitive_values"`
 }
 
 type resourceChange struct {
@@ -66,14 +62,14 @@ type resourceChange struct {
 }
 
 type difference struct {
-	Actions         []string  `json:"actions"`
-	Before          any       `json:"before"`
-	After           any       `json:"after"`
-	AfterUnknown    any       `json:"after_unknown"`
-	BeforeSensitive any       `json:"before_sensitive"`
-	AfterSensitive  any       `json:"after_sensitive"`
-	ReplacePaths    [][]any   `json:"replace_paths,omitempty"`
-	Importing       *struct{} `json:"importing,omitempty"`
+	Actions         []string   `json:"actions"`
+	Before          any        `json:"before"`
+	After           any        `json:"after"`
+	AfterUnknown    any        `json:"after_unknown"`
+	BeforeSensitive any        `json:"before_sensitive"`
+	AfterSensitive  any        `json:"after_sensitive"`
+	ReplacePaths    [][]any    `json:"replace_paths,omitempty"`
+	Importing       *importing `json:"importing,omitempty"`
 }
 
 func changeOf(before, after cty.Value, actions ...string) difference {
@@ -85,28 +81,39 @@ func changeOf(before, after cty.Value, actions ...string) difference {
 // that do not change are listed too, as no-op.
 func JSON(w io.Writer, single *change.Single, diagnostics graph.Diagnostics) error {
 	p := single.Plan
-	d := document{FormatVersion: formatVersion, ResourceChanges: []resourceChange{}, OutputChanges: map[string]difference{}}
-	d.Complete, d.Diagnostics = diagnostics.Complete(), append(graph.Diagnostics{}, diagnostics...)
+	d := document{
+		FormatVersion: formatVersion, TerraformVersion: terraformVersion,
+		Variables: variablesOf(p), PlannedValues: newValues(), Configuration: configurationOf(p),
+		ResourceChanges: []resourceChange{}, OutputChanges: map[string]difference{},
+		Errored: diagnostics.HasErrors(), Complete: diagnostics.Complete(), Diagnostics: append(graph.Diagnostics{}, diagnostics...),
+	}
 	d.Unknowns = query.Unknowns(single.Unknowns)
-	d.PlannedValues.RootModule = &module{}
-	modules := map[string]*module{"": d.PlannedValues.RootModule}
-	for _, in := range p.Instances {
-		c := in.Change
-		if c == nil {
-			c = &plan.Change{Address: in.Addr, Action: plan.Move, Certain: true}
-		}
-		entry := entryOf(c, in)
+	prior := newValues()
+	add := func(c *plan.Change, planned plan.Planned) {
+		entry := entryOf(p, c, planned)
 		d.ResourceChanges = append(d.ResourceChanges, entry)
-		m := moduleAt(modules, in.Addr.Module)
-		m.Resources = append(m.Resources, plannedResource{entry.resource, entry.Change.After, entry.Change.AfterSensitive})
+		if planned.Instance != nil {
+			d.PlannedValues.addResource(c.Address.Module, plannedResource{entry.resource, entry.Change.After, entry.Change.AfterSensitive})
+		}
+		if planned.Prior != nil {
+			prior.addResource(c.Address.Module, plannedResource{entry.resource, entry.Change.Before, entry.Change.BeforeSensitive})
+		}
+	}
+	for _, in := range p.Instances {
+		add(cmp.Or(in.Change, &plan.Change{Address: in.Addr, Action: plan.Move, Certain: true}), in)
 	}
 	for _, c := range p.Changes {
 		if c.After == nil {
-			d.ResourceChanges = append(d.ResourceChanges, entryOf(c, plan.Planned{Prior: c.Before}))
+			add(c, plan.Planned{Prior: c.Before})
 		}
 	}
 	for _, o := range p.Outputs {
 		d.OutputChanges[o.Name] = changeOf(o.Before, o.After, outputAction(o))
+		prior.addOutput(o.Name, o.Before)
+		d.PlannedValues.addOutput(o.Name, o.After)
+	}
+	if p.Base != nil {
+		d.PriorState = &state{stateFormatVersion, terraformVersion, prior}
 	}
 	for _, m := range p.Modules {
 		d.UnresolvedModules = append(d.UnresolvedModules, m.Address.String())
@@ -115,16 +122,6 @@ func JSON(w io.Writer, single *change.Single, diagnostics graph.Diagnostics) err
 		d.Providers = append(d.Providers, c.Address.String())
 	}
 	return query.JSON(w, d)
-}
-
-func moduleAt(modules map[string]*module, address addrs.Module) *module {
-	m := modules[address.String()]
-	if m == nil {
-		m = &module{Address: address.String()}
-		parent := moduleAt(modules, address[:len(address)-1])
-		modules[m.Address], parent.ChildModules = m, append(parent.ChildModules, m)
-	}
-	return m
 }
 
 func outputAction(o plan.Output) string {
@@ -139,12 +136,12 @@ func outputAction(o plan.Output) string {
 	return "update"
 }
 
-func entryOf(c *plan.Change, planned plan.Planned) resourceChange {
+func entryOf(p *plan.Plan, c *plan.Change, planned plan.Planned) resourceChange {
 	in := cmp.Or(planned.Instance, planned.Prior)
 	entry := resourceChange{
 		resource:      resource{c.Address.String(), "managed", c.Address.Type, c.Address.Name, keyOf(c.Address.Key), providerName(in)},
 		ModuleAddress: c.Address.Module.String(),
-		ActionReason:  actionReason(c),
+		ActionReason:  actionReason(p, c),
 		Certainty:     c.Certainty(),
 	}
 	var before, after cty.Value
@@ -160,7 +157,7 @@ func entryOf(c *plan.Change, planned plan.Planned) resourceChange {
 		entry.PreviousAddress = c.Previous.String()
 	}
 	if c.Reason == plan.Imported {
-		entry.Change.Importing = &struct{}{}
+		entry.Change.Importing = importOf(p.Head, c.Address)
 	}
 	for _, a := range c.Arguments {
 		if c.Action == plan.Replace && a.Replaces >= schema.Sometimes {
@@ -184,20 +181,50 @@ func actionsOf(c *plan.Change) []string {
 	return []string{string(c.Action)}
 }
 
-func actionReason(c *plan.Change) string {
+func actionReason(p *plan.Plan, c *plan.Change) string {
 	switch {
 	case c.Reason == plan.ByProvider:
 		return "replace_because_cannot_update"
 	case c.Reason == plan.ByTrigger:
 		return "replace_by_triggers"
-	case c.Reason == plan.NoResource && c.Action != plan.Create:
+	case c.After != nil || c.Reason != plan.NoResource && c.Reason != plan.NoKey:
+		return ""
+	case c.Reason == plan.NoResource && c.Previous != nil:
+		return "delete_because_no_move_target"
+	case c.Reason == plan.NoResource:
 		return "delete_because_no_resource_config"
 	}
-	return ""
+	return keyReason(p.Head.Root, c.Address)
+}
+
+// keyReason says why a resource that is still declared has lost an instance.
+func keyReason(s *eval.Scope, address addrs.Object) string {
+	for _, step := range address.Module {
+		call := s.Tree().Children[step.Name].Call
+		if !slices.Contains(s.Instances(call).Keys(), step.Key) {
+			return "delete_because_no_module"
+		}
+		s = s.Child(call, step.Key)
+	}
+	o := s.Tree().Module.Lookup(config.NameOf(address))
+	_, isIndex := address.Key.(addrs.IntKey)
+	_, isName := address.Key.(addrs.StringKey)
+	switch {
+	case isIndex && o.Count != nil:
+		return "delete_because_count_index"
+	case isName && o.ForEach != nil:
+		return "delete_because_each_key"
+	case address.Key == nil && o.Enabled != nil:
+		return "delete_because_enabled_false"
+	}
+	return "delete_because_wrong_repetition"
 }
 
 func providerName(in *eval.Instance) string {
-	source := in.Tree.Module.ProviderSource(in.Object.Provider)
+	return fullName(in.Tree.Module.ProviderSource(in.Object.Provider))
+}
+
+func fullName(source string) string {
 	if strings.Count(source, "/") == 1 {
 		return "registry.opentofu.org/" + source
 	}

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"encoding/json"
-	"maps"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -10,21 +9,45 @@ import (
 	"github.com/refgraph/refgraph/internal/lang/eval"
 )
 
-// valuesOf returns an instance's arguments with its provider's defaults. In a
-// new one, what the provider will set is there too, as an unknown.
+// valuesOf returns the arguments of an instance or a block, and those that it leaves
+// out: as the provider's default, as no blocks or as null. In a new instance, what
+// the provider will set is there too, as an unknown.
 func valuesOf(arguments map[string]cty.Value, facts *schema.Block, isNew bool) cty.Value {
 	values := map[string]cty.Value{}
 	if facts != nil {
 		for name, field := range facts.Fields {
-			if field.Default != cty.NilVal {
+			switch {
+			case field.Default != cty.NilVal && !field.Default.IsNull():
 				values[name] = field.Default
-			} else if field.Computed && isNew {
+			case field.Computed && isNew:
 				values[name] = cty.DynamicVal
+			case field.Computed:
+			case field.IsBlock && (field.Nesting == schema.List || field.Nesting == schema.SetOf):
+				values[name] = cty.EmptyTupleVal
+			default:
+				values[name] = cty.NullVal(cty.DynamicPseudoType)
 			}
 		}
 	}
-	maps.Copy(values, arguments)
+	for name, v := range arguments {
+		values[name] = blocksOf(v, facts.Field(name), isNew)
+	}
 	return cty.ObjectVal(values)
+}
+
+// blocksOf is valuesOf for each object in a field's value.
+func blocksOf(v cty.Value, field *schema.Field, isNew bool) cty.Value {
+	if field == nil || field.Block == nil || field.Nesting == schema.Map || v.IsMarked() || !v.IsKnown() || v.IsNull() || !v.CanIterateElements() {
+		return v
+	}
+	if v.Type().IsObjectType() || v.Type().IsMapType() {
+		return valuesOf(v.AsValueMap(), field.Block, isNew)
+	}
+	blocks := v.AsValueSlice()
+	for i, block := range blocks {
+		blocks[i] = blocksOf(block, field, isNew)
+	}
+	return cty.TupleVal(blocks)
 }
 
 // An encoded value has the three parallel forms of the format. What is unknown
