@@ -100,7 +100,8 @@ func findInPaths(all []*root) {
 func (r *root) propose() {
 	ways := r.distinctRuns()
 	main := r.mainVariable()
-	if main != "" && !(r.hasProjects && len(r.given(main)) > 0) {
+	isSetByProjects := r.hasProjects && len(r.given(main)) > 0
+	if main != "" && !isSetByProjects {
 		ways = r.withPicks(ways, main)
 	}
 	switch {
