@@ -170,12 +170,17 @@ func (c *Comparison) assumption(e *Environment) Unknown {
 // allUnknowns returns those of a root's edits and of all its actions.
 func (r *Root) allUnknowns() []Unknown {
 	all := slices.Clone(r.Unknowns)
+	var downstream []Unknown // last, so that one with no place of its own is put where the edits meet it
 	for _, p := range r.Plans {
 		for _, a := range p.Actions() {
-			all = append(all, a.Unknowns...)
+			if a.Downstream {
+				downstream = append(downstream, a.Unknowns...)
+			} else {
+				all = append(all, a.Unknowns...)
+			}
 		}
 	}
-	return distinct(all)
+	return distinct(append(all, downstream...))
 }
 
 // RunName names a root in an environment.

@@ -198,7 +198,7 @@ func TestSubmodule(t *testing.T) {
 	r.Git("submodule", "add", library.Dir, "lib")
 	r.Commit()
 	r.Git("-C", "lib", "checkout", "HEAD^")
-	const seen = "app (module: lib)\n  changed module.m.t.r.a -> module.m.t.r.a\n"
+	const seen = "app (module: lib)\n  changed module.m.t.r.a -> module.m.t.r.a\n  ! replaced module.m.t.r: t.r may be updated or replaced\n"
 	expect := func(base, head, want string) {
 		t.Helper()
 		if got := outline(run(t, open(t, r.Dir, base, head))); got != want {

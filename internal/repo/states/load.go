@@ -7,7 +7,9 @@ import (
 
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/repo/roots"
+	"github.com/refgraph/refgraph/internal/text"
 )
 
 // Load is [roots.Layout.Load], with the options' outputs also given to the data sources that read a state.
@@ -75,5 +77,9 @@ func AnyOf(label string, values []cty.Value) cty.Value {
 		}
 		return cty.ObjectVal(members)
 	}
-	return eval.Unknown(label, values...)
+	if !cty.TupleVal(values).IsWhollyKnown() {
+		return eval.Unknown(label, values...)
+	}
+	u := unknowns.Unknown{Kind: unknowns.State, Name: label, Summary: text.Sentencef("%s comes from a state that is not certain, or round a circle of roots", label)}
+	return eval.UnknownOf(u, label, values...)
 }

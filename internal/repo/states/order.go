@@ -82,7 +82,7 @@ func CircleWarnings(l *roots.Layout, circles [][]string, links []Link) (warnings
 		})]
 		names := text.SomeOf(circle, 10, ", ", func(dir string) string { return config.Rel(l.Dir, dir) })
 		warnings = append(warnings, config.Warningf("roots-in-a-circle", first.Range, "These roots read each other's states: %s", names).
-			Because("No order to apply them in is sure to be right, so what they pass to each other counts as partial.Hole."))
+			Because("No order to apply them in is sure to be right, so what they pass to each other counts as unknown."))
 	}
 	return warnings
 }
