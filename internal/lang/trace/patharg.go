@@ -91,7 +91,7 @@ func (t *Tracer) spellsPath(e config.Expr, locals int) bool {
 // repository. A local module's own resources say what becomes of its inputs.
 func takesPaths(o *config.Object) bool {
 	if o.Call == nil {
-		return o.Kind.HasType() && convention.OpensFiles(o.Type)
+		return o.Kind.HasType() && o.Type != config.DependencyType && convention.OpensFiles(o.Type)
 	}
 	source, _ := config.String(o.Call.Source)
 	return !config.IsLocal(source)
