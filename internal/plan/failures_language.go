@@ -222,8 +222,10 @@ func (c *checker) checkSensitivity(s site, v cty.Value) {
 // isLate reports whether a real plan is sure not to know an attribute.
 func (p *planner) isLate(a eval.Attribute) bool {
 	in := a.Instance
-	if len(a.Path) == 0 || in.Object.Kind != addrs.Data {
-		return len(a.Path) > 0 && p.KnownAfterApply(a)
+	if in.Object.Kind != addrs.Data {
+		// A provider may plan objects in part, as it does a certificate's validation records.
+		holdsObjects := a.Field != nil && a.Field.Block != nil
+		return !holdsObjects && p.KnownAfterApply(a)
 	}
 	name, _ := a.Path[0].(addrs.Name)
 	isConfigured := in.Object.Args.Attr(string(name)) != nil || len(in.Object.Args.BlocksOf(string(name))) > 0

@@ -81,6 +81,8 @@ func TestFailures(t *testing.T) {
 		{"a list that may be a set", unset + `DATA "r" { for_each = «true¦false» ? var.unset : [] }`, ""},
 		{"a dynamic block", `resource "x_y" "r" {; dynamic "b" {; for_each = «[]¦null»; content {}; }; }`, "error x_y.r.b cannot be evaluated"},
 		{"keys from a deferred read", newID + `data "x" "d" { depends_on = [data_.n] }; DATA "r" { count = length(data.x.d.ids) }`, "error r.count is known only after apply"},
+		{"keys that a provider plans", `resource "aws_acm_certificate" "c" { domain_name = "«a¦b».example.com" }; ` +
+			`DATA "r" { for_each = { for o in aws_acm_certificate.c.domain_validation_options : o.domain_name => o } }`, ""},
 		{"keys from another read", newID + `data "x" "d" {}; DATA "r" { count = length(data.x.d.ids) }`, ""},
 		{"a provider's secret", `resource "random_password" "p" { length = 8 }; output "o" { value = random_password.p.«id¦result» }`, "error output.o holds a sensitive value, and is not marked"},
 		{"an alias that leaves with its resource", `«provider "tls" { alias = "a" }; resource "tls_private_key" "k" {; provider = tls.a; algorithm = "RSA"; }¦»`, `error provider["tls.a"] is removed while tls_private_key.k still needs it`},
