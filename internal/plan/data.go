@@ -34,7 +34,7 @@ func (p *planner) isSurelyDeferred(in *eval.Instance) bool {
 		for s != nil && s.Tree() != d.Tree {
 			s = s.Parent()
 		}
-		return s != nil && d.Object.Kind == addrs.Resource && slices.ContainsFunc(s.InstancesOf(d.Object), func(other *eval.Instance) bool {
+		return s != nil && d.Kind == addrs.Resource && slices.ContainsFunc(s.InstancesOf(d.Object), func(other *eval.Instance) bool {
 			c := p.decide(other).change
 			return c != nil && c.Certain && c.Action != Move
 		})

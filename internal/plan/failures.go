@@ -152,7 +152,7 @@ func cautious(in Input, mayOverrideDefaults bool) Input {
 		// What passes a value to a root cannot pass its sensitivity.
 		losesMarks := value.Expr == nil && isGiven && value.Value.HasMarkDeep(funcs.Sensitive)
 		if losesMarks || !isGiven && mayOverrideDefaults {
-			given[o.Name.Name] = eval.Given{Value: eval.Unknown(o.Name.String())}
+			given[o.Name.Name] = eval.Given{Value: eval.Unknown(o.String())}
 		} else if isGiven {
 			given[o.Name.Name] = value
 		}

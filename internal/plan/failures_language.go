@@ -49,13 +49,13 @@ type site struct {
 	exists bool // whatever the unknowns are
 }
 
-func (s site) address() addrs.Object { return s.Object.In(s.Tree.Addr) }
+func (s site) address() addrs.Object { return s.In(s.Tree.Addr) }
 
 // add records a failure that follows from values. Its summary gets the object's address as its first operand.
 func (c *checker) add(s site, what string, at hcl.Range, summary string, args ...any) *failure {
 	f := &failure{object: s.address(), what: what, ofValues: true}
 	f.Diagnostic = config.Errorf(PlanFails, at, summary, append([]any{f.object}, args...)...)
-	if s.Object.Kind == addrs.Check || s.Object.InCheck != "" {
+	if s.Kind == addrs.Check || s.InCheck != "" {
 		f.Code = CheckFails
 		f.Warning = true
 	}
@@ -166,11 +166,11 @@ func (c *checker) checkVariable(at site, s *eval.Scope) {
 }
 
 func (c *checker) checkExpansion(s site, instances *eval.Instances) {
-	e := s.Object.Expansion()
+	e := s.Expansion()
 	name := "enabled"
-	if s.Object.Count != nil {
+	if s.Count != nil {
 		name = "count"
-	} else if s.Object.ForEach != nil {
+	} else if s.ForEach != nil {
 		name = "for_each"
 	}
 	c.checkValue(s, "."+name, instances.Value(), e.Range())
@@ -181,7 +181,7 @@ func (c *checker) checkExpansion(s site, instances *eval.Instances) {
 
 // checkConditions evaluates postconditions with withSelf.
 func (c *checker) checkConditions(s site, evaluate, withSelf func(config.Expr) cty.Value) {
-	for _, meta := range s.Object.Meta {
+	for _, meta := range s.Meta {
 		if meta.Role != config.Precondition && meta.Role != config.Postcondition {
 			continue
 		}
@@ -211,7 +211,7 @@ func (c *checker) checkConditions(s site, evaluate, withSelf func(config.Expr) c
 
 func (c *checker) checkSensitivity(s site, v cty.Value) {
 	if may, surely := eval.Sensitivity(v); may {
-		f := c.add(s, "sensitive", s.Object.Range, "%s holds a sensitive value, and is not marked")
+		f := c.add(s, "sensitive", s.Range, "%s holds a sensitive value, and is not marked")
 		f.Detail = "Add `sensitive = true` to it."
 		if !surely {
 			f.doubt = doubtOfValues

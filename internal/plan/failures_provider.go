@@ -19,10 +19,10 @@ import (
 
 // basisOf returns the zero basis for what is no managed resource.
 func (c *checker) basisOf(d config.Declaration) providers.Basis {
-	if d.Object.Kind != addrs.Resource {
+	if d.Kind != addrs.Resource {
 		return providers.Basis{}
 	}
-	return c.facts.Basis(d.Tree.Module.ProviderSource(d.Object.Provider), d.Object.Type)
+	return c.facts.Basis(d.Tree.Module.ProviderSource(d.Provider), d.Type)
 }
 
 // checkNames finds the arguments that a provider lacks or requires. Terraform checks

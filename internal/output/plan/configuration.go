@@ -127,7 +127,7 @@ func (c *configuration) module(t *config.Tree) moduleConfig {
 }
 
 func (c *configuration) resource(t *config.Tree, o *config.Object) resourceConfig {
-	out := resourceConfig{Address: o.Name.String(), Mode: "data", Type: o.Type, Name: o.Name.Name, ProviderKey: c.provider(t, o.Provider)}
+	out := resourceConfig{Address: o.String(), Mode: "data", Type: o.Type, Name: o.Name.Name, ProviderKey: c.provider(t, o.Provider)}
 	facts := t.Module.SchemaOf(o, c.ev.Schemas)
 	if o.Kind == addrs.Resource {
 		out.Mode = "managed"
