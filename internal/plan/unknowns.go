@@ -288,7 +288,7 @@ func (p *planner) whyDeferred(in *eval.Instance) explanation {
 				what = "The data sources in %s are"
 			}
 			return because(unknowns.Unknown{
-				Kind: unknowns.Data, Name: in.Object.Name.String(), Range: meta.Body.Attrs[0].Range,
+				Kind: unknowns.Data, Name: in.Object.String(), Range: meta.Body.Attrs[0].Range,
 				Summary: text.Sentencef(what+" read only during the apply, as the %s of %s names %s, which changes", in.Object.Name, "depends_on", d.Name, entries[i].Name),
 				Remedy:  text.Sentencef("Pass in the attribute that it waits for, and drop the %s.", "depends_on"),
 			})
@@ -316,7 +316,7 @@ func (p *planner) whyItMayChange(d config.Declaration) (why explanation) {
 
 // declaredBy returns an unknown that is named and placed by an instance's block.
 func (p *planner) declaredBy(kind unknowns.Kind, in *eval.Instance) unknowns.Unknown {
-	return unknowns.Unknown{Kind: kind, Name: in.Object.Name.String(), Range: in.Object.Range, InBase: in.Tree.Root() != p.headTree}
+	return unknowns.Unknown{Kind: kind, Name: in.Object.String(), Range: in.Object.Range, InBase: in.Tree.Root() != p.headTree}
 }
 
 func (p *planner) computed(in *eval.Instance) unknowns.Unknown {

@@ -37,7 +37,7 @@ func (s *Scope) variable(o *config.Object) (v cty.Value, err error) {
 	case fallback != cty.NilVal:
 		v = fallback
 	default:
-		v = s.ev.named(o.In(s.addr).String(), unknowns.Unknown{Kind: unknowns.Variable, Name: o.Name.String(), Range: o.Range})
+		v = s.ev.named(o.In(s.addr).String(), unknowns.Unknown{Kind: unknowns.Variable, Name: o.String(), Range: o.Range})
 	}
 	if v, err = s.ev.conform(v, o.Constraint()); err != nil {
 		return v, err
