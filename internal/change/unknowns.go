@@ -90,7 +90,10 @@ func (c *Comparison) unplannable() (all []Unknown) {
 // leftOut names the parts of a root that could not be read or evaluated, where an edit
 // seems to change nothing. They may be what reads it.
 func (c *Comparison) leftOut() (all []Unknown) {
-	seemsIdle := func(edit *Edit) bool { return !edit.Planned && !edit.Unmodelled && edit.effect <= syntaxdiff.MayFlow }
+	// A resource without an action keeps its attributes, whatever reads them.
+	seemsIdle := func(edit *Edit) bool {
+		return !edit.Planned && !edit.Unmodelled && edit.effect <= syntaxdiff.MayFlow && edit.Ref.Object.Kind != addrs.Resource
+	}
 	hasActions := slices.ContainsFunc(c.Plans, func(p *Plan) bool { return !p.Empty() })
 	if hasActions || c.changesOutputs || !slices.ContainsFunc(c.Edits, seemsIdle) {
 		return nil

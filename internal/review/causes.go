@@ -82,7 +82,7 @@ func describeCauses(edits []*change.Edit, l Limits) text.Sentence {
 	return text.List(alike, limit, "; ", func(same []*change.Edit) text.Sentence {
 		edit := same[0]
 		if edit.Through == nil || len(edit.Through.Edits) == 0 {
-			places := text.List(same, limit, ", ", func(edit *change.Edit) text.Sentence { return text.Sentencef("%s", edit.Location) })
+			places := text.List(same, max(limit, 2), ", ", func(edit *change.Edit) text.Sentence { return text.Sentencef("%s", edit.Location) })
 			return describeEdit(edit).Then(text.Sentencef(" at ")).Then(places)
 		}
 		upstream := describeCauses(edit.Through.Edits, Limits{Names: 2})
