@@ -59,7 +59,7 @@ func (m *merger) required(o *Object, name string) Expr {
 
 // arguments returns what is left without the meta-arguments, and what a _ block escapes.
 func arguments(body Body, meta ...string) Body {
-	return body.Without(append(meta, "_")...).join(escapedArgs(body))
+	return body.Without(meta...).Without("_").join(escapedArgs(body))
 }
 
 func (m *merger) decodeResource(o *Object) {
@@ -135,9 +135,21 @@ func (m *merger) decodeCall(o *Object) {
 			o.Call.Providers[m.providerName(o, key)] = m.providerName(o, item.ValueExpr)
 		}
 	}
-	args := arguments(body, "source", "version", "count", "for_each", "providers", "depends_on", "lifecycle", "ignore_nested_deprecations")
+	args := arguments(body.Without("source", "version"), callMeta...)
 	o.Args.Attrs = args.Attrs
 	m.addUnknown(o, nil, Body{Blocks: args.Blocks})
+}
+
+// callMeta holds a module call's meta-arguments, but for those that name its module.
+var callMeta = []string{"count", "for_each", "providers", "depends_on", "lifecycle", "ignore_nested_deprecations"}
+
+// SourceAndInputs returns a module call's source, version and inputs. Where an
+// input has the name of one of the first two, the escaped ones stay in their _ block.
+func (o *Object) SourceAndInputs() Body {
+	if escaped := escapedArgs(o.Written); escaped.Attr("source") != nil || escaped.Attr("version") != nil {
+		return o.Written.Without(callMeta...)
+	}
+	return arguments(o.Written, callMeta...)
 }
 
 func (m *merger) decodeExpansion(o *Object) {

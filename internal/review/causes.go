@@ -73,7 +73,7 @@ func describeCauses(edits []*change.Edit, l Limits) text.Sentence {
 		limit = l.Names
 	}
 	// One value may be edited in the var file of each environment.
-	alike := grouped(edits, func(edit *change.Edit) string {
+	alike := grouped(withoutEchoes(edits), func(edit *change.Edit) string {
 		if edit.Through != nil && len(edit.Through.Edits) > 0 {
 			return fmt.Sprintf("%p", edit.Through.Edits[0]) // by however many outputs it arrives
 		}
@@ -85,8 +85,21 @@ func describeCauses(edits []*change.Edit, l Limits) text.Sentence {
 			places := text.List(same, max(limit, 2), ", ", func(edit *change.Edit) text.Sentence { return text.Sentencef("%s", edit.Location) })
 			return describeEdit(edit).Then(text.Sentencef(" at ")).Then(places)
 		}
-		upstream := describeCauses(edit.Through.Edits, Limits{Names: 2})
+		upstream := describeCauses(byPlace(slices.Clone(edit.Through.Edits)), Limits{Names: 2})
 		return upstream.Then(text.Sentencef(", through %s of %s", edit.Through.Output, edit.Through.Dir))
+	})
+}
+
+// withoutEchoes leaves out what arrives from another root for edits that are among the causes themselves.
+func withoutEchoes(edits []*change.Edit) []*change.Edit {
+	isListed := func(upstream *change.Edit) bool {
+		return slices.ContainsFunc(edits, func(edit *change.Edit) bool {
+			return edit.Through == nil && edit.File == upstream.File && edit.Line == upstream.Line && edit.Column == upstream.Column
+		})
+	}
+	return slices.DeleteFunc(slices.Clone(edits), func(edit *change.Edit) bool {
+		return edit.Through != nil && len(edit.Through.Edits) > 0 &&
+			!slices.ContainsFunc(edit.Through.Edits, func(upstream *change.Edit) bool { return !isListed(upstream) })
 	})
 }
 

@@ -72,7 +72,7 @@ func (s *Scope) instance(o *config.Object, key addrs.InstanceKey) *Instance {
 		args, facts := o.Args, s.tree.Module.SchemaOf(o, s.ev.Schemas)
 		exact := facts != nil
 		if o.Call != nil {
-			args = o.Written.Without("count", "for_each", "providers", "depends_on", "lifecycle", "ignore_nested_deprecations")
+			args = o.SourceAndInputs()
 		} else if o.Kind == addrs.Resource && s.ev.Facts != nil {
 			if table := s.ev.Facts(s.tree.Module.ProviderSource(o.Provider), o.Type); table != nil {
 				facts, exact = table, convention.IsBuiltIn(o.Type)
