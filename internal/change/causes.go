@@ -10,6 +10,7 @@ import (
 	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/schema"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/plan"
 )
 
@@ -115,7 +116,8 @@ func (cs *causes) beyondPaths(a *Planned, e *Environment) []*Edit {
 		return []*Edit{e.edit}
 	}
 	applying := slices.DeleteFunc(slices.Clone(cs.edits), func(edit *Edit) bool { return !edit.appliesIn(e) })
-	if edits := cs.reached.editsBefore(a.Address, applying); len(edits) > 0 {
+	needsEdit := a.Certain || slices.ContainsFunc(a.Change.Unknowns, func(u unknowns.Unknown) bool { return !u.EveryPlan })
+	if edits := cs.reached.editsBefore(a.Address, applying); needsEdit && len(edits) > 0 {
 		return withoutImplied(edits)
 	}
 	// No edit is needed for what differs in every plan, such as timestamp().

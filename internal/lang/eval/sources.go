@@ -54,7 +54,7 @@ func (t *Term) named() []unknowns.Unknown {
 		return []unknowns.Unknown{t.failure.unknown()}
 	case t.op == opVolatile && t.name != "":
 		return []unknowns.Unknown{{
-			Kind: unknowns.Computed, Name: t.name, Summary: text.Sentencef("%s gives another value in every plan", t.name),
+			Kind: unknowns.Computed, Name: t.name, EveryPlan: true, Summary: text.Sentencef("%s gives another value in every plan", t.name),
 			Remedy: text.Sentencef("If that is not meant, list the argument in %s.", "ignore_changes"),
 		}}
 	case t.op != opCall || len(t.operands) == 0 && !strings.Contains(t.name, "::") || slices.ContainsFunc(t.operands, isPartlyUnknown):

@@ -46,6 +46,8 @@ type Unknown struct {
 	InBase bool
 	// Renewed says that it belongs to something which is certain to be made anew, so it is all but sure to differ.
 	Renewed bool
+	// EveryPlan says that it has another value in every plan, with or without an edit.
+	EveryPlan bool
 }
 
 const (
