@@ -25,6 +25,8 @@ type Environment struct {
 	isOnlyWay bool
 	// IfPassed names a shared var file that is added to the environment's own.
 	IfPassed string
+	// passesNewFile says that the base lacks that file.
+	passesNewFile bool
 
 	loader  *loader
 	loaded  bool

@@ -80,12 +80,17 @@ func (s *Scope) Instances(o *config.Object) *Instances {
 				s.ev.privateKeys = slices.AppendSeq(s.ev.privateKeys, maps.Keys(in.each))
 			}
 		}
-		if err == nil && !in.Known && v.IsWhollyKnown() && !v.HasMark(machine) {
+		if err == nil && !in.Known && v.IsWhollyKnown() && !v.HasMark(machine) && !importsEach(o, v) {
 			err = errExpansion
 		}
 		return v, err
 	})
 	return in
+}
+
+// importsEach reports whether v is the for_each of an import block, which in Terraform takes any collection.
+func importsEach(o *config.Object, v cty.Value) bool {
+	return o.Kind == addrs.Import && !v.IsNull() && v.CanIterateElements() && !v.HasMark(funcs.Sensitive)
 }
 
 const errExpansion rejection = "count needs a whole number, for_each a map or a set of strings that is not sensitive, and enabled a bool"
