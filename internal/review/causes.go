@@ -9,6 +9,7 @@ import (
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/review/findings"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -73,7 +74,7 @@ func describeCauses(edits []*change.Edit, l Limits) text.Sentence {
 		limit = l.Names
 	}
 	// One value may be edited in the var file of each environment.
-	alike := grouped(withoutEchoes(edits), func(edit *change.Edit) string {
+	alike := findings.Grouped(withoutEchoes(edits), func(edit *change.Edit) string {
 		if edit.Through != nil && len(edit.Through.Edits) > 0 {
 			return fmt.Sprintf("%p", edit.Through.Edits[0]) // by however many outputs it arrives
 		}

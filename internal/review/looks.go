@@ -176,7 +176,7 @@ func (r *Report) Annotations() (all []Annotation) {
 		all = append(all, Annotation{f.IsOf(r.FailOn), string(f.Kind), []string{f.Summary.String(), f.Advice.String(), f.Fix.Text()}, f.Location})
 	}
 	var distinct []Annotation
-	for _, same := range grouped(all, func(a Annotation) string { return fmt.Sprint(a.Title, a.Message, a.Range) }) {
+	for _, same := range findings.Grouped(all, func(a Annotation) string { return fmt.Sprint(a.Title, a.Message, a.Range) }) {
 		distinct = append(distinct, same[0])
 	}
 	return distinct

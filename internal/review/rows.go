@@ -10,6 +10,7 @@ import (
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/review/findings"
 	"github.com/refgraph/refgraph/internal/system/tables"
 	"github.com/refgraph/refgraph/internal/text"
 )
@@ -101,7 +102,7 @@ func (r *Report) rows() (all []*row, unchanged runs) {
 		}
 	}
 	var shared []*row
-	for _, same := range grouped(single, func(r *row) string { return fmt.Sprint(r.Address, r.Previous, r.signature()) }) {
+	for _, same := range findings.Grouped(single, func(r *row) string { return fmt.Sprint(r.Address, r.Previous, r.signature()) }) {
 		for _, other := range same[1:] {
 			same[0].runs = same[0].runs.with(other.runs[0])
 			same[0].causes = slices.Concat(same[0].causes, other.causes)
@@ -109,7 +110,7 @@ func (r *Report) rows() (all []*row, unchanged runs) {
 		same[0].causes = byPlace(same[0].causes)
 		shared = append(shared, same[0])
 	}
-	for _, like := range grouped(shared, func(r *row) string { return fmt.Sprint(r.runs, r.signature(), r.kindOfInstance(), r.causeKey()) }) {
+	for _, like := range findings.Grouped(shared, func(r *row) string { return fmt.Sprint(r.runs, r.signature(), r.kindOfInstance(), r.causeKey()) }) {
 		for _, other := range like[1:] {
 			like[0].instances = append(like[0].instances, other.Planned)
 			like[0].causes = append(like[0].causes, other.causes...)
@@ -163,12 +164,12 @@ func (r *row) kindOfInstance() string {
 // actions lists some rows under their runs, and in each what has one cause together.
 func (s *Summary) actions(rows []*row, l Limits) (sections []Section) {
 	shown, left := pick(rows, l.Rows)
-	for _, group := range grouped(shown, func(r *row) string { return fmt.Sprint(r.runs, r.environment) }) {
+	for _, group := range findings.Grouped(shown, func(r *row) string { return fmt.Sprint(r.runs, r.environment) }) {
 		section := Section{Heading: s.heading(group[0], l)}
 		if group[0].environment == syntaxdiff.Removed {
 			section.Entries = []Entry{{Text: text.Sentencef("No plan will destroy these. If it was ever applied, destroy it or move its state first.")}}
 		}
-		for _, alike := range grouped(group, (*row).sharedCause) {
+		for _, alike := range findings.Grouped(group, (*row).sharedCause) {
 			section.Entries = append(section.Entries, entriesOf(alike, l)...)
 		}
 		sections = append(sections, section)
@@ -256,7 +257,7 @@ func (r *row) subject(l Limits) text.Sentence {
 func nameInstances(all []addrs.Object, limit int) text.Sentence {
 	var parts []text.Sentence
 	named := 0
-	for _, block := range grouped(all, func(o addrs.Object) string { return o.Unkeyed().String() }) {
+	for _, block := range findings.Grouped(all, func(o addrs.Object) string { return o.Unkeyed().String() }) {
 		if len(parts) >= max(limit, 1) {
 			break
 		}

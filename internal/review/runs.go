@@ -6,6 +6,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/repo/roots"
+	"github.com/refgraph/refgraph/internal/review/findings"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -36,7 +37,7 @@ func (rs runs) with(r run) runs {
 	return slices.Insert(rs, i, r)
 }
 
-func (rs runs) byRoot() [][]run { return grouped(rs, func(r run) string { return r.dir }) }
+func (rs runs) byRoot() [][]run { return findings.Grouped(rs, func(r run) string { return r.dir }) }
 
 // name lists the roots, each with its environments.
 func (rs runs) name(limit int) text.Sentence {

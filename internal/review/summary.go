@@ -172,17 +172,3 @@ func at(l change.Location) text.Sentence {
 	}
 	return text.Sentencef(" at %s", l)
 }
-
-// grouped returns some things by a key, in the order in which each key first comes.
-func grouped[T any](things []T, key func(T) string) (groups [][]T) {
-	index := map[string]int{}
-	for _, thing := range things {
-		k := key(thing)
-		if _, seen := index[k]; !seen {
-			index[k] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[index[k]] = append(groups[index[k]], thing)
-	}
-	return groups
-}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/refgraph/refgraph/internal/change"
+	"github.com/refgraph/refgraph/internal/review/findings"
 	"github.com/refgraph/refgraph/internal/system/tables"
 	"github.com/refgraph/refgraph/internal/text"
 )
@@ -24,7 +25,7 @@ type likeUnknowns struct {
 // likeUnknowns puts first those that no action names, as nothing else shows them, and then those on which most hangs.
 func (r *Report) likeUnknowns() (all []*likeUnknowns) {
 	byID := map[string]*likeUnknowns{}
-	for _, group := range grouped(r.Unknowns, func(u change.Unknown) string { return u.Summary.Words() + u.Remedy.String() }) {
+	for _, group := range findings.Grouped(r.Unknowns, func(u change.Unknown) string { return u.Summary.Words() + u.Remedy.String() }) {
 		all = append(all, &likeUnknowns{all: group})
 		for _, u := range group {
 			byID[u.ID] = all[len(all)-1]
@@ -33,7 +34,7 @@ func (r *Report) likeUnknowns() (all []*likeUnknowns) {
 	for _, root := range r.Roots {
 		for _, p := range root.Plans {
 			for _, a := range p.Changes {
-				for _, same := range grouped(a.Unknowns, func(u change.Unknown) string { return byID[u.ID].all[0].ID }) {
+				for _, same := range findings.Grouped(a.Unknowns, func(u change.Unknown) string { return byID[u.ID].all[0].ID }) {
 					byID[same[0].ID].add(a, runOf(root, p.Environment))
 				}
 			}
@@ -108,7 +109,7 @@ func (like *likeUnknowns) consequence(l Limits) (s text.Sentence) {
 		return 2
 	}
 	var blocks []string
-	for _, block := range grouped(slices.SortedStableFunc(slices.Values(like.downstream), func(a, b *change.Planned) int { return gravity(a) - gravity(b) }),
+	for _, block := range findings.Grouped(slices.SortedStableFunc(slices.Values(like.downstream), func(a, b *change.Planned) int { return gravity(a) - gravity(b) }),
 		func(a *change.Planned) string { return a.Address.Unkeyed().String() }) {
 		blocks = append(blocks, block[0].Address.Unkeyed().String())
 	}

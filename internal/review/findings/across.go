@@ -160,7 +160,7 @@ func (s *search) name(run roots.Run) text.Sentence {
 // clashes reports a run's new claims that another root makes too.
 func (s *search) clashes(t *taker) (found []*Finding) {
 	for _, other := range s.runs {
-		for _, group := range grouped(s.clashesWith(t, other), func(x clash) string { return strings.Join(x.new.Unstated, " and ") }) {
+		for _, group := range Grouped(s.clashesWith(t, other), func(x clash) string { return strings.Join(x.new.Unstated, " and ") }) {
 			for _, f := range describeClashes(s.places, group, text.Sentencef(" in ").Then(s.name(other.Run))) {
 				if unstated := group[0].new.Unstated; len(unstated) > 0 {
 					f.Summary = f.Summary.Then(text.Sentencef(", if both roots use one " + strings.Join(unstated, " and ")))

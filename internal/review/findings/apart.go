@@ -54,6 +54,6 @@ func (s *search) areApart(a, b roots.Run, head, base []clash) bool {
 	sharedAName := slices.ContainsFunc(base, func(x clash) bool { return x.new.Thing.Section == tables.Names })
 	runOneModule := slices.ContainsFunc(head, func(x clash) bool { return x.new.Range == x.other.Range })
 	copied := slices.DeleteFunc(slices.Clone(head), func(x clash) bool { return x.new.Holder.Compare(x.other.Holder) != 0 })
-	areCopies := len(grouped(copied, func(x clash) string { return x.new.Holder.Unkeyed().String() })) > 1
+	areCopies := len(Grouped(copied, func(x clash) string { return x.new.Holder.Unkeyed().String() })) > 1
 	return sharedAName || runOneModule || areCopies || !states.InOneStore(s.pair.Head, a, b)
 }

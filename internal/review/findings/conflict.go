@@ -100,7 +100,7 @@ func clashes(p *pass) []*Finding {
 
 // describeClashes returns one finding for all that clash with one resource. Where says where the other claims are.
 func describeClashes(places change.Places, all []clash, where text.Sentence) (found []*Finding) {
-	for _, group := range grouped(all, clash.cause) {
+	for _, group := range Grouped(all, clash.cause) {
 		x := group[0]
 		mine := holders(group, func(x clash) *claims.Claim { return x.new })
 		theirs := holders(group, func(x clash) *claims.Claim { return x.other }).Then(where)
@@ -172,8 +172,8 @@ func nameOf(c *claims.Claim) string {
 	return c.ClaimOn.Key[len(c.ClaimOn.Key)-1]
 }
 
-// grouped keeps the order in which the keys first come.
-func grouped[T any](all []T, key func(T) string) (groups [][]T) {
+// Grouped returns some things by a key, in the order in which each key first comes.
+func Grouped[T any](all []T, key func(T) string) (groups [][]T) {
 	index := map[string]int{}
 	for _, item := range all {
 		id := key(item)

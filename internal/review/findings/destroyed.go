@@ -14,7 +14,7 @@ import (
 // byObject returns the changes that pass a test, those of one resource together.
 func (p *pass) byObject(test func(*plan.Change) bool) [][]*plan.Change {
 	passing := slices.DeleteFunc(slices.Clone(p.Plan.Result.Changes), func(c *plan.Change) bool { return !test(c) })
-	return grouped(passing, func(c *plan.Change) string { return c.Address.Unkeyed().String() })
+	return Grouped(passing, func(c *plan.Change) string { return c.Address.Unkeyed().String() })
 }
 
 // about starts a finding about the instances of one resource, and returns its verb.

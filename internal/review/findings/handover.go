@@ -76,7 +76,7 @@ func heldRanges(p *pass) (found []*Finding) {
 			}
 		}
 	}
-	for _, group := range grouped(races, func(x clash) string { return x.new.Holder.Unkeyed().String() }) {
+	for _, group := range Grouped(races, func(x clash) string { return x.new.Holder.Unkeyed().String() }) {
 		x := group[0]
 		f := &Finding{Kind: Conflict, Object: x.new.Holder.Unkeyed(), Location: p.At(x.new.Range, false)}
 		f.Summary = holders(group, func(x clash) *claims.Claim { return x.new }).Then(text.Sentencef(" takes addresses that the old %s still holds", x.other.Holder))
