@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -21,6 +22,8 @@ type Request struct {
 	Dir, Base, Head, DataDir string // as in [repo.Request]
 	// OneRoot says that Dir is a root, whose settings may lie above it.
 	OneRoot bool
+	// OneSystem says that Dir is a root or a folder of some, whose settings may lie above it.
+	OneSystem bool
 	// SettingsFile is a file on disk that replaces the revision's own settings.
 	SettingsFile string
 	Kinds        []string // those that the settings may fail on; nil for any
@@ -83,15 +86,16 @@ func (l *Layout) readSettings(request Request) error {
 	return errors.New(strings.Join(lines, "\n"))
 }
 
-// findSettings reads the settings of the revision's directory. For one root it
+// findSettings reads the settings of the revision's directory. For one root or system it
 // goes up to the nearest that has any, and a file given in their place counts
 // as lying in the nearest directory from which it names the root.
 func (l *Layout) findSettings(request Request) (Settings, hcl.Diagnostics) {
-	dirs := []string{l.Dir}
-	for dir := l.Dir; request.OneRoot && dir != l.Top && dir != "."; {
+	dirs, looksUp := []string{l.Dir}, request.OneRoot || request.OneSystem
+	for dir := l.Dir; looksUp && dir != l.Top && dir != "."; {
 		dir = path.Dir(dir)
 		dirs = append(dirs, dir)
 	}
+	var nearest Settings
 	for _, dir := range dirs {
 		if request.SettingsFile == "" {
 			if name := path.Join(dir, SettingsFile); l.Has(name) {
@@ -101,9 +105,27 @@ func (l *Layout) findSettings(request Request) (Settings, hcl.Diagnostics) {
 		}
 		folder, file := filepath.Dir(request.SettingsFile), filepath.Base(request.SettingsFile)
 		settings, diagnostics := loadSettingsAs(path.Join(dir, file), os.DirFS(folder), file, request.Kinds)
-		if !request.OneRoot || diagnostics.HasErrors() || len(settings.blocksFor(l.Dir)) > 0 {
+		if !looksUp || diagnostics.HasErrors() || l.isNamedBy(settings, request.OneSystem) {
 			return settings, diagnostics
 		}
+		if dir == l.Dir && request.OneSystem {
+			nearest = settings
+		}
 	}
-	return Settings{}, nil
+	return nearest, nil
+}
+
+// isNamedBy reports whether settings have a block for the layout's directory, or with below for one under it.
+func (l *Layout) isNamedBy(settings Settings, below bool) (named bool) {
+	_ = fs.WalkDir(l.FS, l.Dir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return nil //nolint:nilerr // what cannot be listed is reported where roots are found
+		}
+		named = len(settings.blocksFor(name)) > 0
+		if named || !below {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return named
 }

@@ -1,0 +1,138 @@
+package system
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/system/tables"
+)
+
+// A Link runs from an argument to the thing that it names.
+type Link struct {
+	From *Thing
+	End
+	Argument string
+	Block    int
+	// Explained says that the link is part of a relation, or a policy's mention.
+	// It then says neither where a thing lies nor what it uses.
+	Explained bool
+}
+
+// An End is a thing that links lead to.
+type End struct {
+	To    *Thing
+	Doubt Doubt
+}
+
+// A Doubt says how sure a link is.
+type Doubt uint8
+
+// The levels, the surest first.
+const (
+	Sure      Doubt = iota
+	Possible        // it is there or not
+	Ambiguous       // it is one of several, of which an unknown value picks some
+)
+
+var (
+	// noLink matches the arguments that only describe, or hold a script.
+	noLink = regexp.MustCompile(`(^|\.)(\w*tags?|tags_all|tag_specifications|\w*labels|annotations|description|comment|\w*user_data\w*|custom_data|metadata_startup_script)(\.|$)`)
+	// policy matches those that say who may do what.
+	policy = regexp.MustCompile(`^(policy|assume_role_policy|access_policies)$`)
+	// freeForm matches those whose keys the user chooses, for a program to read.
+	freeForm = regexp.MustCompile(`(^|\.)(environment|environment_variables?|env|app_settings|set|values)(\.|$)`)
+)
+
+// connect finds a thing's links.
+func (s *System) connect(it *Thing) {
+	if it.connected || it.Group == Helpers {
+		return
+	}
+	it.connected = true
+	for _, l := range it.Leaves {
+		if it.Ignores(l.Argument) {
+			continue
+		}
+		for _, e := range s.targets(it, l) {
+			if e.To == it {
+				continue
+			}
+			found := &Link{From: it, End: e, Argument: l.Argument, Block: l.Block, Explained: policy.MatchString(l.Argument)}
+			it.Links = append(it.Links, found)
+			if it.Addr.Kind != addrs.Data {
+				e.To.Readers = append(e.To.Readers, found)
+			}
+		}
+	}
+}
+
+func (it *Thing) Ignores(argument string) bool {
+	return noLink.MatchString(argument) || slices.ContainsFunc(it.Ignore, func(ignored string) bool { return Within(argument, ignored) })
+}
+
+// targets returns the things that a leaf names.
+func (s *System) targets(it *Thing, l Leaf) []End {
+	role := it.PlaceRole(l.Argument)
+	ends := s.byName(it, l)
+	if len(ends) > 0 && role != tables.Card {
+		return ends
+	}
+	ends = append(ends, s.byReads(l)...)
+	if role == tables.Card || slices.ContainsFunc(ends, func(e End) bool { return e.To.IsBox() }) {
+		return ends
+	}
+	if box := s.boxElsewhere(it, l, role); box != nil {
+		return []End{{To: box}}
+	}
+	return ends
+}
+
+// byReads returns the things whose attributes are in an unknown value.
+func (s *System) byReads(l Leaf) (ends []End) {
+	reads, uncertain := readsOf(l.Value), map[*eval.Instance]bool{}
+	for _, read := range reads {
+		if !read.Certain && !helperType.MatchString(read.Instance.Addr.Type) {
+			uncertain[read.Instance] = true
+		}
+	}
+	for _, read := range reads {
+		level := Sure
+		if !read.Certain {
+			level = Doubt(min(len(uncertain), int(Ambiguous)))
+		}
+		for _, e := range s.standsFor(s.ThingOf(read.Instance)) {
+			ends = append(ends, End{e.To, max(level, e.Doubt)})
+		}
+	}
+	return ends
+}
+
+// standsFor returns what a link to a thing means. A data source may look up a
+// resource of this root, or be a document that mentions several.
+func (s *System) standsFor(it *Thing) (ends []End) {
+	if it.Addr.Kind != addrs.Data {
+		return []End{{To: it}}
+	}
+	s.connect(it)
+	for _, l := range it.Links {
+		if strings.HasSuffix(it.TypeName, "_document") {
+			ends = append(ends, l.End)
+		} else if l.To.TypeName == it.TypeName && l.To.IsManaged() {
+			return []End{l.End}
+		}
+	}
+	if it.Group == "" || it.Group == Helpers || strings.HasSuffix(it.TypeName, "_document") {
+		return ends
+	}
+	// Two data sources that ask the same find the same.
+	if term := eval.TermOf(it.Instance.Attribute("id")); term != nil {
+		if s.elsewhere[term] == nil {
+			s.elsewhere[term] = it
+		}
+		it = s.elsewhere[term]
+	}
+	return []End{{To: it}}
+}

@@ -1,0 +1,195 @@
+package system
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/system/tables"
+)
+
+// A Thing is a resource instance, or something that is defined elsewhere.
+type Thing struct {
+	*tables.Type
+	// Root declares it, or else is the first to name it. It is nil for the Internet.
+	Root     *Root
+	Addr     addrs.Object // zero unless a root declares it
+	Address  string
+	TypeName string         // as the tables spell it
+	Instance *eval.Instance // of a resource, a data source or an unresolved module
+	Certain  bool           // it surely exists
+
+	// Origin says where something that is defined elsewhere is from, and Name what it is called, if anything.
+	Origin, Name string
+	// NameIsValue says that the name is a value in the configuration, and not an address.
+	NameIsValue bool
+	// GivesNetwork says that an unresolved module's output is taken as a network, which stands for the module.
+	GivesNetwork bool
+
+	Leaves  []Leaf
+	Links   []*Link
+	Readers []*Link
+
+	// WayOut is a subnet's, and Routed says that some route leads to the thing.
+	WayOut WayOut
+	Routed bool
+
+	connected bool
+}
+
+// A Leaf is a string, a number, a bool or an unknown value in an argument.
+type Leaf struct {
+	Argument string // its path without indexes, such as "ingress.from_port"
+	Block    int    // which element of the top-level argument holds it
+	Value    cty.Value
+}
+
+// AnyBlock selects the leaves and links of every nested block.
+const AnyBlock = -1
+
+// IsBox reports whether other things can lie in it.
+func (it *Thing) IsBox() bool { return Depth(it.Is) > 0 }
+
+// IsManaged reports whether it is an instance of a resource.
+func (it *Thing) IsManaged() bool { return it.Addr.Kind == addrs.Resource }
+
+// IsModule reports whether it is the call of an unresolved module.
+func (it *Thing) IsModule() bool { return it.Addr.Kind == addrs.ModuleCall }
+
+// Depth returns how far in a kind of box lies, or 0 for other roles.
+func Depth(role tables.Role) int {
+	return slices.Index([]tables.Role{tables.Scope, tables.Network, tables.Subnet}, role) + 1
+}
+
+// ThingOf returns the thing that an instance is.
+func (s *System) ThingOf(in *eval.Instance) *Thing {
+	if it := s.things[in]; it != nil {
+		return it
+	}
+	it := &Thing{Root: s.rootOf(in), Addr: in.Addr, Address: in.Addr.String(), Instance: in, Certain: in.Certain}
+	if it.IsModule() {
+		it.Type, it.Origin = &tables.Type{Title: "Module", Icon: "puzzle", Group: "outside"}, "not on disk"
+	} else {
+		it.TypeName, it.Type = s.describe(in.Addr.Type)
+	}
+	if in.Addr.Kind == addrs.Data {
+		it.Origin = "from " + config.NameOf(in.Addr).String()
+	}
+	it.flatten(in.Arguments())
+	s.things[in] = it
+	return it
+}
+
+var (
+	helperType  = regexp.MustCompile(`^(random|time|null|tls|local|terraform|archive|cloudinit|template)_`)
+	typeVersion = regexp.MustCompile(`_v\d+$`)
+)
+
+// genericBoxes gives the last word of the types that are boxes, for a provider that has no table.
+var genericBoxes = map[string]tables.Role{
+	"vpc": tables.Network, "vcn": tables.Network, "network": tables.Network, "subnet": tables.Subnet, "subnetwork": tables.Subnet,
+}
+
+// describe returns a type's usual name and its facts, which have no Group where
+// no table has the type.
+func (s *System) describe(typ string) (string, *tables.Type) {
+	table := tables.For(typ)
+	if table != nil {
+		typ = table.Canonical(typ)
+	} else {
+		typ = typeVersion.ReplaceAllString(typ, "")
+	}
+	facts := s.facts[typ]
+	if facts == nil && table != nil {
+		facts = table.Lookup(typ)
+	}
+	switch role := genericBoxes[lastWord(typ)]; {
+	case facts != nil:
+	case helperType.MatchString(typ):
+		facts = &tables.Type{Is: tables.Support, Group: Helpers}
+	case table == nil && role != tables.Card:
+		facts = &tables.Type{Is: role, Title: typ, Group: "network", Values: []string{"{cidr}", "{cidr_block}", "{ip_range}"}}
+	case table == nil:
+		facts = &tables.Type{Title: typ, Icon: "box"}
+	default:
+		_, words, _ := strings.Cut(strings.ReplaceAll(typ, "_", " "), " ")
+		facts = &tables.Type{Title: cmp.Or(words, typ), Icon: "box"}
+	}
+	s.facts[typ] = facts
+	return typ, facts
+}
+
+// Helpers is the group of the types that build nothing.
+const Helpers = "Helpers"
+
+func lastWord(name string) string { return name[strings.LastIndexAny(name, "_.")+1:] }
+
+func (it *Thing) flatten(arguments map[string]cty.Value) {
+	for _, name := range slices.Sorted(maps.Keys(arguments)) {
+		it.addLeaves(name, AnyBlock, arguments[name])
+	}
+}
+
+// addLeaves gives each leaf the marks of what holds it, so that a part of a
+// sensitive value is sensitive.
+func (it *Thing) addLeaves(argument string, block int, v cty.Value) {
+	plain, marks := v.Unmark()
+	switch {
+	case plain == cty.NilVal || plain.IsNull():
+		return
+	case !plain.IsKnown() || !plain.CanIterateElements():
+		it.Leaves = append(it.Leaves, Leaf{argument, max(block, 0), v})
+		return
+	case plain.Type().IsObjectType() && plain.Type().HasAttribute("effect"):
+		// A policy's statement that denies is no link.
+		if effect, _ := Known(plain.GetAttr("effect")); effect == "Deny" {
+			return
+		}
+	}
+	i := 0
+	for key, element := range plain.Elements() {
+		switch element = element.WithMarks(marks); {
+		case plain.Type().IsObjectType() || plain.Type().IsMapType():
+			it.addLeaves(argument+"."+key.AsString(), max(block, 0), element)
+		case block == AnyBlock:
+			it.addLeaves(argument, i, element)
+		default:
+			it.addLeaves(argument, block, element)
+		}
+		i++
+	}
+}
+
+// Known returns a primitive value as text, which may not be fit to print.
+func Known(v cty.Value) (string, bool) {
+	v, _ = v.Unmark()
+	s, err := convert.Convert(v, cty.String)
+	if err != nil || !s.IsKnown() || s.IsNull() {
+		return "", false
+	}
+	return s.AsString(), true
+}
+
+// Values returns the leaves of an argument, and any unknown that holds it.
+func (it *Thing) Values(argument string, block int) (values []cty.Value) {
+	for _, l := range it.Leaves {
+		if (block == AnyBlock || l.Block == block) && (l.Argument == argument || !l.Value.IsKnown() && Within(argument, l.Argument)) {
+			values = append(values, l.Value)
+		}
+	}
+	return values
+}
+
+// Within reports whether an argument is outer or lies in it.
+func Within(argument, outer string) bool {
+	rest, ok := strings.CutPrefix(argument, outer)
+	return ok && (rest == "" || rest[0] == '.')
+}

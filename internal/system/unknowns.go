@@ -1,0 +1,51 @@
+package system
+
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
+	"github.com/refgraph/refgraph/internal/text"
+)
+
+// UnknownsIn names what keeps the value of one of a thing's arguments from being read. There is at least one.
+func (it *Thing) UnknownsIn(argument string, v cty.Value) (named []Unknown) {
+	var all []unknowns.Unknown
+	for _, source := range eval.Sources(v) {
+		all = append(all, source.Unknowns...)
+		if in := source.Attribute.Instance; in != nil {
+			all = append(all, unknownOf(in))
+		}
+	}
+	if len(all) == 0 {
+		name := it.Addr.Unkeyed().String() + "." + argument
+		all = append(all, unknowns.Unknown{Kind: unknowns.Unsupported, Name: name, Summary: text.Sentencef("%s cannot be read", name), Range: it.Instance.Object.Range})
+	}
+	for _, u := range unknowns.Distinct(all) {
+		named = append(named, Unknown{u, it, argument})
+	}
+	return named
+}
+
+// UnknownsOfExistence names what decides whether a thing exists, or nothing where it surely does.
+func (it *Thing) UnknownsOfExistence() []Unknown {
+	if it.Certain || it.Instance == nil {
+		return nil
+	}
+	if assumed := it.Root.Evaluator.Assumed; assumed != nil {
+		return []Unknown{{*assumed, it, ""}}
+	}
+	return it.UnknownsIn("count", it.Instance.Expansion())
+}
+
+// unknownOf returns the unknown for what a provider or an unresolved module gives an instance.
+func unknownOf(in *eval.Instance) unknowns.Unknown {
+	u := unknowns.Unknown{Kind: unknowns.Computed, Name: in.Addr.Unkeyed().String(), Range: in.Object.Range}
+	if in.Addr.Kind == addrs.Data {
+		u.Kind = unknowns.Data
+	} else if in.Addr.Kind == addrs.ModuleCall {
+		u.Kind = unknowns.Module
+	}
+	return u
+}
