@@ -17,6 +17,7 @@ import (
 	"github.com/refgraph/refgraph/internal/diagram/svg"
 	"github.com/refgraph/refgraph/internal/output/query"
 	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/system"
 )
 
 // checkView refuses the flags that belong to the other view.
@@ -54,7 +55,7 @@ func (f *graphFlags) architecture(cmd *cobra.Command, dir string, flags export.V
 	if f.load.base != "" {
 		return architecture.Compare(p, view), diagnostics, nil
 	}
-	return architecture.New(p.Head, view), diagnostics, nil
+	return architecture.New(system.Of(p.Head), view), diagnostics, nil
 }
 
 func (f *graphFlags) writeArchitecture(cmd *cobra.Command, w io.Writer, d *architecture.Diagram, diagnostics graph.Diagnostics, format string) error {

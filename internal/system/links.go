@@ -136,3 +136,6 @@ func (s *System) standsFor(it *Thing) (ends []End) {
 	}
 	return []End{{To: it}}
 }
+
+// IsFreeForm reports whether the user chooses an argument's keys, for a program to read.
+func IsFreeForm(argument string) bool { return freeForm.MatchString(argument) }

@@ -65,8 +65,8 @@ func (it *Thing) fit(noun string) (words int) {
 	return max(words, common)
 }
 
-// extends reports whether the thing's type starts with the whole of another's.
-func (it *Thing) extends(other *Thing) bool {
+// Extends reports whether the thing's type starts with the whole of another's.
+func (it *Thing) Extends(other *Thing) bool {
 	return other.TypeName != "" && strings.HasPrefix(it.TypeName, other.TypeName+"_")
 }
 
@@ -77,7 +77,7 @@ func (s *System) byName(it *Thing, l Leaf) []End {
 		switch {
 		case own && it.Addr.Kind == addrs.Data:
 			return count(other.TypeName == it.TypeName && other.IsManaged())
-		case own && it.extends(other) && !other.IsBox():
+		case own && it.Extends(other) && !other.IsBox():
 			return 1
 		case own:
 			return 0

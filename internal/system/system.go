@@ -60,6 +60,14 @@ func New(members ...*Root) *System {
 	return s
 }
 
+// Of returns the system of one root, which is empty for nil.
+func Of(ev *eval.Evaluator) *System {
+	if ev == nil {
+		return New()
+	}
+	return New(&Root{Name: ".", Evaluator: ev})
+}
+
 // collect makes the things of a root's resources and unresolved modules.
 func (s *System) collect(root *Root) {
 	ev := root.Evaluator

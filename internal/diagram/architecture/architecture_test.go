@@ -14,6 +14,7 @@ import (
 	"github.com/refgraph/refgraph/internal/diagram/architecture"
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/plan/providers"
+	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/testutil"
 )
 
@@ -66,7 +67,7 @@ func TestRules(t *testing.T) {
 			}
 			input, want, _ := strings.Cut(string(data), "-- want --\n")
 			p := planOf(t, testutil.FS(input))
-			d := architecture.New(p.Head, architecture.View{})
+			d := architecture.New(system.Of(p.Head), architecture.View{})
 			if p.Base != nil {
 				d = architecture.Compare(p, architecture.View{})
 			}
@@ -107,7 +108,7 @@ func checkListed(t *testing.T, p *plan.Plan, d *architecture.Diagram) {
 
 func TestViews(t *testing.T) {
 	p := planOf(t, os.DirFS(testutil.Path("examples/hub-and-spoke")))
-	checkListed(t, p, architecture.New(p.Head, architecture.View{}))
+	checkListed(t, p, architecture.New(system.Of(p.Head), architecture.View{}))
 	for name, c := range map[string]struct {
 		focus, exclude []string
 		view           architecture.View
@@ -127,7 +128,7 @@ func TestViews(t *testing.T) {
 			if c.view.Exclude, err = architecture.Select(p, "--exclude", c.exclude); err != nil {
 				t.Fatal(err)
 			}
-			testutil.Golden(t, "architecture/"+name+".txt", []byte(outline(architecture.New(p.Head, c.view))))
+			testutil.Golden(t, "architecture/"+name+".txt", []byte(outline(architecture.New(system.Of(p.Head), c.view))))
 		})
 	}
 }

@@ -5,106 +5,35 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
 )
-
-// A trace is an arrow of the tables, between items.
-type trace struct {
-	*tables.Arrow
-	subject  *item
-	block    int
-	from, to []end
-	doubt    doubt
-}
-
-// traceArrows follows the tables' arrows from every resource.
-func (b *builder) traceArrows() {
-	byType := map[string][]*tables.Arrow{}
-	for _, it := range b.resources {
-		arrows, seen := byType[it.typ]
-		if table := tables.For(it.typ); !seen && table != nil {
-			arrows = slices.DeleteFunc(slices.Clone(table.Arrows), func(a *tables.Arrow) bool { return !tables.Matches(a.On, it.typ) })
-			byType[it.typ] = arrows
-		}
-		for _, arrow := range arrows {
-			it.explain(slices.Concat(arrow.From, arrow.To))
-			for _, block := range it.blocks(arrow.Each) {
-				b.traceArrow(&trace{Arrow: arrow, subject: it, block: block, doubt: it.existence()})
-			}
-		}
-	}
-}
-
-// explain marks the links that the paths start with, and those of any unknown that holds them.
-func (it *item) explain(paths []tables.Path) {
-	for _, path := range paths {
-		steps := path.Steps()
-		for _, l := range it.links {
-			if len(steps) > 0 && steps[0].Reader == "" && (within(l.argument, steps[0].Argument) || within(steps[0].Argument, l.argument)) {
-				l.explained = true
-			}
-		}
-	}
-}
-
-// blocks returns the numbers of the nested blocks of a type, or anyBlock for "".
-func (it *item) blocks(typ string) (blocks []int) {
-	if typ == "" {
-		return []int{anyBlock}
-	}
-	for _, l := range it.leaves {
-		if within(l.argument, typ) {
-			blocks = append(blocks, l.block)
-		}
-	}
-	return slices.Compact(blocks)
-}
-
-func (b *builder) traceArrow(t *trace) {
-	for wanted, conditions := range map[bool]map[string]string{true: t.When, false: t.Unless} {
-		for argument, pattern := range conditions {
-			if fits, certain := b.holds(t.subject, t.block, argument, pattern); !certain {
-				t.doubt = possible
-			} else if fits != wanted {
-				return
-			}
-		}
-	}
-	ends := func(paths []tables.Path) []end {
-		if paths[0] == tables.Internet {
-			return []end{{to: b.internet}}
-		}
-		return followAll(t.subject, t.block, paths)
-	}
-	t.from, t.to = ends(t.From), ends(t.To)
-	b.traces = append(b.traces, t)
-}
 
 // drawArrows draws the traces, and then the other links between cards.
 func (b *builder) drawArrows() {
 	b.drawRoutes()
-	for _, t := range b.traces {
+	for _, t := range b.system.Relations {
 		if Kind(t.Kind) == Route {
 			continue
 		}
 		label := b.labelOf(t)
-		for _, from := range t.from {
-			for _, to := range t.to {
-				if from.to != to.to {
+		for _, from := range t.Starts {
+			for _, to := range t.Ends {
+				if from.To != to.To {
 					// A grant on a role or a key is none on the cards that use it.
-					b.drawBetween(from.through(from.to.standIns()), to.through(to.to.pointedAt(Kind(t.Kind))), t.doubt, Edge{Kind: Kind(t.Kind), Label: label, Both: t.Both})
+					b.drawBetween(from.Through(b.standIns(from.To)), to.Through(b.pointedAt(to.To, Kind(t.Kind))), t.Doubt, Edge{Kind: Kind(t.Kind), Label: label, Both: t.Both})
 				}
 			}
 		}
 	}
 	for _, it := range slices.Concat(b.resources, b.modules) {
-		for _, l := range it.links {
-			if l.explained || it.isBox() || mention.MatchString(l.argument) && it.isModule() {
+		for _, l := range it.Links {
+			if l.Explained || it.IsBox() || mention.MatchString(l.Argument) && it.IsModule() {
 				continue
 			}
 			// Glue that joins two cards may start at a box, but nothing uses a box.
-			targets := slices.DeleteFunc(l.through(l.to.hosts(true)), func(e end) bool { return e.to.isBox() })
-			b.drawBetween(it.standIns(), targets, sure, Edge{Kind: Uses})
+			targets := slices.DeleteFunc(l.Through(b.hosts(l.To, true)), func(e system.End) bool { return e.To.IsBox() })
+			b.drawBetween(b.standIns(it.Thing), targets, system.Sure, Edge{Kind: Uses})
 		}
 	}
 	b.edges = slices.DeleteFunc(slices.Clone(b.edges), func(e Edge) bool {
@@ -114,27 +43,19 @@ func (b *builder) drawArrows() {
 }
 
 // standIns returns the cards that an item stands for at the start of an arrow.
-func (it *item) standIns() []end {
-	if it.folded {
+func (b *builder) standIns(thing *system.Thing) []system.End {
+	if it := b.item(thing); it.folded {
 		return it.members
 	}
-	return []end{{to: it}}
+	return []system.End{{To: thing}}
 }
 
 // pointedAt returns the cards that an item stands for at the point of an arrow.
-func (it *item) pointedAt(kind Kind) []end {
+func (b *builder) pointedAt(thing *system.Thing, kind Kind) []system.End {
 	if kind == Access {
-		return it.hosts(true)
+		return b.hosts(thing, true)
 	}
-	return it.standIns()
-}
-
-// through returns further ends, none of them surer than e.
-func (e end) through(ends []end) (further []end) {
-	for _, next := range ends {
-		further = append(further, end{next.to, max(e.doubt, next.doubt)})
-	}
-	return further
+	return b.standIns(thing)
 }
 
 const allPorts = "all ports"
@@ -142,9 +63,9 @@ const allPorts = "all ports"
 // anyPort holds the ways in which rules say that all ports are allowed.
 var anyPort = []string{":0", ":-1", ":0–65535", ":1–65535"}
 
-func (b *builder) labelOf(t *trace) string {
+func (b *builder) labelOf(t *system.Relation) string {
 	for _, template := range t.Label {
-		if label := b.fill(t.subject, t.block, template); slices.Contains(anyPort, label) {
+		if label := b.fill(t.Subject, t.Block, template); slices.Contains(anyPort, label) {
 			return allPorts
 		} else if label != "" {
 			return joinLabels(label, "")
@@ -153,16 +74,16 @@ func (b *builder) labelOf(t *trace) string {
 	return ""
 }
 
-func (b *builder) drawBetween(starts, points []end, level doubt, e Edge) {
+func (b *builder) drawBetween(starts, points []system.End, level system.Doubt, e Edge) {
 	for _, from := range starts {
 		for _, to := range points {
-			switch level := max(level, from.doubt, to.doubt); {
-			case from.to == to.to || from.to.Is == tables.Scope || to.to.Is == tables.Scope:
-			case e.Kind == Traffic && (from.to.isBox() || to.to.isBox()): // a default security group's rules
-			case level == ambiguous:
-				b.ambiguous[[2]string{withoutKeys(from.to.address), withoutKeys(to.to.address)}] = true
+			switch level := max(level, from.Doubt, to.Doubt); {
+			case from.To == to.To || from.To.Is == tables.Scope || to.To.Is == tables.Scope:
+			case e.Kind == Traffic && (from.To.IsBox() || to.To.IsBox()): // a default security group's rules
+			case level == system.Ambiguous:
+				b.ambiguous[[2]string{withoutKeys(from.To.Address), withoutKeys(to.To.Address)}] = true
 			default:
-				e.From, e.To, e.Possible = b.startOf(from.to, to.to), b.nodeOf(to.to), level == possible
+				e.From, e.To, e.Possible = b.startOf(from.To, to.To), b.nodeOf(to.To), level == system.Possible
 				b.draw(e)
 			}
 		}
@@ -171,15 +92,15 @@ func (b *builder) drawBetween(starts, points []end, level doubt, e Edge) {
 
 // startOf returns the node where an arrow starts. Traffic from the Internet
 // comes through the gateway of the network that it goes to.
-func (b *builder) startOf(from, to *item) *Node {
-	if target := b.nodeOf(to); from == b.internet && to.Exit != tables.ToInternet {
+func (b *builder) startOf(from, to *system.Thing) *Node {
+	if target := b.nodeOf(to); from == b.system.Internet && to.Exit != tables.ToInternet {
 		for _, gateway := range b.resources {
 			if gateway.Exit == tables.ToInternet && gateway.node != nil && gateway.node.Parent != nil && gateway.node.Parent.Holds(target) {
 				return gateway.node
 			}
 		}
 	}
-	if to.node == nil {
+	if b.item(to).node == nil {
 		return nil
 	}
 	return b.nodeOf(from)

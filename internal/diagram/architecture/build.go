@@ -8,8 +8,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/diagram"
-	"github.com/refgraph/refgraph/internal/lang/eval"
-	"github.com/refgraph/refgraph/internal/system/tables"
+	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -27,27 +26,20 @@ type View struct {
 	NoValues bool
 }
 
-// New returns the picture of what a root builds.
-func New(ev *eval.Evaluator, view View) *Diagram {
-	b := build(ev, view)
+// New returns the picture of a system.
+func New(s *system.System, view View) *Diagram {
+	b := build(s, view)
 	return finish(b.nodes, b.edges, b.notes(), view)
 }
 
 // A builder holds the steps from instances to nodes and edges.
 type builder struct {
-	ev   *eval.Evaluator
-	view View
+	system *system.System
+	view   View
 
 	resources []*item // the managed instances, by address
 	modules   []*item // the calls of unresolved modules
-	items     map[*eval.Instance]*item
-	elsewhere map[any]*item   // what is defined outside the root, by what tells it apart
-	named     map[any][]*item // by a string or a term that identifies them
-	facts     map[string]*tables.Type
-	internet  *item
-
-	traces []*trace
-	exits  map[*item]exit // of subnets
+	items     map[*system.Thing]*item
 
 	nodes  []*Node
 	merged map[mergeKey]*Node
@@ -58,23 +50,13 @@ type builder struct {
 	ambiguous map[[2]string]bool // the blocks between which a link may run, or to another
 }
 
-func build(ev *eval.Evaluator, view View) *builder {
+func build(s *system.System, view View) *builder {
 	b := &builder{
-		ev: ev, view: view, items: map[*eval.Instance]*item{}, elsewhere: map[any]*item{}, named: map[any][]*item{},
-		facts: map[string]*tables.Type{}, exits: map[*item]exit{}, merged: map[mergeKey]*Node{}, drawn: map[[2]*Node]int{},
-		ambiguous: map[[2]string]bool{},
-		internet:  &item{address: "internet", Type: &tables.Type{Title: "Internet", Icon: "globe", Group: "internet", At: "outside", Exit: tables.ToInternet}, certain: true},
+		system: s, view: view, items: map[*system.Thing]*item{},
+		merged: map[mergeKey]*Node{}, drawn: map[[2]*Node]int{}, ambiguous: map[[2]string]bool{},
 	}
-	if ev == nil {
-		return b
-	}
-	b.collect()
-	for _, it := range slices.Concat(b.resources, b.modules) {
-		b.connect(it)
-	}
-	b.traceArrows()
+	b.resources, b.modules = b.itemsOf(s.Resources), b.itemsOf(s.Modules)
 	b.fold()
-	b.findExits()
 	b.place()
 	b.drawArrows()
 	b.gatherLoose()
@@ -84,7 +66,7 @@ func build(ev *eval.Evaluator, view View) *builder {
 
 func (b *builder) notes() (notes []string) {
 	some := func(items []*item) string {
-		return text.SomeOf(items, 3, ", ", func(it *item) string { return diagram.Title(it.address) })
+		return text.SomeOf(items, 3, ", ", func(it *item) string { return diagram.Title(it.Address) })
 	}
 	if len(b.resources) == 0 {
 		notes = append(notes, "With these values, the root has no resource that could be read.")

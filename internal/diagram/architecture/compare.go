@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
 // Compare returns the picture of the head of a plan, with what the plan
 // destroys put back, and its changes marked.
 func Compare(p *plan.Plan, view View) *Diagram {
-	before, after := build(p.Base, view), build(p.Head, view)
+	before, after := build(system.Of(p.Base), view), build(system.Of(p.Head), view)
 	c := &comparison{changes: map[string]*plan.Change{}, removals: map[string]*plan.Change{}, moved: map[string]string{}, nodes: after.nodes, now: map[*Node]*Node{}}
 	for _, change := range p.Changes {
 		if change.Action == plan.Delete || change.Action == plan.Forget {
@@ -62,10 +63,10 @@ func (c *comparison) putBack(before []*Node) {
 	byResource, byPlace := map[string]*Node{}, map[mergeKey]*Node{}
 	placeOf := func(n, parent *Node) mergeKey {
 		first := n.items[0]
-		if first.addr.Kind == "" || n.Box && first.Is != tables.Subnet {
-			return mergeKey{block: first.address + first.origin + first.name, parent: parent}
+		if first.Addr.Kind == "" || n.Box && first.Is != tables.Subnet {
+			return mergeKey{block: first.Address + first.Origin + first.Name, parent: parent}
 		}
-		return mergeKey{block: first.addr.Unkeyed().String(), parent: parent}
+		return mergeKey{block: first.Addr.Unkeyed().String(), parent: parent}
 	}
 	for _, n := range c.nodes {
 		byPlace[placeOf(n, n.Parent)] = n

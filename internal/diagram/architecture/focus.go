@@ -12,7 +12,7 @@ import (
 func (d *Diagram) focus(objects []addrs.Object, hops int) *Diagram {
 	var start []*Node
 	for _, n := range d.Nodes {
-		own := slices.ContainsFunc(n.items, func(it *item) bool { return it.addr.Kind != "" && overlapsAny(objects, it.addr) })
+		own := slices.ContainsFunc(n.items, func(it *item) bool { return it.Addr.Kind != "" && overlapsAny(objects, it.Addr) })
 		if own || slices.ContainsFunc(n.Resources, func(r Resource) bool { return overlapsAny(objects, r.addr) }) {
 			start = append(start, n)
 		}

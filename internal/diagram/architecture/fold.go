@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
@@ -19,7 +20,7 @@ var (
 // fold decides which resources get no node, and finds their hosts.
 func (b *builder) fold() {
 	for _, it := range b.resources {
-		it.foldByType()
+		b.foldByType(it)
 	}
 	for _, it := range b.resources {
 		if it.folded && it.into == nil && it.Group == "" {
@@ -32,32 +33,34 @@ func (b *builder) fold() {
 			folded = append(folded, it)
 		}
 	}
-	for _, it := range b.items {
-		// A data source's role or group is shared as a resource's is.
-		if it.addr.Kind == addrs.Data && it.Is == tables.Support {
-			it.folded, it.into = true, it.users()
+	for _, it := range slices.Concat(b.resources, b.modules) {
+		for _, l := range it.Links {
+			// A data source's role or group is shared as a resource's is.
+			if read := b.item(l.To); read.Addr.Kind == addrs.Data && read.Is == tables.Support && !read.folded {
+				read.folded, read.into = true, read.users()
+			}
 		}
 	}
 	for _, it := range b.items {
-		it.members = it.hosts(false)
+		it.members = b.hosts(it.Thing, false)
 	}
 	b.shelter(folded)
 	for _, it := range folded {
-		for _, host := range it.hosts(false) {
-			host.to.guests = append(host.to.guests, it)
+		for _, host := range b.hosts(it.Thing, false) {
+			b.item(host.To).guests = append(b.item(host.To).guests, it)
 		}
 	}
 }
 
 // foldByType applies the rules that need only an item's own links.
-func (it *item) foldByType() {
+func (b *builder) foldByType(it *item) {
 	if it.Is != tables.Support && it.Group != "" {
 		return
 	}
 	for _, path := range it.Owner {
-		it.into = slices.DeleteFunc(follow(it, anyBlock, path), func(e end) bool { return e.to.Group == helpers })
+		it.into = slices.DeleteFunc(it.Follow(system.AnyBlock, path), func(e system.End) bool { return e.To.Group == system.Helpers })
 		// An id such as service/CLUSTER/NAME is not the cluster's.
-		if members := slices.DeleteFunc(slices.Clone(it.into), func(e end) bool { return e.to.Is == tables.Cluster }); len(members) > 0 {
+		if members := slices.DeleteFunc(slices.Clone(it.into), func(e system.End) bool { return e.To.Is == tables.Cluster }); len(members) > 0 {
 			it.into = members
 		}
 		if len(it.into) > 0 {
@@ -73,30 +76,30 @@ func (it *item) foldByType() {
 		it.into = it.extended()
 		it.part = it.into != nil
 	}
-	it.folded = it.folded || it.part || glueType.MatchString(it.typ)
+	it.folded = it.folded || it.part || glueType.MatchString(it.TypeName)
 }
 
 // users returns the items that join or use a support item.
-func (it *item) users() (users []end) {
-	for _, l := range it.readers {
+func (it *item) users() (users []system.End) {
+	for _, l := range it.Readers {
 		// What a module that is not on disk does with a role cannot be told.
-		joins := !l.from.isModule() || strings.Contains(l.argument, "security_group")
-		if joins && !l.explained && !mention.MatchString(l.argument) && !freeForm.MatchString(l.argument) {
-			users = append(users, end{l.from, max(l.doubt, l.from.existence())})
+		joins := !l.From.IsModule() || strings.Contains(l.Argument, "security_group")
+		if joins && !l.Explained && !mention.MatchString(l.Argument) && !system.IsFreeForm(l.Argument) {
+			users = append(users, system.End{To: l.From, Doubt: max(l.Doubt, l.From.Existence())})
 		}
 	}
 	return users
 }
 
 // extended returns the linked items with the longest type that the item's extends.
-func (it *item) extended() (ends []end) {
-	for _, l := range it.links {
+func (it *item) extended() (ends []system.End) {
+	for _, l := range it.Links {
 		switch {
-		case !it.extends(l.to):
-		case ends == nil || len(l.to.typ) > len(ends[0].to.typ):
-			ends = []end{l.end}
-		case l.to.typ == ends[0].to.typ:
-			ends = merge(ends, l.end)
+		case !it.Extends(l.To):
+		case ends == nil || len(l.To.TypeName) > len(ends[0].To.TypeName):
+			ends = []system.End{l.End}
+		case l.To.TypeName == ends[0].To.TypeName:
+			ends = system.Merge(ends, l.End)
 		}
 	}
 	return ends
@@ -106,16 +109,16 @@ func (it *item) extended() (ends []end) {
 // like. Its other links then give that card's arrows.
 func (b *builder) foldGlue(it *item) {
 	likeness := -1
-	for _, l := range it.links {
-		if l.to.Is == tables.Scope || !slices.ContainsFunc(l.to.hosts(true), func(e end) bool { return e.to.Is != tables.Support }) {
+	for _, l := range it.Links {
+		if l.To.Is == tables.Scope || !slices.ContainsFunc(b.hosts(l.To, true), func(e system.End) bool { return e.To.Is != tables.Support }) {
 			continue
 		}
 		common := 0
-		for word := range strings.SplitSeq(l.to.typ, "_") {
-			common += count(strings.Contains(it.typ, word+"_"))
+		for word := range strings.SplitSeq(l.To.TypeName, "_") {
+			common += count(strings.Contains(it.TypeName, word+"_"))
 		}
 		if common > likeness {
-			likeness, it.into, it.part = common, []end{l.end}, true
+			likeness, it.into, it.part = common, []system.End{l.End}, true
 		}
 	}
 	if it.into == nil {
@@ -125,23 +128,23 @@ func (b *builder) foldGlue(it *item) {
 
 // hosts returns the items with nodes that an item is in, which is itself if it
 // has one. With owners, it gives only those that it is a part of.
-func (it *item) hosts(owners bool) (hosts []end) {
-	seen := map[*item]doubt{}
-	var visit func(at end)
-	visit = func(at end) {
-		if before, ok := seen[at.to]; ok && before <= at.doubt {
+func (b *builder) hosts(thing *system.Thing, owners bool) (hosts []system.End) {
+	seen := map[*system.Thing]system.Doubt{}
+	var visit func(at system.End)
+	visit = func(at system.End) {
+		if before, ok := seen[at.To]; ok && before <= at.Doubt {
 			return
 		}
-		seen[at.to] = at.doubt
-		if !at.to.folded && at.to.Is != tables.Support {
-			hosts = merge(hosts, at)
-		} else if at.to.part || !owners {
-			for _, next := range at.to.into {
-				visit(end{next.to, max(at.doubt, next.doubt)})
+		seen[at.To] = at.Doubt
+		if it := b.item(at.To); !it.folded && it.Is != tables.Support {
+			hosts = system.Merge(hosts, at)
+		} else if it.part || !owners {
+			for _, next := range it.into {
+				visit(system.End{To: next.To, Doubt: max(at.Doubt, next.Doubt)})
 			}
 		}
 	}
-	visit(end{to: it})
+	visit(system.End{To: thing})
 	return hosts
 }
 
@@ -153,29 +156,29 @@ func (b *builder) shelter(folded []*item) {
 	homeless := slices.DeleteFunc(slices.Clone(folded), func(it *item) bool { return len(it.members) > 0 })
 	slices.SortStableFunc(homeless, func(x, y *item) int { return count(x.part) - count(y.part) })
 	for _, it := range homeless {
-		if it.part && len(it.hosts(false)) > 0 {
+		if it.part && len(b.hosts(it.Thing, false)) > 0 {
 			continue
 		}
-		var hosts []end
-		for _, l := range it.links {
-			if !l.explained && l.doubt != ambiguous {
-				hosts = merge(hosts, slices.DeleteFunc(l.to.hosts(true), func(e end) bool { return e.to.isBox() || !e.to.isManaged() })...)
+		var hosts []system.End
+		for _, l := range it.Links {
+			if !l.Explained && l.Doubt != system.Ambiguous {
+				hosts = system.Merge(hosts, slices.DeleteFunc(b.hosts(l.To, true), func(e system.End) bool { return e.To.IsBox() || !e.To.IsManaged() })...)
 			}
 		}
 		for _, box := range it.places() {
-			if box.Is == tables.Subnet && box.isManaged() {
-				hosts = merge(hosts, end{to: box})
+			if box.Is == tables.Subnet && box.IsManaged() {
+				hosts = system.Merge(hosts, system.End{To: box})
 			}
 		}
-		for module := it.addr.Module; hosts == nil && len(module) > 0; module = module[:len(module)-1] {
-			if near := cards[module.String()]; len(near) == 1 || len(near) > 1 && it.Group == helpers {
-				hosts = []end{{to: near[0]}}
+		for module := it.Addr.Module; hosts == nil && len(module) > 0; module = module[:len(module)-1] {
+			if near := cards[module.String()]; len(near) == 1 || len(near) > 1 && it.Group == system.Helpers {
+				hosts = []system.End{{To: near[0].Thing}}
 			} else if len(near) > 1 {
 				break
 			}
 		}
 		if hosts == nil {
-			hosts = []end{{to: counterOf(it)}}
+			hosts = []system.End{{To: counterOf(it)}}
 		}
 		it.into, it.part = hosts, false
 	}
@@ -185,17 +188,17 @@ func (b *builder) cardsByModule() map[string][]*item {
 	cards := map[string][]*item{}
 	for _, it := range b.resources {
 		if !it.folded {
-			cards[it.addr.Module.String()] = append(cards[it.addr.Module.String()], it)
+			cards[it.Addr.Module.String()] = append(cards[it.Addr.Module.String()], it)
 		}
 	}
 	return cards
 }
 
 // counterOf returns a card for an item with no host. Those of one group in one box are merged.
-func counterOf(it *item) *item {
+func counterOf(it *item) *system.Thing {
 	title := cmp.Or(it.Group, "Other settings")
 	icon := cmp.Or(map[string]string{"IAM": "users", "Firewall": "brick-wall", "DNS": "signpost", "Keys": "key-round", "Monitoring": "activity"}[title], "settings")
-	return &item{Type: &tables.Type{Title: title, Icon: icon, Group: counted}, address: title, certain: true, links: it.links}
+	return &system.Thing{Type: &tables.Type{Title: title, Icon: icon, Group: counted}, Address: title, Certain: true, Links: it.Links}
 }
 
 // counted is the group of the cards that count what has no host.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/diagram"
+	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
 	"github.com/refgraph/refgraph/internal/text"
 )
@@ -24,9 +25,9 @@ import (
 func (b *builder) label() {
 	ids := map[string]int{}
 	for _, n := range b.nodes {
-		slices.SortStableFunc(n.items, func(x, y *item) int { return x.addr.Compare(y.addr) })
+		slices.SortStableFunc(n.items, func(x, y *item) int { return x.Compare(y.Thing) })
 		first := n.items[0]
-		n.ID = first.address
+		n.ID = first.Address
 		if first.Group == counted && n.Parent != nil {
 			n.ID += " in " + n.Parent.ID
 		}
@@ -35,7 +36,7 @@ func (b *builder) label() {
 		}
 		guests := b.list(n)
 		b.style(n)
-		names, values := namesOf(n), b.valuesOf(n)
+		names, values := b.namesOf(n), b.valuesOf(n)
 		switch {
 		case first.Group == counted:
 			n.Heading = first.Title
@@ -54,7 +55,7 @@ func (b *builder) label() {
 		if first.Group != counted {
 			n.Captions = append(n.Captions, wrap(tally(guests, func(it *item) string { return it.Badge }, ""))...)
 		}
-		if b.exits[first] == noExit {
+		if first.WayOut == system.NoWay {
 			values = append(values, "no internet route")
 		}
 		b.writeOut(n, values)
@@ -74,7 +75,7 @@ func (b *builder) nameNetworks() {
 		if e.Kind != Uses || network.Is != tables.Network {
 			return false
 		}
-		served[e.From] = append(served[e.From], cmp.Or(nameOf(network), "the "+network.Title)+strings.Repeat("?", count(e.Possible)))
+		served[e.From] = append(served[e.From], cmp.Or(b.nameOf(network), "the "+network.Title)+strings.Repeat("?", count(e.Possible)))
 		return true
 	})
 	for n, networks := range served {
@@ -89,9 +90,9 @@ func (b *builder) writeOut(n *Node, values []string) {
 	if len(lines) > 0 {
 		n.Detail, n.Captions = lines[0], append(lines[1:], n.Captions...)
 	}
-	if origin := n.items[0].origin; origin != "" {
+	if origin := n.items[0].Origin; origin != "" {
 		n.Dashed, n.Captions = true, append(n.Captions, origin)
-	} else if !slices.ContainsFunc(n.items, func(it *item) bool { return it.certain }) {
+	} else if !slices.ContainsFunc(n.items, func(it *item) bool { return it.Certain }) {
 		n.Dashed, n.Captions = true, append(n.Captions, "may not exist")
 	}
 	n.Heading, n.Detail = diagram.Shorten(n.Heading), diagram.Shorten(n.Detail)
@@ -106,13 +107,13 @@ func (b *builder) list(n *Node) (guests []*item) {
 		guests = append(guests, it.guests...)
 	}
 	guests = slices.DeleteFunc(guests, func(it *item) bool { return it.excluded })
-	slices.SortFunc(guests, func(x, y *item) int { return x.addr.Compare(y.addr) })
+	slices.SortFunc(guests, func(x, y *item) int { return x.Compare(y.Thing) })
 	guests = slices.Compact(guests)
 	for _, it := range slices.Concat(n.items, guests) {
-		if it.isManaged() {
+		if it.IsManaged() {
 			it.listed = true
 			n.own += count(!it.folded)
-			n.Resources = append(n.Resources, Resource{Address: it.address, Where: b.where(it), addr: it.addr})
+			n.Resources = append(n.Resources, Resource{Address: it.Address, Where: b.where(it), addr: it.Addr})
 		}
 	}
 	return guests
@@ -120,8 +121,8 @@ func (b *builder) list(n *Node) (guests []*item) {
 
 // where returns the file and line of a resource, from the root's directory.
 func (b *builder) where(it *item) string {
-	declared := it.instance.Object.Range
-	file, err := filepath.Rel(b.ev.Root.Tree().Module.Dir, declared.Filename)
+	declared := it.Instance.Object.Range
+	file, err := filepath.Rel(it.Root.Evaluator.Root.Tree().Module.Dir, declared.Filename)
 	if err != nil {
 		file = declared.Filename
 	}
@@ -131,7 +132,7 @@ func (b *builder) where(it *item) string {
 // times returns the mark for a node's number of instances.
 func times(n *Node) string {
 	switch {
-	case slices.ContainsFunc(n.items, func(it *item) bool { return strings.Contains(it.address, "[*]") && it.addr.Kind != "" && !it.certain }):
+	case slices.ContainsFunc(n.items, func(it *item) bool { return strings.Contains(it.Address, "[*]") && it.Addr.Kind != "" && !it.Certain }):
 		return " ×?"
 	case len(n.items) > 1:
 		return fmt.Sprint(" ×", len(n.items))
@@ -159,8 +160,8 @@ func subnetHeading(n *Node, names []string) string {
 
 // blockName returns the name of an item's block, or "" where it says nothing.
 func blockName(it *item) string {
-	name := it.addr.Name
-	if slices.Contains([]string{"this", "main", "default"}, name) || strings.Contains(it.typ+"_", "_"+strings.TrimSuffix(name, "s")+"_") && it.Is != tables.Subnet || name == lastWord(it.typ) || name == it.typ {
+	name := it.Addr.Name
+	if slices.Contains([]string{"this", "main", "default"}, name) || strings.Contains(it.TypeName+"_", "_"+strings.TrimSuffix(name, "s")+"_") && it.Is != tables.Subnet || name == it.TypeName[strings.LastIndex(it.TypeName, "_")+1:] || name == it.TypeName {
 		return ""
 	}
 	return name
@@ -182,11 +183,14 @@ func keyName(key addrs.InstanceKey) string {
 }
 
 // nameOf returns an item's for_each key, else its block's name, else its outermost module's.
-func nameOf(it *item) string {
-	if it.addr.Kind == "" {
-		return it.name
+func (b *builder) nameOf(it *item) string {
+	if it.NameIsValue && b.view.NoValues {
+		return ""
 	}
-	if key := keyName(it.addr.Key); key != "" {
+	if it.Addr.Kind == "" {
+		return it.Name
+	}
+	if key := keyName(it.Addr.Key); key != "" {
 		return key
 	}
 	// The blocks of a published module are not named by its user, but its subnets are told apart by them.
@@ -194,21 +198,21 @@ func nameOf(it *item) string {
 	if name != "" && it.Is == tables.Subnet {
 		return name
 	}
-	for _, call := range slices.Backward(it.addr.Module) {
+	for _, call := range slices.Backward(it.Addr.Module) {
 		if key := keyName(call.Key); key != "" {
 			return key
 		}
 	}
-	if len(it.addr.Module) > 0 && (name == "" || !it.isModule() && it.instance.Tree.Installed) {
-		return it.addr.Module[0].Name
+	if len(it.Addr.Module) > 0 && (name == "" || !it.IsModule() && it.Instance.Tree.Installed) {
+		return it.Addr.Module[0].Name
 	}
 	return name
 }
 
 // namesOf returns a node's names, less one that only repeats its title or the module of a box around it.
-func namesOf(n *Node) (names []string) {
+func (b *builder) namesOf(n *Node) (names []string) {
 	for _, it := range n.items {
-		if name := nameOf(it); name != "" && !slices.Contains(names, name) {
+		if name := b.nameOf(it); name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -220,7 +224,7 @@ func namesOf(n *Node) (names []string) {
 		return nil
 	}
 	for box := n.Parent; box != nil && first.Is != tables.Network; box = box.Parent {
-		if module := box.items[0].addr.Module; len(module) > 0 && module[0].Name == names[0] {
+		if module := box.items[0].Addr.Module; len(module) > 0 && module[0].Name == names[0] {
 			return nil
 		}
 	}
@@ -229,10 +233,10 @@ func namesOf(n *Node) (names []string) {
 
 // valuesOf returns the known values of a node's items.
 func (b *builder) valuesOf(n *Node) (values []string) {
-	for _, template := range n.items[0].Values {
+	for _, template := range n.items[0].Type.Values {
 		var texts []string
 		for _, it := range n.items {
-			texts = append(texts, b.fill(it, anyBlock, template))
+			texts = append(texts, b.fill(it.Thing, system.AnyBlock, template))
 		}
 		if slices.Contains(texts, "") {
 			continue
@@ -240,6 +244,14 @@ func (b *builder) valuesOf(n *Node) (values []string) {
 		values = append(values, summarise(texts))
 	}
 	return values
+}
+
+// fill is [system.Thing.Fill], unless the view has no values.
+func (b *builder) fill(it *system.Thing, block int, template string) string {
+	if b.view.NoValues && strings.Contains(template, "{") {
+		return ""
+	}
+	return it.Fill(block, template)
 }
 
 // summarise lists different values. Ranges that follow each other without a gap are given by their ends.
@@ -277,12 +289,12 @@ func someNames(names []string) string {
 
 // nounOf returns what to count an item as.
 func nounOf(it *item) string {
-	words := strings.Split(it.typ, "_")
+	words := strings.Split(it.TypeName, "_")
 	switch last := words[len(words)-1]; {
 	case it.Badge != "":
 		return it.Badge
-	case it.Group == helpers:
-		return strings.TrimSuffix(it.typ, "_resource") + " resource"
+	case it.Group == system.Helpers:
+		return strings.TrimSuffix(it.TypeName, "_resource") + " resource"
 	case len(words) > 2 && (last == "group" || last == "set" || last == "config" || last == "configuration"):
 		return words[len(words)-2] + " " + last
 	default:

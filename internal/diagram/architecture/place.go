@@ -3,6 +3,7 @@ package architecture
 import (
 	"slices"
 
+	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
@@ -10,9 +11,9 @@ import (
 func (b *builder) place() {
 	all := slices.Concat(b.resources, b.modules)
 	for _, it := range all {
-		adoptSubnets(it, it)
-		for _, member := range followAll(it, anyBlock, it.Members) {
-			adoptSubnets(member.to, it)
+		b.adoptSubnets(it, it)
+		for _, member := range it.FollowAll(system.AnyBlock, it.Members) {
+			b.adoptSubnets(b.item(member.To), it)
 		}
 	}
 	// A cluster may take its members in, before they are merged with others.
@@ -22,66 +23,48 @@ func (b *builder) place() {
 		}
 	}
 	for _, it := range all {
-		for _, host := range it.hosts(false) {
+		for _, host := range b.hosts(it.Thing, false) {
 			if !it.excluded {
-				b.nodeOf(host.to)
+				b.nodeOf(host.To)
 			}
 		}
 	}
 }
 
-// places returns the boxes that an item's own arguments name.
-func (it *item) places() (boxes []*item) {
-	for _, l := range it.links {
-		role := placeRole(l.from, l.argument)
-		if l.explained || role == tables.Card || !l.to.isBox() {
-			continue
-		}
-		if depth(l.to.Is) <= depth(role) {
-			boxes = append(boxes, l.to)
-		} else {
-			boxes = append(boxes, l.to.places()...) // as in vpc_id = data.aws_subnet.a.vpc_id
-		}
+// places returns the boxes that an item's own arguments name, or the network that has adopted it.
+func (it *item) places() []*system.Thing {
+	if it.adopter != nil {
+		return append(it.Places(), it.adopter)
 	}
-	return boxes
+	return it.Places()
 }
 
 // allPlaces adds to an item's own places those of what it owns or uses, where they lie deeper.
-func (it *item) allPlaces() (own, borrowed []*item) {
-	if it.isBox() {
+func (it *item) allPlaces() (own, borrowed []*system.Thing) {
+	if it.IsBox() {
 		return it.places(), nil
 	}
 	for _, guest := range it.guests {
-		if it.Group == counted || slices.ContainsFunc(guest.members, func(e end) bool { return e.to == it }) {
+		if it.Group == counted || slices.ContainsFunc(guest.members, func(e system.End) bool { return e.To == it.Thing }) {
 			borrowed = append(borrowed, guest.places()...)
 		}
 	}
 	return it.places(), borrowed
 }
 
-// network returns the network that a subnet is in, or nil.
-func (it *item) network() *item {
-	for _, box := range it.places() {
-		if box.Is == tables.Network {
-			return box
-		}
-	}
-	return nil
-}
-
 // adoptSubnets puts a subnet that is defined elsewhere in the network of its user, or of its user's cluster.
-func adoptSubnets(user, holder *item) {
-	networks := slices.Compact(slices.DeleteFunc(slices.Concat(holder.allPlaces()), func(box *item) bool { return box.Is != tables.Network }))
+func (b *builder) adoptSubnets(user, holder *item) {
+	networks := slices.Compact(slices.DeleteFunc(slices.Concat(holder.allPlaces()), func(box *system.Thing) bool { return box.Is != tables.Network }))
 	for _, box := range slices.Concat(user.allPlaces()) {
-		if box.Is == tables.Subnet && !box.isManaged() && box.network() == nil && len(networks) == 1 {
-			box.links = append(box.links, &link{from: box, end: end{to: networks[0]}, argument: "network"})
+		if box.Is == tables.Subnet && !box.IsManaged() && box.Network() == nil && b.item(box).adopter == nil && len(networks) == 1 {
+			b.item(box).adopter = networks[0]
 		}
 	}
 }
 
-func deepest(boxes []*item) (level int) {
+func deepest(boxes []*system.Thing) (level int) {
 	for _, box := range boxes {
-		level = max(level, depth(box.Is))
+		level = max(level, system.Depth(box.Is))
 	}
 	return level
 }
@@ -97,12 +80,12 @@ func (b *builder) parentOf(it *item) (parent *Node) {
 	}
 	level, first := deepest(boxes), true
 	for _, box := range boxes {
-		if depth(box.Is) < level {
+		if system.Depth(box.Is) < level {
 			continue
 		}
 		n := b.nodeOf(box)
 		if n == nil {
-			n = b.parentOf(box)
+			n = b.parentOf(b.item(box))
 		}
 		if first {
 			parent, first = n, false
@@ -111,7 +94,7 @@ func (b *builder) parentOf(it *item) (parent *Node) {
 			parent = parent.Parent
 		}
 	}
-	if it.isManaged() && !slices.Contains(b.unplaced, it) && it.wantsDepth() > level {
+	if it.IsManaged() && !slices.Contains(b.unplaced, it) && it.wantsDepth() > level {
 		b.unplaced = append(b.unplaced, it)
 	}
 	return parent
@@ -119,10 +102,10 @@ func (b *builder) parentOf(it *item) (parent *Node) {
 
 // wantsDepth returns how deep the unknown arguments that link to no box would put an item.
 func (it *item) wantsDepth() (level int) {
-	for _, l := range it.leaves {
-		isLinked := slices.ContainsFunc(it.links, func(found *link) bool { return found.argument == l.argument && found.to.isBox() })
-		if !l.value.IsKnown() && !isLinked && !it.ignores(l.argument) {
-			level = max(level, depth(placeRole(it, l.argument)))
+	for _, l := range it.Leaves {
+		isLinked := slices.ContainsFunc(it.Links, func(found *system.Link) bool { return found.Argument == l.Argument && found.To.IsBox() })
+		if !l.Value.IsKnown() && !isLinked && !it.Ignores(l.Argument) {
+			level = max(level, system.Depth(it.PlaceRole(l.Argument)))
 		}
 	}
 	return level
@@ -132,12 +115,13 @@ func (it *item) wantsDepth() (level int) {
 type mergeKey struct {
 	block  string
 	parent *Node
-	exit   exit
+	exit   system.WayOut
 	routed bool // routes lead to it
 }
 
 // nodeOf returns the node of an item that is not folded, or nil for one that is excluded.
-func (b *builder) nodeOf(it *item) *Node {
+func (b *builder) nodeOf(thing *system.Thing) *Node {
+	it := b.item(thing)
 	if !it.placed && !it.excluded {
 		it.placed = true
 		b.addNode(it, b.parentOf(it))
@@ -147,12 +131,12 @@ func (b *builder) nodeOf(it *item) *Node {
 
 // addNode gives an item a node in parent, which the other instances of its block there share.
 func (b *builder) addNode(it *item, parent *Node) {
-	key := mergeKey{block: it.address, parent: parent, exit: b.exits[it], routed: it.routed}
-	if it.addr.Kind != "" && it.Is != tables.Network && it.Is != tables.Scope && (it.Is != tables.Cluster || len(followAll(it, anyBlock, it.Members)) == 0) {
-		key.block = it.addr.Unkeyed().String()
+	key := mergeKey{block: it.Address, parent: parent, exit: it.WayOut, routed: it.Routed}
+	if it.Addr.Kind != "" && it.Is != tables.Network && it.Is != tables.Scope && (it.Is != tables.Cluster || len(it.FollowAll(system.AnyBlock, it.Members)) == 0) {
+		key.block = it.Addr.Unkeyed().String()
 	}
 	if b.merged[key] == nil {
-		b.merged[key] = &Node{ID: it.address, Parent: parent, Box: it.isBox()}
+		b.merged[key] = &Node{ID: it.Address, Parent: parent, Box: it.IsBox()}
 		b.nodes = append(b.nodes, b.merged[key])
 	}
 	it.node, it.placed = b.merged[key], true
@@ -163,9 +147,9 @@ func (b *builder) addNode(it *item, parent *Node) {
 // one box, and the cluster's own arguments do not put it in another.
 func (b *builder) placeCluster(cluster *item) {
 	var members []*item
-	for _, e := range followAll(cluster, anyBlock, cluster.Members) {
-		if e.doubt == sure && e.to.isManaged() && !e.to.folded && !e.to.excluded && !e.to.placed {
-			members = append(members, e.to)
+	for _, e := range cluster.FollowAll(system.AnyBlock, cluster.Members) {
+		if it := b.item(e.To); e.Doubt == system.Sure && it.IsManaged() && !it.folded && !it.excluded && !it.placed {
+			members = append(members, it)
 		}
 	}
 	if cluster.excluded || len(members) == 0 {
@@ -197,8 +181,8 @@ func (b *builder) gatherLoose() {
 	for _, e := range b.edges {
 		joined[e.From], joined[e.To] = true, true
 	}
-	keyOf := func(n *Node) mergeKey { return mergeKey{block: n.items[0].typ, parent: n.Parent} }
-	isLoose := func(n *Node) bool { return !joined[n] && !n.Box && n.Captions == nil && n.items[0].isManaged() }
+	keyOf := func(n *Node) mergeKey { return mergeKey{block: n.items[0].TypeName, parent: n.Parent} }
+	isLoose := func(n *Node) bool { return !joined[n] && !n.Box && n.Captions == nil && n.items[0].IsManaged() }
 	for _, n := range b.nodes {
 		if isLoose(n) {
 			alike[keyOf(n)] = append(alike[keyOf(n)], n)

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"strings"
 
+	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
@@ -37,10 +38,10 @@ var subnetStyles = [...]struct {
 	icon string
 	Colour
 }{
-	unknownExit:  {"grid-2x2", Colour{"#0E7C86", "#8CC5CA", "#EDF8F8"}},
-	noExit:       {"ban", Colour{"#5B6B7C", "#B4BDC8", "#F1F3F6"}},
-	indirectExit: {"lock", Colour{"#1778B5", "#8FC0E0", "#EAF4FB"}},
-	directExit:   {"globe", Colour{"#3F8F29", "#9CCB8A", "#EFF8EA"}},
+	system.UnknownWay:  {"grid-2x2", Colour{"#0E7C86", "#8CC5CA", "#EDF8F8"}},
+	system.NoWay:       {"ban", Colour{"#5B6B7C", "#B4BDC8", "#F1F3F6"}},
+	system.IndirectWay: {"lock", Colour{"#1778B5", "#8FC0E0", "#EAF4FB"}},
+	system.DirectWay:   {"globe", Colour{"#3F8F29", "#9CCB8A", "#EFF8EA"}},
 }
 
 // Colour returns the colour that marks the change.
@@ -58,13 +59,13 @@ func (b *builder) style(n *Node) {
 	first := n.items[0]
 	n.Icon, n.Colour, n.Column = cmp.Or(first.Icon, "cloud"), cmp.Or(colours[first.Group], grey), Services
 	inNetwork := n.Parent != nil && n.Parent.items[0].Is != tables.Scope
-	switch way := b.exits[first]; {
+	switch way := first.WayOut; {
 	case first.Is == tables.Subnet:
 		n.Icon, n.Colour, n.Column = subnetStyles[way].icon, subnetStyles[way].Colour, Private
-		if way == directExit {
+		if way == system.DirectWay {
 			n.Column = Public
 		}
-	case first.isBox():
+	case first.IsBox():
 		n.Column = Private
 	case inNetwork && n.Parent.items[0].Is != tables.Network:
 		n.Column = n.Parent.Column

@@ -13,6 +13,7 @@ import (
 	"github.com/refgraph/refgraph/internal/diagram/svg"
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/plan/providers"
+	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/testutil"
 	"github.com/refgraph/refgraph/internal/testutil/browser"
 )
@@ -48,7 +49,7 @@ func planInput(t *testing.T, archive string) plan.Input {
 
 func architectureOf(t *testing.T, archive string) *architecture.Diagram {
 	t.Helper()
-	return architecture.New(plan.New(plan.Input{}, planInput(t, archive)).Head, architecture.View{Title: "shop"})
+	return architecture.New(system.Of(plan.New(plan.Input{}, planInput(t, archive)).Head), architecture.View{Title: "shop"})
 }
 
 // node returns the selector of the card or the box with an id.

@@ -10,6 +10,7 @@ import (
 	"github.com/refgraph/refgraph/internal/diagram/architecture"
 	"github.com/refgraph/refgraph/internal/diagram/mermaid"
 	"github.com/refgraph/refgraph/internal/diagram/svg"
+	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/testutil"
 	"github.com/refgraph/refgraph/internal/testutil/picturetest"
 )
@@ -35,7 +36,7 @@ func TestArchitectureTextStaysText(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := architecture.New(root.Evaluator(), architecture.View{Title: `<i>"\N&`})
+	d := architecture.New(system.Of(root.Evaluator()), architecture.View{Title: `<i>"\N&`})
 	drawn, err := svg.RenderArchitecture(t.Context(), d, svg.InProcess)
 	if err != nil {
 		t.Fatal(err)
