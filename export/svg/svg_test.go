@@ -22,8 +22,13 @@ func TestEveryNodeHasItsTextAndTooltip(t *testing.T) {
 			if err := svg.Write(t.Context(), &out, g, view); err != nil {
 				t.Fatalf("%s at the %s level: %v", name, level, err)
 			}
-			nodes, _ := picturetest.Shapes(t, out.Bytes())
+			nodes, edges := picturetest.Shapes(t, out.Bytes())
 			p, _ := diagram.New(g, diagram.View(view))
+			for _, e := range p.Edges {
+				if want := (picturetest.Shape{Tooltip: e.Reader.Address + " → " + e.Read.Address}); !slices.Contains(edges, want) {
+					t.Errorf("%s at the %s level: no edge is %q", name, level, want)
+				}
+			}
 			for _, n := range p.Nodes {
 				want := picturetest.Shape{Tooltip: n.Address + " (" + n.Where + ")", Text: picturetest.Text(n.Heading, n.Name, n.Detail)}
 				if !slices.Contains(nodes, want) {

@@ -19,7 +19,7 @@ var (
 	outline   = regexp.MustCompile(`<(?:path|polygon) [^>]*>`)
 	points    = regexp.MustCompile(`[ MC](-?[\d.]+),`)
 	textStart = regexp.MustCompile(`<text text-anchor="start" x="[^"]*"`)
-	title     = regexp.MustCompile(`<title>(?:n(\d+)(?:&#45;&gt;n(\d+))?|([^<]*))</title>\n`)
+	title     = regexp.MustCompile(`<title>(?:n(\d+)(?:(?::[ew])?&#45;&gt;n(\d+)(?::[ew])?)?|([^<]*))</title>\n`)
 )
 
 // finish does for the SVG what DOT cannot ask for.
