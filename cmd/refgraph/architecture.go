@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,10 +10,6 @@ import (
 	"github.com/refgraph/refgraph/export"
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/diagram/architecture"
-	"github.com/refgraph/refgraph/internal/diagram/dot"
-	"github.com/refgraph/refgraph/internal/diagram/html"
-	"github.com/refgraph/refgraph/internal/diagram/mermaid"
-	"github.com/refgraph/refgraph/internal/diagram/svg"
 	"github.com/refgraph/refgraph/internal/output/query"
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/system"
@@ -59,23 +54,8 @@ func (f *graphFlags) architecture(cmd *cobra.Command, dir string, flags export.V
 }
 
 func (f *graphFlags) writeArchitecture(cmd *cobra.Command, w io.Writer, d *architecture.Diagram, diagnostics graph.Diagnostics, format string) error {
-	switch format {
-	case "json":
+	if format == "json" {
 		return query.ArchitectureJSON(w, d, diagnostics)
-	case "dot":
-		return dot.WriteArchitecture(w, d)
-	case "mermaid":
-		return mermaid.WriteArchitecture(w, d)
 	}
-	drawn, err := f.picture.layOut(cmd, len(d.Nodes), len(d.Edges), "--focus or --exclude", func(ctx context.Context) ([]byte, error) {
-		return svg.RenderArchitecture(ctx, d, layOutInChild)
-	})
-	if err != nil {
-		return err
-	}
-	if format == "html" {
-		return html.WriteArchitecture(w, d, drawn)
-	}
-	_, err = w.Write(drawn)
-	return err
+	return f.picture.writeArchitecture(cmd, w, d, format)
 }

@@ -9,8 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/refgraph/refgraph/internal/diagram"
+	"github.com/refgraph/refgraph/internal/diagram/architecture"
 	"github.com/refgraph/refgraph/internal/diagram/dot"
+	"github.com/refgraph/refgraph/internal/diagram/html"
+	"github.com/refgraph/refgraph/internal/diagram/layout"
 	"github.com/refgraph/refgraph/internal/diagram/mermaid"
+	"github.com/refgraph/refgraph/internal/diagram/sheet"
 	"github.com/refgraph/refgraph/internal/diagram/svg"
 	"github.com/refgraph/refgraph/internal/output/term"
 )
@@ -25,18 +29,19 @@ type pictureFlags struct {
 func (f *pictureFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.title, "title", "", "the `TEXT` above a picture")
 	addChoice(cmd, &f.direction, "direction", "which way a picture runs, from what is read to its readers (default LR)", diagram.Directions...)
-	cmd.Flags().DurationVar(&f.timeout, "timeout", time.Minute, "the time limit for laying out an SVG; 0 for none")
+	cmd.Flags().DurationVar(&f.timeout, "timeout", time.Minute, "the time limit for laying out a picture; 0 for none")
 }
 
 // write writes p as dot, mermaid or svg. A failed layout says to try advice.
 func (f *pictureFlags) write(cmd *cobra.Command, w io.Writer, p *diagram.Picture, format, advice string) error {
+	limit := layoutLimit{cmd, f.timeout, len(p.Nodes), len(p.Edges), advice}
 	switch format {
 	case "dot":
 		return dot.Write(w, p)
 	case "mermaid":
 		return mermaid.Write(w, p)
 	}
-	drawn, err := f.layOut(cmd, len(p.Nodes), len(p.Edges), advice, func(ctx context.Context) ([]byte, error) { return svg.Render(ctx, p, layOutInChild) })
+	drawn, err := layOut(limit, func(ctx context.Context) ([]byte, error) { return svg.Render(ctx, p, layOutInChild) })
 	if err != nil {
 		return err
 	}
@@ -44,19 +49,47 @@ func (f *pictureFlags) write(cmd *cobra.Command, w io.Writer, p *diagram.Picture
 	return err
 }
 
-// layOut runs render within the time limit.
-func (f *pictureFlags) layOut(cmd *cobra.Command, nodes, edges int, advice string, render func(context.Context) ([]byte, error)) ([]byte, error) {
-	ctx, size := cmd.Context(), fmt.Sprintf("%d nodes and %d edges", nodes, edges)
-	if f.timeout > 0 {
+// writeArchitecture writes d as dot, mermaid, html or svg.
+func (f *pictureFlags) writeArchitecture(cmd *cobra.Command, w io.Writer, d *architecture.Diagram, format string) error {
+	switch format {
+	case "dot":
+		return dot.WriteArchitecture(cmd.Context(), w, d)
+	case "mermaid":
+		return mermaid.WriteArchitecture(w, d)
+	}
+	limit := layoutLimit{cmd, f.timeout, len(d.Nodes), len(d.Edges), "--focus or --exclude"}
+	s, err := layOut(limit, func(ctx context.Context) (*sheet.Sheet, error) { return layout.Arrange(ctx, d) })
+	if err != nil {
+		return err
+	}
+	if format == "html" {
+		return html.WriteArchitecture(w, d, svg.Draw(s))
+	}
+	_, err = w.Write(svg.Draw(s))
+	return err
+}
+
+// A layoutLimit is the time that a layout has, and what to say where it fails.
+type layoutLimit struct {
+	cmd          *cobra.Command
+	timeout      time.Duration
+	nodes, edges int
+	advice       string
+}
+
+// layOut runs a layout within its limit.
+func layOut[T any](limit layoutLimit, run func(context.Context) (T, error)) (T, error) {
+	ctx, size := limit.cmd.Context(), fmt.Sprintf("%d nodes and %d edges", limit.nodes, limit.edges)
+	if limit.timeout > 0 {
 		var cancel func()
-		ctx, cancel = context.WithTimeoutCause(ctx, f.timeout, fmt.Errorf("laying out %s took longer than the --timeout of %s", size, f.timeout))
+		ctx, cancel = context.WithTimeoutCause(ctx, limit.timeout, fmt.Errorf("laying out %s took longer than the --timeout of %s", size, limit.timeout))
 		defer cancel()
 	}
-	stop := term.Progress(cmd.ErrOrStderr(), func() string { return "Laying out " + size })
-	drawn, err := render(ctx)
+	stop := term.Progress(limit.cmd.ErrOrStderr(), func() string { return "Laying out " + size })
+	result, err := run(ctx)
 	stop()
 	if err != nil {
-		return nil, fmt.Errorf("%w; try %s", err, advice)
+		err = fmt.Errorf("%w; try %s", err, limit.advice)
 	}
-	return drawn, nil
+	return result, err
 }

@@ -31,6 +31,15 @@ func TestDocsPictures(t *testing.T) {
 	}
 }
 
+func TestExamplesFitASlide(t *testing.T) {
+	for _, example := range []string{"webapp", "hub-and-spoke"} {
+		got := runIn(t, testutil.Path("."), "graph", "examples/"+example, "--view", "architecture", "--format", "svg")
+		for _, fault := range picturetest.Faults(t, []byte(got.stdout)) {
+			t.Errorf("%s: %s", example, fault)
+		}
+	}
+}
+
 // A parent that is killed closes the child's input, and nothing else.
 func TestLayoutEndsWithItsParent(t *testing.T) {
 	child := exec.CommandContext(t.Context(), "refgraph", layoutCommand)

@@ -2,8 +2,6 @@ package architecture
 
 import (
 	"cmp"
-	_ "embed"
-	"strings"
 
 	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
@@ -35,23 +33,18 @@ var colours = map[string]Colour{
 }
 
 var subnetStyles = [...]struct {
-	icon string
+	icon, meaning string
 	Colour
 }{
-	system.UnknownWay:  {"grid-2x2", Colour{"#0E7C86", "#8CC5CA", "#EDF8F8"}},
-	system.NoWay:       {"ban", Colour{"#5B6B7C", "#B4BDC8", "#F1F3F6"}},
-	system.IndirectWay: {"lock", Colour{"#1778B5", "#8FC0E0", "#EAF4FB"}},
-	system.DirectWay:   {"globe", Colour{"#3F8F29", "#9CCB8A", "#EFF8EA"}},
+	system.UnknownWay:  {"grid-2x2", "subnet, routes set elsewhere", Colour{"#0E7C86", "#8CC5CA", "#EDF8F8"}},
+	system.NoWay:       {"ban", "subnet with no route out", Colour{"#5B6B7C", "#B4BDC8", "#F1F3F6"}},
+	system.IndirectWay: {"lock", "private subnet", Colour{"#1778B5", "#8FC0E0", "#EAF4FB"}},
+	system.DirectWay:   {"globe", "public subnet", Colour{"#3F8F29", "#9CCB8A", "#EFF8EA"}},
 }
 
 // Colour returns the colour that marks the change.
 func (c Change) Colour() string {
-	return [...]string{"", "#9A6700", "#5B6B7C", "#1A7F37", "#BC4C00", "#CF222E"}[c]
-}
-
-// Colour returns the colour of an arrow.
-func (e Edge) Colour() string {
-	return cmp.Or(e.Change.Colour(), map[Kind]string{Traffic: Ink, Route: "#1778B5", Peering: "#7C4DDB", Access: "#B0791B", Uses: "#8793A1"}[e.Kind])
+	return [...]string{"", "#9A6700", "#5B6B7C", "#1A7F37", "#A21CAF", "#CF222E"}[c]
 }
 
 // style sets a node's icon, colour and column. Its parent's are set already.
@@ -80,22 +73,4 @@ func (b *builder) style(n *Node) {
 	if first.At == "gateway" && inNetwork && n.Parent.items[0].Is == tables.Subnet && n.Parent.Column == Private {
 		n.Column, n.Parent.Column = Public, Public
 	}
-}
-
-//go:embed icons/lucide.svg
-var icons string
-
-// IconNotice is the credit that goes with the icons into an SVG.
-const IconNotice = "Icons: Lucide (https://lucide.dev/license), Copyright (c) Lucide Icons and Contributors, ISC License; " +
-	"some from Feather, Copyright (c) 2013-present Cole Bemis, MIT License."
-
-// Icon returns the SVG symbol "icon-NAME", which is drawn with the stroke of
-// its user, or "" where there is none.
-func Icon(name string) string {
-	for line := range strings.Lines(icons) {
-		if strings.HasPrefix(line, `<symbol id="icon-`+name+`"`) {
-			return line
-		}
-	}
-	return ""
 }

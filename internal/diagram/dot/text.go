@@ -3,9 +3,9 @@ package dot
 import (
 	"fmt"
 	"strings"
-	"unicode"
 
 	"github.com/refgraph/refgraph/internal/diagram"
+	"github.com/refgraph/refgraph/internal/diagram/sheet"
 )
 
 const fontSize = 14
@@ -30,38 +30,19 @@ func table(attributes string, rows ...string) string {
 	return `<table border="0" ` + attributes + "><tr>" + strings.Join(rows, "</tr><tr>") + "</tr></table>"
 }
 
-// room returns the points to leave for text of some size. Graphviz measures
-// Helvetica, but a viewer without it falls back to a font as wide as DejaVu Sans.
-func room(text string, size float64, bold bool) int {
-	var ems float64
-	for _, r := range text {
-		switch {
-		case r >= 0x1100:
-			ems += 1.05
-		case strings.ContainsRune("mwMW@%", r):
-			ems += 0.95
-		case strings.ContainsRune(`iljtfr .,:'"[]()/-`, r):
-			ems += 0.36
-		case unicode.IsUpper(r):
-			ems += 0.72
-		default:
-			ems += 0.62
-		}
-	}
-	if bold {
-		ems *= 1.13
-	}
-	return int(ems*size) + 1
+// room returns the points to leave for text of some size.
+func room(text string, size int, bold bool) int {
+	return sheet.Line{Text: text, Size: size, Bold: bold}.Width()
 }
 
 // textCell returns a table cell with room for its text.
-func textCell(align, text string, size float64, bold bool) string {
+func textCell(align, text string, size int, bold bool) string {
 	content := escape(text)
 	if bold {
 		content = "<b>" + content + "</b>"
 	}
 	if size != fontSize {
-		content = fmt.Sprintf(`<font point-size="%g">%s</font>`, size, content)
+		content = fmt.Sprintf(`<font point-size="%d">%s</font>`, size, content)
 	}
 	return fmt.Sprintf(`<td%s width="%d">%s</td>`, align, room(text, size, bold), content)
 }

@@ -41,7 +41,7 @@ type arrowRow struct {
 }
 
 // WriteArchitecture writes the page of an architecture view. It shows svg, which
-// is what svg.RenderArchitecture made of d, and lists what each node stands for.
+// is what svg.Draw made of the layout of d, and lists what each node stands for.
 func WriteArchitecture(w io.Writer, d *architecture.Diagram, svg []byte) error {
 	data := architectureData{Notes: d.Notes}
 	for _, n := range d.Nodes {

@@ -10,6 +10,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/diagram/architecture"
 	"github.com/refgraph/refgraph/internal/diagram/html"
+	"github.com/refgraph/refgraph/internal/diagram/layout"
 	"github.com/refgraph/refgraph/internal/diagram/svg"
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/plan/providers"
@@ -57,12 +58,12 @@ func node(id string) string { return fmt.Sprintf("#picture [data-address=%q]", i
 
 func openArchitecture(t *testing.T, d *architecture.Diagram) tab {
 	t.Helper()
-	picture, err := svg.RenderArchitecture(t.Context(), d, svg.InProcess)
+	s, err := layout.Arrange(t.Context(), d)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var page bytes.Buffer
-	if err := html.WriteArchitecture(&page, d, picture); err != nil {
+	if err := html.WriteArchitecture(&page, d, svg.Draw(s)); err != nil {
 		t.Fatal(err)
 	}
 	return openPage(t, page.Bytes())

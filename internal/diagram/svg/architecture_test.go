@@ -8,6 +8,7 @@ import (
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/diagram/architecture"
+	"github.com/refgraph/refgraph/internal/diagram/layout"
 	"github.com/refgraph/refgraph/internal/diagram/mermaid"
 	"github.com/refgraph/refgraph/internal/diagram/svg"
 	"github.com/refgraph/refgraph/internal/system"
@@ -37,10 +38,11 @@ func TestArchitectureTextStaysText(t *testing.T) {
 		t.Fatal(err)
 	}
 	d := architecture.New(system.Of(root.Evaluator()), architecture.View{Title: `<i>"\N&`})
-	drawn, err := svg.RenderArchitecture(t.Context(), d, svg.InProcess)
+	s, err := layout.Arrange(t.Context(), d)
 	if err != nil {
 		t.Fatal(err)
 	}
+	drawn := svg.Draw(s)
 	shapes, _ := picturetest.Shapes(t, drawn)
 	for _, n := range d.Nodes {
 		lines := slices.DeleteFunc(slices.Concat([]string{n.Heading, n.Detail}, n.Captions), func(s string) bool { return s == "" })

@@ -1,14 +1,15 @@
-// Package svg turns a picture into SVG, through go-graphviz.
+// Package svg writes SVG: of a picture of dependencies, which go-graphviz lays
+// out, and of a sheet, which is laid out already.
 package svg
 
 import (
 	"bytes"
 	"context"
 	"fmt"
-	"io"
 
 	"github.com/refgraph/refgraph/internal/diagram"
 	"github.com/refgraph/refgraph/internal/diagram/dot"
+	"github.com/refgraph/refgraph/internal/diagram/sheet"
 )
 
 // An Engine lays out DOT as SVG.
@@ -19,22 +20,23 @@ const maxNodes = 2000
 
 // Render returns p laid out, with every node and edge.
 func Render(ctx context.Context, p *diagram.Picture, engine Engine) ([]byte, error) {
-	svg, err := layOut(ctx, engine, len(p.Nodes), len(p.Edges), func(w io.Writer, style dot.Graphviz) error { return style.Write(w, p) })
+	svg, err := layOut(ctx, p, engine)
 	if err != nil {
 		return nil, err
 	}
 	return finish(svg, p), nil
 }
 
-// layOut returns the SVG of what write writes, which has that many nodes and
-// edges. Graphviz can fail or drop edges without a word; then simpler settings are tried.
-func layOut(ctx context.Context, engine Engine, nodes, edges int, write func(io.Writer, dot.Graphviz) error) (svg []byte, err error) {
+// layOut returns the SVG that Graphviz makes of p, whose nodes are named by their
+// numbers. Graphviz can fail or drop edges without a word; then simpler settings are tried.
+func layOut(ctx context.Context, p *diagram.Picture, engine Engine) (svg []byte, err error) {
+	nodes, edges := len(p.Nodes), len(p.Edges)
 	if nodes > maxNodes {
 		return nil, fmt.Errorf("the picture has %d nodes, over the limit of %d nodes in an SVG", nodes, maxNodes)
 	}
 	for effort := dot.EffortFor(nodes, edges); effort <= dot.Hasty; effort++ {
 		var source bytes.Buffer
-		if err := write(&source, dot.Graphviz{Effort: effort, Numbered: true}); err != nil {
+		if err := (dot.Graphviz{Effort: effort, Numbered: true}).Write(&source, p); err != nil {
 			return nil, err
 		}
 		svg, err = engine(ctx, source.Bytes())
@@ -60,5 +62,5 @@ func checkWhole(svg []byte, nodes, edges int) error {
 }
 
 func withFallbackFonts(svg []byte) []byte {
-	return bytes.ReplaceAll(svg, []byte(`font-family="Helvetica,sans-Serif"`), []byte(`font-family="Helvetica,Arial,Liberation Sans,sans-serif"`))
+	return bytes.ReplaceAll(svg, []byte(`font-family="Helvetica,sans-Serif"`), []byte(`font-family="`+sheet.Fonts+`"`))
 }

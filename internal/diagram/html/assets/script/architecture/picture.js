@@ -1,4 +1,4 @@
-// The picture that Graphviz laid out, and what is lit in it.
+// The picture that was laid out when the page was written, and what is lit in it.
 
 import { byId } from "../dom.js";
 import { fragmentFor } from "../fragment.js";
@@ -19,8 +19,7 @@ export class FixedPicture {
     this.#diagram = diagram;
     const svg = /** @type {SVGSVGElement} */ (byId("canvas").querySelector("svg"));
     const { width, height } = svg.viewBox.baseVal;
-    // Graphviz gives its size in points. As pixels, text has the size that the viewport expects.
-    d3.select(svg).attr("width", width).attr("height", height).attr("role", "none").select("g > title").remove();
+    d3.select(svg).attr("role", "none").select("g > title").remove();
     const groups = diagram.nodes.map((_, i) => byId(`n${i}`));
     this.placed = diagram.nodes.map(({ id, label, parent }, at) => {
       const role = groups[at].classList.contains("cluster") ? "open" : "box";
