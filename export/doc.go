@@ -1,5 +1,6 @@
 // Package export writes graphs as JSON, and as pictures in DOT, Mermaid and HTML.
 //
-// Equal graphs give equal bytes. SVG is in package export/svg, so that a
-// program which needs none does not link a layout engine.
+// Equal graphs give equal bytes. SVG and diagrams.net files are in the packages
+// export/svg and export/drawio, so that a program which needs neither does not
+// link a layout engine.
 package export

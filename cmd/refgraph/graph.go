@@ -45,7 +45,7 @@ routes and allowed traffic as arrows. With --base it marks what a change does.`,
 	}
 	f.load.register(cmd)
 	f.load.registerExpand(cmd)
-	f.output.register(cmd, "dot", "svg", "json", "mermaid", "html")
+	f.output.register(cmd, "dot", "svg", "json", "mermaid", "html", "drawio")
 	f.view.register(cmd, &f.load.loadFlags)
 	f.picture.register(cmd)
 	f.inject.register(cmd)

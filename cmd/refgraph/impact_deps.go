@@ -65,7 +65,7 @@ func (r reach) command(cmd *cobra.Command) *cobra.Command {
 			return drawing.write(cmd, w, p, flags.output.format, "a narrower address, or --format text")
 		}), a.Diagnostics())
 	}
-	flags.register(cmd, "text", "json", "dot", "svg", "mermaid")
+	flags.register(cmd, "text", "json", "dot", "svg", "mermaid", "drawio")
 	drawing.register(cmd)
 	cmd.Flags().BoolVar(&all, "all", false, "list possible and ordering results too, and intermediate values (locals, and the variables and outputs of modules)")
 	if r.crosses {

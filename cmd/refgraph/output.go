@@ -33,7 +33,7 @@ func (f *outputFlags) register(cmd *cobra.Command, formats ...string) {
 
 var formatsByExtension = map[string]string{
 	".dot": "dot", ".gv": "dot", ".svg": "svg", ".json": "json", ".mmd": "mermaid", ".mermaid": "mermaid",
-	".html": "html", ".htm": "html", ".txt": "text", ".md": "markdown",
+	".drawio": "drawio", ".html": "html", ".htm": "html", ".txt": "text", ".md": "markdown",
 }
 
 // chosen returns the format to write.

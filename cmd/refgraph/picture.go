@@ -11,6 +11,7 @@ import (
 	"github.com/refgraph/refgraph/internal/diagram"
 	"github.com/refgraph/refgraph/internal/diagram/architecture"
 	"github.com/refgraph/refgraph/internal/diagram/dot"
+	"github.com/refgraph/refgraph/internal/diagram/drawio"
 	"github.com/refgraph/refgraph/internal/diagram/html"
 	"github.com/refgraph/refgraph/internal/diagram/layout"
 	"github.com/refgraph/refgraph/internal/diagram/mermaid"
@@ -32,7 +33,7 @@ func (f *pictureFlags) register(cmd *cobra.Command) {
 	cmd.Flags().DurationVar(&f.timeout, "timeout", time.Minute, "the time limit for laying out a picture; 0 for none")
 }
 
-// write writes p as dot, mermaid or svg. A failed layout says to try advice.
+// write writes p as dot, mermaid, drawio or svg. A failed layout says to try advice.
 func (f *pictureFlags) write(cmd *cobra.Command, w io.Writer, p *diagram.Picture, format, advice string) error {
 	limit := layoutLimit{cmd, f.timeout, len(p.Nodes), len(p.Edges), advice}
 	switch format {
@@ -40,6 +41,12 @@ func (f *pictureFlags) write(cmd *cobra.Command, w io.Writer, p *diagram.Picture
 		return dot.Write(w, p)
 	case "mermaid":
 		return mermaid.Write(w, p)
+	case "drawio":
+		s, err := layOut(limit, func(ctx context.Context) (*sheet.Sheet, error) { return svg.Measure(ctx, p, layOutInChild) })
+		if err != nil {
+			return err
+		}
+		return drawio.Write(w, s)
 	}
 	drawn, err := layOut(limit, func(ctx context.Context) ([]byte, error) { return svg.Render(ctx, p, layOutInChild) })
 	if err != nil {
@@ -49,7 +56,7 @@ func (f *pictureFlags) write(cmd *cobra.Command, w io.Writer, p *diagram.Picture
 	return err
 }
 
-// writeArchitecture writes d as dot, mermaid, html or svg.
+// writeArchitecture writes d as dot, mermaid, drawio, html or svg.
 func (f *pictureFlags) writeArchitecture(cmd *cobra.Command, w io.Writer, d *architecture.Diagram, format string) error {
 	switch format {
 	case "dot":
@@ -62,7 +69,10 @@ func (f *pictureFlags) writeArchitecture(cmd *cobra.Command, w io.Writer, d *arc
 	if err != nil {
 		return err
 	}
-	if format == "html" {
+	switch format {
+	case "drawio":
+		return drawio.Write(w, s)
+	case "html":
 		return html.WriteArchitecture(w, d, svg.Draw(s))
 	}
 	_, err = w.Write(svg.Draw(s))

@@ -62,7 +62,7 @@ states that they read and the order to apply in follow on standard error.`,
 		},
 	}
 	flags.register(cmd)
-	output.register(cmd, "text", "json", "dot", "svg", "mermaid")
+	output.register(cmd, "text", "json", "dot", "svg", "mermaid", "drawio")
 	picture.register(cmd)
 	cmd.Flags().BoolVar(&all, "all", false, "draw the roots without links too, and the links that others imply")
 	return cmd

@@ -56,7 +56,7 @@ SECRET-12
 func TestNoValueIsEverShown(t *testing.T) {
 	dir := testutil.Dir(t, secrets)
 	runs := []string{"check", "check --format json", "why var.name x.named", "why var.keys x.derived --format json"}
-	for _, format := range []string{"dot", "svg", "mermaid", "html", "json"} {
+	for _, format := range []string{"dot", "svg", "drawio", "mermaid", "html", "json"} {
 		runs = append(runs, "graph --all --expand --level attribute --format "+format)
 	}
 	for _, format := range []string{"text", "json", "dot"} {
@@ -144,7 +144,7 @@ func TestNoSecretIsEverPlanned(t *testing.T) {
 	for _, format := range []string{"text", "json"} {
 		runs = append(runs, "plan --env prod --format "+format, "plan --env prod --base HEAD^ --format "+format)
 	}
-	for _, format := range []string{"dot", "svg", "mermaid", "json"} {
+	for _, format := range []string{"dot", "svg", "drawio", "mermaid", "json"} {
 		runs = append(runs, "graph --view architecture --env prod --base HEAD^ --format "+format)
 	}
 	for _, run := range runs {
