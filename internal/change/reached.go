@@ -84,33 +84,11 @@ func (r *reached) add(edits []*Edit, g *graph.Graph, inBase bool) {
 	}
 }
 
-// editsBefore returns those of some edits that Terraform orders before an object.
-func (r *reached) editsBefore(o addrs.Object, edits []*Edit) []*Edit {
-	isBefore := map[*Edit]bool{}
-	for _, g := range r.graphs {
-		w := objectWalk{graph: g.Graph, seen: map[*graph.Node]bool{}}
-		w.take(g.Find(addrs.Ref{Object: o.Unkeyed()})...)
-		for n := range w.nodes() {
-			for _, e := range g.Reads(n) {
-				w.takeObjects(e.Read)
-			}
-		}
-		for _, edit := range edits {
-			if edit.starts != nil && slices.ContainsFunc(edit.starts(g.Graph, g.inBase), func(n *graph.Node) bool { return w.seen[n] }) {
-				isBefore[edit] = true
-			}
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(edits), func(edit *Edit) bool {
-		moves := edit.From != nil && (Covers(*edit.From, o) || Covers(edit.Ref.Object, o))
-		return !isBefore[edit] && !moves
-	})
-}
-
 // A sideGraph is the graph of one revision.
 type sideGraph struct {
 	*graph.Graph
 	inBase bool
+	order  *order
 }
 
 // An objectWalk visits each node once, and with a node all of its object.
@@ -144,12 +122,15 @@ func (w *objectWalk) takeObjects(nodes ...*graph.Node) {
 			continue
 		}
 		w.take(n)
-		// The end of a module comes after what is in it.
-		isModuleEnd := len(n.Path) == 0 && n.Object.Addr.Kind == addrs.ModuleCall && !n.Object.Opaque
-		if !isModuleEnd {
+		if !isModuleEnd(n) {
 			w.take(w.graph.Find(addrs.Ref{Object: n.Object.Addr})...)
 		}
 	}
+}
+
+// isModuleEnd reports whether a node comes after what is in a module, and does not stand for that.
+func isModuleEnd(n *graph.Node) bool {
+	return len(n.Path) == 0 && n.Object.Addr.Kind == addrs.ModuleCall && !n.Object.Opaque
 }
 
 func (w *objectWalk) takeReaders(n *graph.Node) {

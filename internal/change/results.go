@@ -27,7 +27,7 @@ func (c *Comparison) findResults() (*reached, error) {
 		if err != nil {
 			return nil, err
 		}
-		reached.graphs = append(reached.graphs, sideGraph{g, s.InBase})
+		reached.graphs = append(reached.graphs, sideGraph{g, s.InBase, newOrder(g, s.InBase)})
 		if len(results) == 0 {
 			c.Edits = folded(c.Edits, g, s.InBase)
 		}
