@@ -2,6 +2,7 @@ package change
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/refgraph/refgraph/addrs"
@@ -35,7 +36,8 @@ func (f finder) compareLockFiles() {
 // lockedProviders names each block of a side's lock file by its provider.
 func (f finder) lockedProviders(s *Side) (named config.Body) {
 	name := path.Join(s.Dir, lockFile)
-	body, diagnostics, err := s.Layout.ReadValues(name)
+	parsed, err := s.Layout.Values(name)
+	body, diagnostics := parsed.Body, slices.Clip(parsed.Diagnostics)
 	if err != nil && s.Layout.Has(name) {
 		diagnostics = append(diagnostics, config.Unreadable(name, err))
 	}

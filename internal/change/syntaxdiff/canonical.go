@@ -26,6 +26,9 @@ type printer struct {
 	scope, dir string
 }
 
+// isPlain reports whether the printer gives what the other version's would.
+func (p printer) isPlain() bool { return len(p.renamed) == 0 && p.scope == "" && p.dir == "" }
+
 func (p printer) text(e config.Expr) string {
 	var b strings.Builder
 	p.write(&b, e)

@@ -44,6 +44,9 @@ func (d Differ) Bodies(a, b config.Body) []Edit { return d.edits(func(w walk) { 
 
 // Objects compares two declarations of one kind. A description is no part of one.
 func (d Differ) Objects(a, b *config.Object) []Edit {
+	if d.sharesSyntax(a, b) {
+		return nil
+	}
 	edits := d.edits(func(w walk) {
 		switch b.Kind {
 		case addrs.Local, addrs.File:
@@ -61,6 +64,16 @@ func (d Differ) Objects(a, b *config.Object) []Edit {
 		}
 	})
 	return d.markUnmodelled(edits, a, b)
+}
+
+// sharesSyntax reports whether two declarations are the same block of a file that
+// both versions have, and which was therefore parsed once, and mean the same in both.
+func (d Differ) sharesSyntax(a, b *config.Object) bool {
+	if b.Kind == addrs.Local || b.Kind == addrs.File || d.Relocated || d.Unrelated || len(d.Renamed) > 0 {
+		return false
+	}
+	isWrittenAlike := slices.Equal(a.Written.Attrs, b.Written.Attrs) && slices.Equal(a.Written.Blocks, b.Written.Blocks)
+	return isWrittenAlike && d.Old.SchemaOf(a, d.Schemas) == d.New.SchemaOf(b, d.Schemas)
 }
 
 // valueField compares one field of a variable or an output.

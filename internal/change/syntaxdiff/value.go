@@ -15,7 +15,9 @@ import (
 // since each prints all that is below it.
 const maxDescent = 32
 
-func (w walk) same(a, b config.Expr) bool { return w.old.text(a) == w.new.text(b) }
+func (w walk) same(a, b config.Expr) bool {
+	return a == b && w.old.isPlain() || w.old.text(a) == w.new.text(b)
+}
 
 // value compares two expressions that stand at the walk's place.
 func (w walk) value(a, b config.Expr) { w.valueWithin(maxDescent, a, b) }
