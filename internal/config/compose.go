@@ -2,7 +2,6 @@ package config
 
 import (
 	"cmp"
-	"fmt"
 )
 
 // DependencyType is the type of the data source that stands for a dependency of
@@ -30,7 +29,7 @@ func (l *Loader) File(name string) (File, error) { return l.file(name).public() 
 
 // Parse is [Loader.File] for content that is not in the file system. Origins may be nil.
 func (l *Loader) Parse(data []byte, name string, origins Origins) (File, error) {
-	return l.cache.files.Get([2]string{fmt.Sprint("\x02", name, origins), string(data)}, func() *file {
+	return l.cache.files.Get([2]string{"\x02" + name + "\x00" + origins.key(), string(data)}, func() *file {
 		f := parseFile(data, name, jsonTop)
 		origins.relocate(f)
 		return f

@@ -48,11 +48,14 @@ func Literal(e Expr) (cty.Value, bool) {
 }
 
 func bareKey(e *hclsyntax.ObjectConsKeyExpr) string {
-	switch e.Wrapped.(type) {
-	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.LiteralValueExpr:
-		if !e.ForceNonLiteral {
-			return hcl.ExprAsKeyword(e.Wrapped)
-		}
+	if e.ForceNonLiteral {
+		return ""
+	}
+	switch wrapped := e.Wrapped.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		return Keyword(wrapped)
+	case *hclsyntax.LiteralValueExpr:
+		return hcl.ExprAsKeyword(wrapped)
 	}
 	return ""
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"encoding/binary"
 	"reflect"
 	"sort"
 
@@ -13,6 +14,16 @@ type Origin struct{ Byte, Line int }
 
 // Origins are in the order of their offsets.
 type Origins []Origin
+
+// key is equal for equal origins.
+func (o Origins) key() string {
+	var key []byte
+	for _, origin := range o {
+		key = binary.AppendVarint(key, int64(origin.Byte))
+		key = binary.AppendVarint(key, int64(origin.Line))
+	}
+	return string(key)
+}
 
 // relocate gives every place in a file the line that generates it. Offsets stay those of the text.
 func (o Origins) relocate(f *file) {

@@ -86,7 +86,7 @@ func Filling(text, name string) string {
 func FirstFillings(text, name string) (fillings []string) {
 	before, after, hasHole := strings.Cut(oneKind.Replace(text), Hole)
 	rest, fits := strings.CutPrefix(name, before)
-	if !hasHole || !fits {
+	if !hasHole || !fits || !MayEqual(text, name) {
 		return nil
 	}
 	for end := range rest + " " { // each start of a character, and the end

@@ -91,11 +91,11 @@ func (l *layout) declaredPaths() (paths []addrs.Path) {
 	return paths
 }
 
-func (l *layout) rangeOf(side Side, path addrs.Path) hcl.Range {
+func (t *Tracer) rangeOf(l *layout, side Side, path addrs.Path) hcl.Range {
 	o := l.object
 	switch {
 	case o.Kind == addrs.File:
-		return memberRange(o.Value, path, o.Range)
+		return t.memberRange(o.Value, path, o.Range)
 	case len(path) == 0 || l.body == nil || side == Outputs:
 		return o.Range
 	case side == Inputs:
@@ -114,11 +114,16 @@ func (l *layout) rangeOf(side Side, path addrs.Path) hcl.Range {
 }
 
 // memberRange returns where a value spells out most of a path, or else at.
-func memberRange(e config.Expr, path addrs.Path, at hcl.Range) hcl.Range {
-	if object, ok := config.Unwrap(e).(*hclsyntax.ObjectConsExpr); ok && len(path) > 0 {
-		name, _ := path[0].(addrs.Name)
-		if item := config.Member(object, string(name)); item != nil {
-			return memberRange(item.ValueExpr, path[1:], hcl.RangeOver(item.KeyExpr.Range(), item.ValueExpr.Range()))
+func (t *Tracer) memberRange(e config.Expr, path addrs.Path, at hcl.Range) hcl.Range {
+	object, isObject := config.Unwrap(e).(*hclsyntax.ObjectConsExpr)
+	if !isObject || len(path) == 0 {
+		return at
+	}
+	name, _ := path[0].(addrs.Name)
+	for i, key := range slices.Backward(t.keysOf(object)) {
+		if written, ok := key.(addrs.Name); ok && written == name {
+			item := object.Items[i]
+			return t.memberRange(item.ValueExpr, path[1:], hcl.RangeOver(item.KeyExpr.Range(), item.ValueExpr.Range()))
 		}
 	}
 	return at

@@ -103,7 +103,7 @@ func (t *Tracer) Node(o *config.Object, side Side, path addrs.Path) *Node {
 		if state.nodes == nil {
 			state.nodes = map[nodeKey]*Node{}
 		}
-		n = &Node{Object: o, Side: side, Path: path, Index: len(state.nodes), Declared: declared, Range: l.rangeOf(side, path), text: key.path, tracer: t}
+		n = &Node{Object: o, Side: side, Path: path, Index: len(state.nodes), Declared: declared, Range: t.rangeOf(l, side, path), text: key.path, tracer: t}
 		state.nodes[key] = n
 	}
 	return n

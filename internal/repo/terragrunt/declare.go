@@ -20,6 +20,7 @@ type declarer struct {
 	*Unit
 	workDir string // from which the module's file functions start
 	names   map[*file]string
+	keysOf  func(*hclsyntax.ObjectConsExpr) objectKeys
 }
 
 // nameOf returns the name of a file's object. One that is both included and
@@ -132,10 +133,11 @@ func (d *declarer) inputOf(variable *config.Object) config.Expr {
 		}
 		at := a.Range
 		if object, ok := config.Unwrap(a.Expr).(*hclsyntax.ObjectConsExpr); ok {
-			if item := config.Member(object, variable.Name.Name); item != nil {
-				at = itemRange(*item)
+			keys := d.keysOf(object)
+			if written, isSet := keys.ranges[variable.Name.Name]; isSet {
+				at = written
 				hidden = true
-			} else if !slices.ContainsFunc(object.Items, hasComputedKey) {
+			} else if !keys.anyComputed {
 				continue
 			}
 		}
@@ -151,6 +153,22 @@ func (d *declarer) inputOf(variable *config.Object) config.Expr {
 		return nil
 	}
 	return oneOf(candidates[0].Range(), candidates)
+}
+
+// objectKeys is what each of hundreds of variables asks of the inputs.
+type objectKeys struct {
+	ranges      map[string]hcl.Range // of the last item with each literal key
+	anyComputed bool
+}
+
+func keysOf(object *hclsyntax.ObjectConsExpr) objectKeys {
+	keys := objectKeys{ranges: map[string]hcl.Range{}, anyComputed: slices.ContainsFunc(object.Items, hasComputedKey)}
+	for _, item := range object.Items {
+		if name, ok := config.String(item.KeyExpr); ok {
+			keys.ranges[name] = itemRange(item)
+		}
+	}
+	return keys
 }
 
 func hasComputedKey(item hclsyntax.ObjectConsItem) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/lang/unknowns"
+	"github.com/refgraph/refgraph/internal/memo"
 	"github.com/refgraph/refgraph/internal/repo"
 )
 
@@ -52,7 +53,7 @@ func (u *Unit) Root() (*Root, error) {
 	r.assumed = cmp.Or(source.assumption(), u.exclusion())
 	u.findUnmodelled(workDir)
 
-	d := &declarer{Unit: u, workDir: workDir, names: map[*file]string{}}
+	d := &declarer{Unit: u, workDir: workDir, names: map[*file]string{}, keysOf: memo.Func(keysOf)}
 	objects := d.objects()
 	objects = append(objects, d.generatedObjects(files, objects)...)
 	var parts []config.File
