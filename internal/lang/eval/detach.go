@@ -10,12 +10,13 @@ import (
 
 // Detach returns v with terms that no longer depend on their evaluator, so that
 // other roots and goroutines can share it. It holds nothing lazy.
-func Detach(v cty.Value) cty.Value { return DetachAs(v, namedIn) }
+func Detach(v cty.Value) cty.Value {
+	return DetachAs(v, func(part cty.Value) []unknowns.Unknown { return namedIn(part) })
+}
 
-func namedIn(v cty.Value) (named []unknowns.Unknown) {
-	for _, source := range Sources(v) {
-		named = append(named, source.Unknowns...)
-	}
+// namedIn returns what the [Sources] of some values stand for.
+func namedIn(values ...cty.Value) (named []unknowns.Unknown) {
+	eachSource(values, func(t *Term) { named = append(named, t.named()...) })
 	return unknowns.Distinct(named)
 }
 

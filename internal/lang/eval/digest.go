@@ -70,9 +70,9 @@ func (e *encoder) value(v cty.Value) {
 		return
 	}
 	ty := v.Type()
-	v = narrowed(open(v))
-	if !v.IsKnown() {
-		e.unknown(v, ty)
+	v, t := narrowedTerm(open(v))
+	if t != nil || !v.IsKnown() {
+		e.unknown(t, ty)
 		return
 	}
 	v, _ = v.Unmark()
@@ -126,8 +126,7 @@ func (e *encoder) digestOfLarge(v cty.Value) digest {
 
 // unknown tells a string from the same term before it became one, since it may
 // have been a number.
-func (e *encoder) unknown(v cty.Value, ty cty.Type) {
-	t := TermOf(v)
+func (e *encoder) unknown(t *Term, ty cty.Type) {
 	if t == nil {
 		e.unique()
 		return

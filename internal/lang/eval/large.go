@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"reflect"
-
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config/schema"
@@ -12,26 +10,6 @@ import (
 // manyElements is the length from which a collection is large. A thousand
 // resources may read one such, so what takes a walk over it is done once.
 const manyElements = 64
-
-// Contents is equal for the copies of one large collection, and for nothing else.
-type Contents struct {
-	elements any // a pointer, which keeps them from being collected
-	length   int
-	kind     [2]bool // whether it is a list, and a map
-}
-
-// ContentsOf reports false for what is small, marked, or no list, tuple, map or object.
-func ContentsOf(v cty.Value) (Contents, bool) {
-	if v == cty.NilVal {
-		return Contents{}, false
-	}
-	// cty has no way to ask whether two values share their elements.
-	inner := reflect.ValueOf(&v).Elem().Field(1).Elem()
-	if kind := inner.Kind(); kind != reflect.Map && kind != reflect.Slice || inner.Len() < manyElements {
-		return Contents{}, false
-	}
-	return Contents{inner.UnsafePointer(), inner.Len(), [2]bool{v.Type().IsListType(), v.Type().IsMapType()}}, true
-}
 
 // large is what an evaluator has found out about a large collection.
 type large struct {

@@ -57,6 +57,14 @@ func unmark(v cty.Value, marks cty.ValueMarks) cty.Value {
 	return plain
 }
 
+// withMarks is [cty.Value.WithMarks], which copies a value's own marks twice even to add none.
+func withMarks(v cty.Value, marks cty.ValueMarks) cty.Value {
+	if len(marks) == 0 {
+		return v
+	}
+	return v.WithMarks(marks)
+}
+
 // marksOf returns the outermost marks of some values, without their terms.
 func marksOf(values ...cty.Value) cty.ValueMarks {
 	marks := cty.ValueMarks{}

@@ -81,10 +81,28 @@ func keyOf(step addrs.Step) cty.Value {
 // c ? a.x : b.x, so that an edit to a.y leaves it the same. It is put off until
 // a term is compared or searched, which most never are.
 func narrowed(v cty.Value) cty.Value {
-	t := TermOf(v)
-	if t == nil || t.ev == nil || t.op != opSelection && t.op != opConditional {
-		return v
+	if t := TermOf(v); t.canNarrow() {
+		return t.narrow(v)
 	}
+	return v
+}
+
+// narrowedTerm is narrowed, with the term of the result.
+func narrowedTerm(v cty.Value) (cty.Value, *Term) {
+	t := TermOf(v)
+	if !t.canNarrow() {
+		return v, t
+	}
+	v = t.narrow(v)
+	return v, TermOf(v)
+}
+
+func (t *Term) canNarrow() bool {
+	return t != nil && t.ev != nil && (t.op == opSelection || t.op == opConditional)
+}
+
+// narrow is narrowed for a value that has the term.
+func (t *Term) narrow(v cty.Value) cty.Value {
 	marks := cty.ValueMarks{}
 	v = unmark(v, marks)
 	if t.narrowed == cty.NilVal {
@@ -93,7 +111,7 @@ func narrowed(v cty.Value) cty.Value {
 			t.narrowed = w
 		}
 	}
-	return t.narrowed.WithMarks(marks)
+	return withMarks(t.narrowed, marks)
 }
 
 func (ev *Evaluator) narrowTerm(t *Term, v cty.Value) cty.Value {

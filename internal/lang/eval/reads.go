@@ -41,9 +41,9 @@ func AttributeOf(v cty.Value) (in *Instance, name string) {
 	return nil, ""
 }
 
-// Origins names where the unknowns in v come from, such as var.team and
+// Origins names where the unknowns in some values come from, such as var.team and
 // aws_vpc.main.id, sorted. It does not look into what is [Hidden].
-func Origins(v cty.Value) (origins []string) {
+func Origins(values ...cty.Value) (origins []string) {
 	s := search{shown: true, found: func(t *Term, path addrs.Path, _ bool) {
 		switch {
 		case t.origins != nil:
@@ -56,7 +56,9 @@ func Origins(v cty.Value) (origins []string) {
 			origins = append(origins, t.name+path.String())
 		}
 	}}
-	s.value(v, true)
+	for _, v := range values {
+		s.value(v, true)
+	}
 	slices.Sort(origins)
 	return slices.Compact(origins)
 }
@@ -95,8 +97,8 @@ func (s *search) value(v cty.Value, certain bool) {
 			return
 		}
 	}
-	v = narrowed(open(v))
-	if t := TermOf(v); t != nil {
+	v, t := narrowedTerm(open(v))
+	if t != nil {
 		if was, seen := s.seen[t]; !seen || certain && !was {
 			put(&s.seen, t, certain)
 			s.term(t, certain)

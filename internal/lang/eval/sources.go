@@ -29,26 +29,31 @@ type Source struct {
 
 // Sources returns those of the unknowns in v, the ones that only choose among them.
 func Sources(v cty.Value) (sources []Source) {
-	add := func(t *Term) {
+	eachSource([]cty.Value{v}, func(t *Term) {
 		source := Source{Attribute: t.attribute, Unknowns: t.named(), Detached: t.origins != nil}
 		if t.attribute.Instance != nil || source.Unknowns != nil || source.Detached {
 			d := t.sum()
 			source.Identity = string(d[:])
 			sources = append(sources, source)
 		}
-	}
-	s := search{found: func(t *Term, _ addrs.Path, _ bool) { add(t) }}
+	})
+	return sources
+}
+
+// eachSource visits the terms in some values that may be sources.
+func eachSource(values []cty.Value, visit func(*Term)) {
+	s := search{found: func(t *Term, _ addrs.Path, _ bool) { visit(t) }}
 	s.chosen = func(t *Term) (cty.Value, bool) {
-		add(t)
+		visit(t)
 		return cty.NilVal, false
 	}
-	s.value(v, true)
-	return sources
+	for _, v := range values {
+		s.value(v, true)
+	}
 }
 
 // named returns what a term itself stands for, and nil where its operands are all that is unknown.
 func (t *Term) named() []unknowns.Unknown {
-	call := t.name + "()"
 	switch {
 	case t.failure != nil:
 		return []unknowns.Unknown{t.failure.unknown()}
@@ -59,7 +64,9 @@ func (t *Term) named() []unknowns.Unknown {
 		}}
 	case t.op != opCall || len(t.operands) == 0 && !strings.Contains(t.name, "::") || slices.ContainsFunc(t.operands, isPartlyUnknown):
 		return t.unknowns
-	case funcs.Lookup(t.name).ReadsFile():
+	}
+	call := t.name + "()"
+	if funcs.Lookup(t.name).ReadsFile() {
 		return []unknowns.Unknown{{
 			Kind: unknowns.File, Name: call, Summary: text.Sentencef("%s names a file that cannot be read here", call), Remedy: text.Sentencef("Run a real plan."),
 		}}

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/addrs"
@@ -56,7 +54,7 @@ const (
 
 // TermOf returns the term of an unknown value, and nil for any other.
 func TermOf(v cty.Value) (term *Term) {
-	if v.IsKnown() {
+	if !isMarkedUnknown(v) {
 		return nil
 	}
 	for t := range cty.ValueMarksOfType[*Term](v) {
@@ -101,31 +99,6 @@ func (t *Term) Attribute() Attribute {
 		return Attribute{}
 	}
 	return t.attribute
-}
-
-// Unknown returns an unknown that is the same as any other of an equal label
-// and equal operands. The label is shown, so it must hold no value. It is put
-// down to what its operands are, or where they are known, to something unsupported.
-func Unknown(label string, operands ...cty.Value) cty.Value {
-	named := namedIn(cty.TupleVal(slices.DeleteFunc(slices.Clone(operands), func(v cty.Value) bool { return v == cty.NilVal })))
-	if named == nil {
-		named = []unknowns.Unknown{{Kind: unknowns.Unsupported, Name: label}}
-	}
-	return labelled(label, named, operands)
-}
-
-// UnknownOf is [Unknown] for what is itself one named thing, such as an environment variable.
-func UnknownOf(u unknowns.Unknown, label string, operands ...cty.Value) cty.Value {
-	v := labelled(label, []unknowns.Unknown{u}, operands)
-	TermOf(v).isItself = true
-	return v
-}
-
-func labelled(label string, named []unknowns.Unknown, operands []cty.Value) cty.Value {
-	t := &Term{op: opNamed, name: label, operands: operands, unknowns: named}
-	t.sum()
-	t.operands = nil
-	return cty.DynamicVal.Mark(t)
 }
 
 // failedOperand stands for an operand that fails, where it may not be needed.

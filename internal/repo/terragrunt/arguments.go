@@ -147,7 +147,7 @@ func (e extraBlock) addFlags() {
 		case flag == "var" && values != nil && partial.Known(name) && !e.onlyInit:
 			v := cty.StringVal(values[0])
 			if _, known := text(it.value()); !known {
-				v = derived("-var", it.value())
+				v = eval.Derived("-var", it.value())
 			}
 			if e.set(it, name, v) {
 				e.inputs = append(e.inputs, eval.Input{Name: name, Value: values[0]})

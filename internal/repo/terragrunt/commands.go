@@ -114,7 +114,7 @@ func (s scope) markGlob(args []cty.Value) (cty.Value, error) {
 	if !known {
 		names := s.mayRead(markGlob)
 		s.noteOpened(markGlob, names...)
-		return derived(markGlob, append(slices.Clip(args), u.digest(names...))...), nil
+		return eval.Derived(markGlob, append(slices.Clip(args), u.digest(names...))...), nil
 	}
 	pattern, inside := u.join(u.Dir, asDoublestar(written))
 	names, err := u.glob(pattern)

@@ -41,6 +41,8 @@ type dependency struct {
 	mayBeOff   bool
 	// usesMocks says that they have been found to count beside the state.
 	usesMocks bool
+	// known is its outputs, which every input may read; NilVal until they are evaluated.
+	known cty.Value
 }
 
 // A target is a unit that a dependency leads to.
@@ -129,7 +131,7 @@ func (d *dependency) resolve() {
 		}
 	}
 	for _, made := range found {
-		t := &target{Dependency{Dir: made.dir, Range: at, Possible: !exact}, d, made.name}
+		t := &target{Dependency: Dependency{Dir: made.dir, Range: at, Possible: !exact}, of: d, name: made.name}
 		if !d.isStack || t.name != "" {
 			t.Source = addrs.Object{Kind: addrs.Data, Type: config.DependencyType, Name: u.sourceName(t.sourceLabel())}
 		}

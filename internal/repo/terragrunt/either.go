@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/eval"
 )
 
 // An either makes one body of two, of which an unknown condition picks one.
@@ -170,7 +171,7 @@ func (e either) gate(inFirst bool, value config.Expr, none cty.Value) config.Exp
 }
 
 // noElements stands for an empty collection of any type.
-func (e either) noElements() cty.Value { return derived("no elements", e.condition) }
+func (e either) noElements() cty.Value { return eval.Derived("no elements", e.condition) }
 
 // repeatedIf returns a nested block that only one of the two files has.
 func (e either) repeatedIf(b *config.Block, inFirst bool) *config.Block {

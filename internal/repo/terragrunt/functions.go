@@ -161,7 +161,7 @@ func (s scope) getEnv(args []cty.Value) (cty.Value, error) {
 		return cty.StringVal(value), nil
 	}
 	if !known {
-		return derived("get_env", args...), nil
+		return eval.Derived("get_env", args...), nil
 	}
 	unset := unknowns.Unknown{Kind: unknowns.Environment, Name: name, Range: s.placeOf("get_env", name)}
 	s.unit.noteUnset(unset, args[1:])
@@ -177,7 +177,7 @@ func (s scope) findInParents(args []cty.Value) (cty.Value, error) {
 	if len(args) > 2 {
 		return cty.NilVal, errArguments(function)
 	} else if !known {
-		return derived(function, args...), nil
+		return eval.Derived(function, args...), nil
 	}
 	for _, dir := range ancestors(s.dir(), s.unit.top) {
 		found := path.Join(dir, name)

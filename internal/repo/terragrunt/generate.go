@@ -218,7 +218,7 @@ func (w workFile) content() cty.Value {
 	for _, part := range parts {
 		t, known := text(part)
 		if !known {
-			return derived("generated", parts...)
+			return eval.Derived("generated", parts...)
 		}
 		whole.WriteString(t)
 	}

@@ -34,14 +34,14 @@ func (f *file) layers(e config.Expr) (layers []cty.Value) {
 			if name, known := text(key); known {
 				layers = append(layers, cty.ObjectVal(map[string]cty.Value{name: value}))
 			} else {
-				layers = append(layers, derived("object", key, value))
+				layers = append(layers, eval.Derived("object", key, value))
 			}
 		}
 		return layers
 	}
 	v := f.value(e)
 	if !v.IsKnown() {
-		v = derived("object", v) // which is quick to take many members from
+		v = eval.Derived("object", v) // which is quick to take many members from
 	}
 	return []cty.Value{v}
 }
@@ -73,7 +73,7 @@ func (i input) over(under input, strategy string) input {
 	case i.certain:
 		return input{mergeDeeply(under.value, i.value), true}
 	}
-	return input{derived("coalesce", i.value, under.value), under.certain}
+	return input{eval.Derived("coalesce", i.value, under.value), under.certain}
 }
 
 // input returns one input of f, with its includes merged in.
@@ -90,7 +90,7 @@ func (f *file) input(name string) (merged input) {
 
 func memberOf(layer cty.Value, name string) input {
 	if !layer.IsKnown() {
-		return input{value: derived("lookup", layer, cty.StringVal(name))}
+		return input{value: eval.Derived("lookup", layer, cty.StringVal(name))}
 	}
 	bare, marks := layer.Unmark()
 	switch key := cty.StringVal(name); {
@@ -140,7 +140,7 @@ func (f *file) inputsObject() cty.Value {
 		all[name] = f.input(name).value
 	}
 	if len(unknown) > 0 {
-		return derived("merge", append(unknown, cty.ObjectVal(all))...)
+		return eval.Derived("merge", append(unknown, cty.ObjectVal(all))...)
 	}
 	return cty.ObjectVal(all)
 }
@@ -153,7 +153,7 @@ func (i input) valueFor(variable *config.Object) cty.Value {
 	}
 	if !i.certain && variable.Variable.Default != nil {
 		if fallback, err := (&eval.Context{}).Evaluate(variable.Variable.Default); err == nil {
-			return derived("coalesce", i.value, fallback)
+			return eval.Derived("coalesce", i.value, fallback)
 		}
 	}
 	return received(i.value, variable)

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/eval"
 )
 
 // An item is an element of a list, or a stretch of one that is unknown as a whole.
@@ -43,7 +44,7 @@ func (f *file) items(e config.Expr, conditions ...cty.Value) (items []item) {
 	case *hclsyntax.ConditionalExpr:
 		if condition := in.value(defined.Condition); !isKnown && !condition.IsKnown() {
 			conditions = append(slices.Clip(conditions), condition)
-			otherwise := append(slices.Clip(conditions), derived("not", condition))
+			otherwise := append(slices.Clip(conditions), eval.Derived("not", condition))
 			return slices.Concat(in.items(defined.TrueResult, conditions...), in.items(defined.FalseResult, otherwise...))
 		}
 	}

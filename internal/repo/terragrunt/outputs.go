@@ -30,6 +30,16 @@ func (d *dependency) outputsName() string { return "dependency." + d.label + ".o
 
 // outputs returns what dependency.NAME.outputs gives.
 func (d *dependency) outputs() cty.Value {
+	if slices.ContainsFunc(d.blocks, func(b block) bool { return b.in.entered[d.outputsName()] }) {
+		return d.evaluateOutputs() // for a mock, and so without it
+	}
+	if d.known == cty.NilVal {
+		d.known = d.evaluateOutputs()
+	}
+	return d.known
+}
+
+func (d *dependency) evaluateOutputs() cty.Value {
 	mocks := d.mocks()
 	if d.disabled || d.skipped {
 		if mocks == cty.NilVal {
@@ -61,7 +71,7 @@ func (d *dependency) outputs() cty.Value {
 // anyOf returns an unknown that may be any of some objects. Where all are known, their members stay apart.
 func anyOf(label string, objects, conditions []cty.Value) cty.Value {
 	if slices.ContainsFunc(objects, func(v cty.Value) bool { return !isMapping(v) }) {
-		return derived(label, slices.Concat(objects, conditions)...)
+		return eval.Derived(label, slices.Concat(objects, conditions)...)
 	}
 	byName := map[string][]cty.Value{}
 	for _, object := range objects {
@@ -71,7 +81,7 @@ func anyOf(label string, objects, conditions []cty.Value) cty.Value {
 	}
 	all := map[string]cty.Value{}
 	for name, candidates := range byName {
-		all[name] = derived(label+"."+name, slices.Concat(candidates, conditions)...)
+		all[name] = eval.Derived(label+"."+name, slices.Concat(candidates, conditions)...)
 	}
 	return cty.ObjectVal(all)
 }
@@ -156,9 +166,9 @@ func (d *dependency) withMocks(t *target, outputs, mocks cty.Value) cty.Value {
 	}
 	d.usesMocks = true
 	if !mocks.IsKnown() {
-		return derived(d.outputsName(), outputs, mocks)
+		return eval.Derived(d.outputsName(), outputs, mocks)
 	} else if !atHand || r.mayGenerateOutputs(t.Dir) {
-		return derived(d.outputsName(), outputs, cty.ObjectVal(counting))
+		return eval.Derived(d.outputsName(), outputs, cty.ObjectVal(counting))
 	}
 	for _, name := range declared {
 		at := d.blocks[0].Range
@@ -168,7 +178,7 @@ func (d *dependency) withMocks(t *target, outputs, mocks cty.Value) cty.Value {
 			continue // it is null, and so not in the state
 		}
 		if mock, fillsKeys := counting[name]; fillsKeys {
-			v = derived(d.outputsName()+"."+name, v, mock)
+			v = eval.Derived(d.outputsName()+"."+name, v, mock)
 		}
 		counting[name] = v
 	}

@@ -45,11 +45,11 @@ func (s scope) read(function string, args []cty.Value) (cty.Value, error) {
 	u := s.unit
 	written, known := text(args[0])
 	if !known && function != "fileset" && s.namesNoFile(function, args) {
-		return derived(function, args...), nil // it may be one that is not committed
+		return eval.Derived(function, args...), nil // it may be one that is not committed
 	} else if !known {
 		names := s.mayRead(function)
 		s.noteOpened(function, names...)
-		return derived(function, append(slices.Clip(args), u.digest(names...))...), nil
+		return eval.Derived(function, append(slices.Clip(args), u.digest(names...))...), nil
 	}
 	name, inside := u.join(s.start(function), written)
 	if !inside || function != readConfig && !config.Within(u.boundary, name) {

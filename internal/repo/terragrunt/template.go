@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/eval"
 )
 
 // A rendering is the text of a generated file. One unknown part must not hide
@@ -45,14 +46,14 @@ const placeholder = "terragrunt_unknown_"
 var placeholders = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(placeholder + `(\d+)_`) })
 
 // render writes a template, and notes which of its lines generates each part of the text.
-func (f *file) render(e config.Expr, planned []choice) *rendering {
+func (s scope) render(e config.Expr, planned []choice) *rendering {
 	r := &rendering{planned: planned}
 	parts := []config.Expr{e}
 	if template, ok := config.Unwrap(e).(*hclsyntax.TemplateExpr); ok && len(template.Parts) > 0 {
 		parts = template.Parts
 	}
 	for _, part := range parts {
-		r.insert(scope{file: f}, part)
+		r.insert(s, part)
 	}
 	return r
 }
@@ -170,7 +171,7 @@ func (r *rendering) restore(body config.Body) config.Body {
 	return rewriter{replace: func(_ rewriter, e config.Expr) config.Expr {
 		if t, ok := e.(*hclsyntax.ScopeTraversalExpr); ok && strings.Contains(t.Traversal.RootName(), placeholder) {
 			// The text is code, so its value is not the text itself.
-			return literal(derived("generated", cty.TupleVal(r.split(t.Traversal.RootName()))), e.Range())
+			return literal(eval.Derived("generated", cty.TupleVal(r.split(t.Traversal.RootName()))), e.Range())
 		}
 		written, _ := config.String(e)
 		if !strings.Contains(written, placeholder) {

@@ -1,9 +1,6 @@
 package terragrunt
 
 import (
-	"cmp"
-	"strings"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -64,7 +61,7 @@ func literal(v cty.Value, at hcl.Range) config.Expr {
 // expect a known value to be sensitive or to hold an unknown one.
 func constant(v cty.Value, at hcl.Range) config.Expr {
 	if v.IsKnown() && !eval.Showable(v) {
-		v = derived("generated", v)
+		v = eval.Derived("generated", v)
 	}
 	return literal(v, at)
 }
@@ -82,13 +79,6 @@ func apply(c *eval.Context, name string, args ...cty.Value) (cty.Value, error) {
 	return c.Evaluate(call(name, hcl.Range{}, exprs...))
 }
 
-// derived returns the unknown result of an operation, which says that it comes
-// from where its unknown operands do.
-func derived(operation string, operands ...cty.Value) cty.Value {
-	all := cty.TupleVal(operands)
-	return eval.Unknown(cmp.Or(strings.Join(eval.Origins(all), ", "), operation), cty.StringVal(operation), all)
-}
-
 // mergeDeeply joins lists, and merges maps at every level. Otherwise over wins.
 func mergeDeeply(under, over cty.Value) cty.Value {
 	switch {
@@ -104,7 +94,7 @@ func mergeDeeply(under, over cty.Value) cty.Value {
 	case isSequence(under) && isSequence(over):
 		return cty.TupleVal(append(elements(under), elements(over)...))
 	case mayHaveParts(under) && mayHaveParts(over) && (!under.IsKnown() || !over.IsKnown()):
-		return derived("deep merge", under, over)
+		return eval.Derived("deep merge", under, over)
 	}
 	return over
 }

@@ -91,12 +91,12 @@ func (x *variables) addFile(u *Unit, name string, w workFile, how assignment) {
 			u.report(invalid(w.by.Range, "The generated %s does not parse", name))
 		}
 		if len(variants) > 1 {
-			add(valuesOf(parsed.Body), derived("variant", slices.Concat(v.conditions, w.conditions)...))
+			add(valuesOf(parsed.Body), eval.Derived("variant", slices.Concat(v.conditions, w.conditions)...))
 		} else {
 			add(valuesOf(parsed.Body))
 		}
 		if isPartial {
-			add(derived("object", w.content()))
+			add(eval.Derived("object", w.content()))
 		}
 	}
 }
@@ -234,6 +234,6 @@ func (r *Root) assign(root *analysis.Root, callers []eval.Input) {
 		for _, a := range deciding {
 			candidates = append(append(candidates, r.valueFrom(a, variable)), a.conditions...)
 		}
-		root.Values.Given[name] = eval.Given{Value: derived("one of", candidates...), From: deciding[0].origin()}
+		root.Values.Given[name] = eval.Given{Value: eval.Derived("one of", candidates...), From: deciding[0].origin()}
 	}
 }

@@ -64,7 +64,7 @@ type variant struct {
 	by         block
 }
 
-func (v variant) condition() cty.Value { return derived("variant", v.conditions...) }
+func (v variant) condition() cty.Value { return eval.Derived("variant", v.conditions...) }
 
 // isCoveredBy reports whether each of a variant's choices is also made by one of some others.
 func (v variant) isCoveredBy(others []variant) bool {
@@ -171,5 +171,5 @@ func (s scope) membersOf(collection, key config.Expr, fallback ...config.Expr) (
 		operands = append(operands, cty.StringVal(name))
 		options = append(options, literal(byKey[name], collection.Range()))
 	}
-	return derived("key", operands...), append(options, fallback...)
+	return eval.Derived("key", operands...), append(options, fallback...)
 }

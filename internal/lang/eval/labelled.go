@@ -1,0 +1,49 @@
+package eval
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
+)
+
+// Unknown returns an unknown that is the same as any other of an equal label
+// and equal operands. The label is shown, so it must hold no value. It is put
+// down to what its operands are, or where they are known, to something unsupported.
+func Unknown(label string, operands ...cty.Value) cty.Value {
+	return cty.DynamicVal.Mark(labelled(label, orUnsupported(namedIn(operands...), label), operands))
+}
+
+// UnknownOf is [Unknown] for what is itself one named thing, such as an environment variable.
+func UnknownOf(u unknowns.Unknown, label string, operands ...cty.Value) cty.Value {
+	t := labelled(label, []unknowns.Unknown{u}, operands)
+	t.isItself = true
+	return cty.DynamicVal.Mark(t)
+}
+
+// Derived is [Unknown] for the result of an operation, labelled with the [Origins] of its operands.
+func Derived(operation string, operands ...cty.Value) cty.Value {
+	label := cmp.Or(strings.Join(Origins(operands...), ", "), operation)
+	return Unknown(label, append([]cty.Value{cty.StringVal(operation)}, operands...)...)
+}
+
+func orUnsupported(named []unknowns.Unknown, label string) []unknowns.Unknown {
+	if named == nil {
+		return []unknowns.Unknown{{Kind: unknowns.Unsupported, Name: label}}
+	}
+	return named
+}
+
+// labelled returns a term that keeps nothing of its operands but their digest.
+func labelled(label string, named []unknowns.Unknown, operands []cty.Value) *Term {
+	t := &Term{op: opNamed, name: label, operands: operands, unknowns: slices.Clip(named)}
+	e := encoder{data: make([]byte, 0, 256)}
+	e.term(t)
+	t.digest = e.sum()
+	t.digested = true
+	t.operands = nil
+	return t
+}
