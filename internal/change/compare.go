@@ -128,7 +128,7 @@ func (r *revisions) compare(ctx context.Context) (*Report, error) {
 	}
 	slices.SortFunc(report.Roots, func(a, b *Root) int { return cmp.Compare(a.Dir, b.Dir) })
 	report.Diagnostics = analysis.Sorted(report.Diagnostics)
-	report.Unknowns = distinct(report.Unknowns)
+	report.Unknowns = Distinct(report.Unknowns)
 	return report, nil
 }
 

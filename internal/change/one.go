@@ -54,7 +54,7 @@ func One(ctx context.Context, base, head *roots.Loaded, changed []git.Change, li
 	for _, change := range slices.Concat(s.Changes, s.Modules, s.Providers) {
 		s.Unknowns = append(s.Unknowns, s.UnknownsOf(change)...)
 	}
-	s.Unknowns = distinct(s.Unknowns)
+	s.Unknowns = Distinct(s.Unknowns)
 	return s, nil
 }
 

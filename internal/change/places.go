@@ -25,7 +25,7 @@ type Places struct {
 }
 
 // PlacesOf returns those of a pair of revisions.
-func PlacesOf(pair *roots.Pair) Places { return Places{link.NewPlaces(pair.Head.Dir), pair.Head.Dir} }
+func PlacesOf(pair *roots.Pair) Places { return PlacesIn(pair.Head.Dir) }
 
 func (r *revisions) places() Places { return PlacesOf(r.Pair) }
 
@@ -47,3 +47,6 @@ func (p Places) parseErrors(diagnostics []config.Diagnostic) graph.Diagnostics {
 func (p Places) failure(dir string, err error) graph.Diagnostics {
 	return graph.Diagnostics{p.Diagnostic(config.Errorf("not-analysed", hcl.Range{}, "Cannot analyse %s: %v", p.Name(dir), err).Unread())}
 }
+
+// PlacesIn returns those of a report about one directory of a repository.
+func PlacesIn(dir string) Places { return Places{link.NewPlaces(dir), dir} }

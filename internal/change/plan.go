@@ -55,7 +55,7 @@ func (p *Plan) additionsTo(other *Plan, assumed Unknown) *Plan {
 		for _, a := range actions {
 			if possible := *a; !known[string(a.Action)+a.Address.String()] {
 				possible.Certain = false
-				possible.Unknowns = distinct(append(slices.Clone(a.Unknowns), assumed))
+				possible.Unknowns = Distinct(append(slices.Clone(a.Unknowns), assumed))
 				possible.placeUnknowns()
 				added = append(added, &possible)
 			}

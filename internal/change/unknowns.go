@@ -48,8 +48,8 @@ func (p Places) unknowns(all []unknowns.Unknown) (named []Unknown) {
 	return named
 }
 
-// distinct sorts unknowns by their ids, and keeps the first of each. It reuses its argument.
-func distinct(all []Unknown) []Unknown {
+// Distinct sorts unknowns by their ids, and keeps the first of each. It reuses its argument.
+func Distinct(all []Unknown) []Unknown {
 	slices.SortStableFunc(all, func(a, b Unknown) int { return cmp.Compare(a.ID, b.ID) })
 	return slices.CompactFunc(all, func(a, b Unknown) bool { return a.ID == b.ID })
 }
@@ -84,7 +84,7 @@ func (c *Comparison) unplannable() (all []Unknown) {
 		}
 		all = append(all, c.Unknown(u))
 	}
-	return distinct(all)
+	return Distinct(all)
 }
 
 // leftOut names the parts of a root that could not be read or evaluated, where an edit
@@ -183,7 +183,7 @@ func (r *Root) allUnknowns() []Unknown {
 			}
 		}
 	}
-	return distinct(append(all, downstream...))
+	return Distinct(append(all, downstream...))
 }
 
 // RunName names a root in an environment.

@@ -17,6 +17,8 @@ type Access struct {
 	Unknowns []Unknown
 	// Via holds the rules, policies, routes and attachments that it rests on, the deciding one first.
 	Via []*Thing
+	// Within is the range that holds From, where a rule lets it in only by its address.
+	Within string
 	// RunAs holds what runs as From, where that is an identity.
 	RunAs []*Thing
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/system/tables"
@@ -71,6 +73,11 @@ func (s *System) connect(it *Thing) {
 
 func (it *Thing) Ignores(argument string) bool {
 	return noLink.MatchString(argument) || slices.ContainsFunc(it.Ignore, func(ignored string) bool { return Within(argument, ignored) })
+}
+
+// Named returns the things that one value in a thing's argument names.
+func (s *System) Named(it *Thing, argument string, v cty.Value) []End {
+	return s.targets(it, Leaf{Argument: argument, Value: v})
 }
 
 // targets returns the things that a leaf names.

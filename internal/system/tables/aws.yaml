@@ -290,6 +290,13 @@ shows:
   aws_cloudfront_distribution: [aliases, viewer_certificate.minimum_protocol_version]
   aws_acm_certificate: [domain_name, subject_alternative_names]
 
+inert: >-
+  description, tags_all, timeouts, deletion_protection*, *retention*, *maintenance*, *backup*, *timeout*, *monitoring*, *logging*, *_version,
+  ami, image_id, image_uri, filename, source_code_hash, s3_key, s3_object_version, layers, handler, runtime, architectures,
+  memory_size, ephemeral_storage, environment, reserved_concurrent_executions, container_definitions, cpu, memory, desired_count, user_data*,
+  instance_type*, instance_class, node_type, *allocated_storage, *block_device*, scaling_config, min_size, max_size, desired_capacity, version,
+  *parameter_group_name, apply_immediately, performance_insights*, enabled_cloudwatch_logs_exports, lifecycle_rule, labels, taint
+
 scopes:
   account: [profile, assume_role.role_arn, assume_role_with_web_identity.role_arn, allowed_account_ids, access_key]
   region: [region]

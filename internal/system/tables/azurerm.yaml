@@ -230,6 +230,10 @@ shows:
     [site_config.application_stack.dotnet_version, site_config.application_stack.java_version, site_config.application_stack.node_version,
     site_config.application_stack.python_version, site_config.application_stack.docker_image_name]
 
+inert: >-
+  description, tags_all, timeouts, deletion_protection*, *retention*, *maintenance*, *backup*, *timeout*, *monitoring*, *logging*, *_version,
+  tags, size, vm_size, os_disk, source_image_*, custom_data, user_data, app_settings, *_count, storage_mb, sku_name
+
 scopes:
   subscription: [subscription_id]
 

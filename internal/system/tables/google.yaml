@@ -185,6 +185,10 @@ shows:
   google_storage_bucket: [storage_class]
   google_project_service: [service]
 
+inert: >-
+  description, tags_all, timeouts, deletion_protection*, *retention*, *maintenance*, *backup*, *timeout*, *monitoring*, *logging*,
+  labels, *_labels, machine_type, boot_disk, metadata_startup_script, autoscaling, node_count, target_size, lifecycle_rule, versioning, version_template
+
 scopes:
   project: [project]
   region: [region]

@@ -52,3 +52,9 @@ var shownArguments = memo.Func(func(typ string) (arguments []string) {
 	}
 	return arguments
 })
+
+// IsInert reports whether an argument, or the one that a path starts with, has no bearing on access.
+func (t *Table) IsInert(argument string) bool {
+	name, _, _ := strings.Cut(strings.ReplaceAll(argument, "[", "."), ".")
+	return Matches(t.Inert, name)
+}

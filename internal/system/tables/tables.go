@@ -4,16 +4,9 @@
 package tables
 
 import (
-	"bytes"
-	"embed"
-	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
-	"sync"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // A Table is one provider's file. Wherever it names a type, it may give several
@@ -36,6 +29,9 @@ type Table struct {
 	// Shows holds, by type, the arguments that a reviewer needs and that cannot
 	// be secrets. Those in [Type.Values] need not be repeated.
 	Shows map[string][]string
+
+	// Inert holds the arguments that have no bearing on who can reach or use what, in any type.
+	Inert string
 
 	// Scopes gives, for what a provider works in, such as an account, the arguments
 	// of its configuration that choose it. A resource's own argument of the scope's name wins.
@@ -151,25 +147,9 @@ type Arrow struct {
 	Label []string
 }
 
-//go:embed *.yaml
-var files embed.FS
+var drawings = readAll(".", (*Table).setGroups)
 
-var byPrefix = map[string]func() *Table{}
-
-func init() {
-	entries, _ := files.ReadDir(".")
-	for _, entry := range entries {
-		byPrefix[strings.TrimSuffix(entry.Name(), ".yaml")] = sync.OnceValue(func() *Table { return read(entry.Name()) })
-	}
-}
-
-func read(name string) *Table {
-	data, _ := files.ReadFile(name)
-	decoder, t := yaml.NewDecoder(bytes.NewReader(data)), new(Table)
-	decoder.KnownFields(true)
-	if err := decoder.Decode(t); err != nil {
-		panic(fmt.Sprintf("the embedded table %s: %v", name, err))
-	}
+func (t *Table) setGroups() {
 	for colour, types := range t.Services {
 		for _, typ := range types {
 			typ.Group = colour
@@ -180,17 +160,15 @@ func read(name string) *Table {
 			typ.Is, typ.Group = Support, title
 		}
 	}
-	return t
 }
 
 // Providers returns the prefixes of the types that have a table.
-func Providers() []string { return slices.Sorted(maps.Keys(byPrefix)) }
+func Providers() []string { return slices.Sorted(maps.Keys(drawings)) }
 
 // Of returns the table of a type's provider, which is empty where it has none.
 func Of(typ string) *Table {
-	prefix, _, _ := strings.Cut(typ, "_")
-	if table := byPrefix[prefix]; table != nil {
-		return table()
+	if table := drawings.of(typ); table != nil {
+		return table
 	}
 	return new(Table)
 }
@@ -224,30 +202,5 @@ func (t *Table) Canonical(typ string) string {
 	return typ
 }
 
-// Lookup returns a type's entry, or nil. Its own name comes before a pattern,
-// and a long pattern before a short one.
-func (t *Table) Lookup(typ string) (found *Type) {
-	var best string
-	for key, entry := range t.Types() {
-		for pattern := range strings.SplitSeq(key, ", ") {
-			switch {
-			case pattern == typ:
-				return entry
-			case !Matches(pattern, typ):
-			case len(pattern) > len(best), len(pattern) == len(best) && pattern < best:
-				found, best = entry, pattern
-			}
-		}
-	}
-	return found
-}
-
-// Matches reports whether text fits one of some patterns with commas between them.
-func Matches(patterns, text string) bool {
-	for pattern := range strings.SplitSeq(patterns, ", ") {
-		if matched, _ := path.Match(pattern, text); matched || pattern == "*" {
-			return true
-		}
-	}
-	return false
-}
+// Lookup returns a type's entry, or nil.
+func (t *Table) Lookup(typ string) *Type { return Entry(t.Types(), typ) }

@@ -1,0 +1,181 @@
+package access
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/refgraph/refgraph/internal/analysis"
+	"github.com/refgraph/refgraph/internal/change"
+	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/repo/roots"
+	"github.com/refgraph/refgraph/internal/system"
+	"github.com/refgraph/refgraph/internal/system/tables"
+)
+
+// Changes finds what a change gains and loses. It notes which plans touch the
+// model, and builds systems only around those. Its zero value is ready.
+type Changes struct {
+	noting sync.Mutex
+	runs   map[*change.Root][]*run
+}
+
+// A run is a root in one environment, and what its plan does.
+type run struct {
+	baseDir, headDir string // empty where a revision lacks it
+	environment      string
+	touchesModel     bool
+	planned          map[string]bool   // the addresses that have an action
+	moved            map[string]string // by the address in the base
+}
+
+// Note is safe for concurrent use.
+func (ch *Changes) Note(c *change.Comparison) {
+	var runs []*run
+	for _, ev := range c.Evaluations {
+		if ev.IsAssumed() {
+			continue
+		}
+		r := &run{baseDir: ev.Base.Dir, headDir: ev.Head.Dir, environment: ev.Name, planned: map[string]bool{}, moved: map[string]string{}}
+		if ev.StandsFor != "" {
+			r.environment = ev.StandsFor
+		}
+		for _, action := range ev.Result.Changes {
+			r.planned[action.Address.String()] = action.Action != plan.Move
+			r.touchesModel = r.touchesModel || touchesModel(action)
+			if action.Previous != nil {
+				r.moved[action.Previous.String()] = action.Address.String()
+			}
+		}
+		runs = append(runs, r)
+	}
+	ch.noting.Lock()
+	defer ch.noting.Unlock()
+	if ch.runs == nil {
+		ch.runs = map[*change.Root][]*run{}
+	}
+	ch.runs[c.Root] = runs
+}
+
+func touchesModel(c *plan.Change) bool {
+	if c.Action == plan.Move || !concerns(c.Address.Type) {
+		return false
+	}
+	isInert := func(a plan.Argument) bool { return tables.Of(c.Address.Type).IsInert(a.Name()) }
+	return c.Before == nil || c.After == nil || slices.ContainsFunc(c.Arguments, func(a plan.Argument) bool { return !isInert(a) })
+}
+
+// A Difference is what a change gains and loses, in all environments.
+type Difference struct {
+	// Entries holds the gains and then the losses, the gravest first.
+	Entries []*Entry
+	// Unknowns holds those of the entries, and the rules that change and cannot be read.
+	Unknowns []change.Unknown
+}
+
+// Find compares the systems that the affected roots are in. It fails only if ctx ends.
+func (ch *Changes) Find(ctx context.Context, pair *roots.Pair, options change.Options, affected []*change.Root) (Difference, error) {
+	var all []*run
+	for _, root := range affected {
+		all = append(all, ch.runs[root]...)
+	}
+	var found Difference
+	if !slices.ContainsFunc(all, func(r *run) bool { return r.touchesModel }) {
+		return found, nil
+	}
+	options.Boundary = "."
+	options.SkipStale = true
+	parts := systemsAround(pair, options, all)
+	differences := make([]Difference, len(parts))
+	err := analysis.OnEachCore(ctx, len(parts), func(i int) { differences[i] = parts[i].compare(ctx, pair, options) })
+	for _, d := range differences {
+		found.Entries = append(found.Entries, d.Entries...)
+		found.Unknowns = append(found.Unknowns, d.Unknowns...)
+	}
+	sortEntries(found.Entries)
+	found.Unknowns = change.Distinct(found.Unknowns)
+	return found, err
+}
+
+// A part is some roots in one environment that have to do with each other.
+type part struct {
+	environment string
+	dirs        map[string]bool
+	runs        []*run
+}
+
+func (p *part) compare(ctx context.Context, pair *roots.Pair, options change.Options) (found Difference) {
+	var sides [2]*system.System
+	var models [2]*Model
+	layouts := []*roots.Layout{pair.Base, pair.Head}
+	err := analysis.OnEachCore(ctx, len(sides), func(i int) {
+		s, err := system.Load(ctx, layouts[i], system.Options{Options: options.Options, Providers: options.Providers, Environment: p.environment, Only: slices.Collect(maps.Keys(p.dirs))})
+		if err == nil {
+			sides[i], models[i] = s, Of(s)
+		}
+	})
+	if err != nil || ctx.Err() != nil {
+		return found
+	}
+	key := p.keyOf(sides[0])
+	inHead := map[string]bool{}
+	for _, it := range sides[1].Resources {
+		inHead[key(it)] = true
+	}
+	d := detacher{Places: change.PlacesOf(pair), environment: p.environment, mark: func(party *Party, it *system.Thing) {
+		party.Gone = it.IsManaged() && !inHead[key(it)]
+		party.Planned = slices.ContainsFunc(p.runs, func(r *run) bool { return r.planned[it.Address] && r.holds(it) })
+	}}
+	difference := compare(models[0], models[1], key)
+	found.add(d, Gained, difference.Gained)
+	found.add(d, Lost, difference.Lost)
+	for _, u := range difference.Unknowns {
+		d.inBase = u.Of != nil && slices.Contains(sides[0].Roots, u.Of.Root)
+		found.Unknowns = append(found.Unknowns, d.unknowns([]system.Unknown{u})...)
+	}
+	return found
+}
+
+func (found *Difference) add(d detacher, kind Change, accesses []*system.Access) {
+	d.inBase = kind == Lost
+	for _, a := range accesses {
+		entry := d.entry(a)
+		entry.Change = kind
+		entry.putPlannedFirst()
+		found.Entries = append(found.Entries, entry)
+		found.Unknowns = append(found.Unknowns, entry.Unknowns...)
+	}
+}
+
+func (r *run) holds(it *system.Thing) bool {
+	dir := it.Root.Loaded.Run.Dir
+	return dir == r.headDir || dir == r.baseDir
+}
+
+// keyOf returns the key that follows the base's things through moves.
+func (p *part) keyOf(base *system.System) system.Key {
+	return func(it *system.Thing) string {
+		if it.Root == nil {
+			return it.Address
+		}
+		if it.Instance == nil {
+			return it.Origin + " " + it.Name
+		}
+		dir, address := it.Root.Loaded.Run.Dir, it.Address
+		i := slices.IndexFunc(p.runs, func(r *run) bool { return r.baseDir == dir && r.headDir != "" })
+		if i >= 0 && slices.Contains(base.Roots, it.Root) {
+			dir = p.runs[i].headDir
+			if to, isMoved := p.runs[i].moved[address]; isMoved {
+				address = to
+			}
+		}
+		return dir + ":" + address
+	}
+}
+
+// putPlannedFirst leads with the rule that the change touches.
+func (e *Entry) putPlannedFirst() {
+	rank := func(p Party) int { return slices.Index([]bool{p.Planned, true}, true) }
+	slices.SortStableFunc(e.Via, func(a, b Party) int { return rank(a) - rank(b) })
+}
