@@ -123,7 +123,9 @@ func (n *network) planOutputs(run states.Reader, _ struct{}) []plan.Output {
 	}
 	wasLeftOut := n.Environment != "" && n.Environment != run.Environment
 	mayChange := slices.Contains(alone.Reached, run.Environment) && (alone.Plans == nil || alone.changesOutputs)
-	if !mayChange && !wasLeftOut && !n.isFed(run) {
+	// What a root takes over may read, through the state, what it read directly before.
+	isGiver := n.gives(alone)
+	if !isGiver && !mayChange && !wasLeftOut && !n.isFed(run) {
 		return nil
 	}
 	l := n.newLoader(n.dirs[run.Dir], n)
@@ -144,7 +146,7 @@ func (n *network) planOutputs(run states.Reader, _ struct{}) []plan.Output {
 			}
 		}
 	}
-	if !slices.ContainsFunc(outputs, func(o plan.Output) bool { return o.Changed }) {
+	if !isGiver && !slices.ContainsFunc(outputs, func(o plan.Output) bool { return o.Changed }) {
 		return nil
 	}
 	return outputs

@@ -3,12 +3,10 @@ package change
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
@@ -33,18 +31,10 @@ type Options struct {
 	RouteLength int
 	// Inspect, if set, is given each affected root once it is planned. It is called
 	// from several goroutines, and also for answers that a later one replaces.
-	Inspect  func(*Comparison)
+	Inspect func(*Comparison)
+	// Match, if set, finds the instances that go from one root to another.
+	Match    Matcher
 	Progress *Progress // may be nil
-}
-
-// Progress counts the roots of a comparison. It is safe for concurrent use.
-type Progress struct{ done, total atomic.Int32 }
-
-func (p *Progress) String() string {
-	if p.total.Load() == 0 {
-		return "Finding roots"
-	}
-	return fmt.Sprintf("Comparing roots, %d of %d", p.done.Load(), p.total.Load())
 }
 
 // Affected returns the roots that differ between two revisions, with their
@@ -70,13 +60,16 @@ type revisions struct {
 	rootDirs  func() map[string]bool
 	edits     memo.Map[editKey, []syntaxdiff.Edit]
 	dataDiffs memo.Map[string, dataDiff]
+	// handovers holds those that are found once each root is planned by itself.
+	handovers  []*Handover
+	dirsByName map[string]rootDirs
 }
 
 func newRevisions(pair *roots.Pair, options Options) *revisions {
 	options.Progress = cmp.Or(options.Progress, &Progress{})
 	options.Boundary = "."
 	options.SkipStale = true
-	r := &revisions{Pair: pair, Options: options, isChanged: map[string]bool{}}
+	r := &revisions{Pair: pair, Options: options, isChanged: map[string]bool{}, dirsByName: map[string]rootDirs{}}
 	r.rootDirs = sync.OnceValue(r.findRootDirs)
 	for _, input := range options.Inputs {
 		if filepath.IsAbs(input.File) {
@@ -92,7 +85,7 @@ func newRevisions(pair *roots.Pair, options Options) *revisions {
 func (r *revisions) compare(ctx context.Context) (*Report, error) {
 	dirs := r.pairRoots()
 	_, unread := r.Head.Roots()
-	r.Progress.total.Store(int32(len(dirs)))
+	r.Progress.begin("Comparing roots", len(dirs))
 	all := make([]*Root, len(dirs))
 	err := analysis.OnEachCore(ctx, len(dirs), func(i int) {
 		all[i] = r.compareRoot(ctx, dirs[i], nil)
@@ -101,16 +94,24 @@ func (r *revisions) compare(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Total: len(dirs)}
-	if n := r.newNetwork(dirs, all); n != nil {
-		err := analysis.OnEachCore(ctx, len(dirs), func(i int) {
-			if n.concerns(dirs[i]) {
-				all[i] = r.compareRoot(ctx, dirs[i], n)
-			}
-		})
-		if err != nil {
-			return nil, err
+	r.Progress.begin("Following the change between roots", len(dirs))
+	if err := r.findHandovers(ctx, dirs, all); err != nil {
+		return nil, err
+	}
+	n := r.newNetwork(dirs, all)
+	err = analysis.OnEachCore(ctx, len(dirs), func(i int) {
+		isFed := n != nil && n.concerns(dirs[i])
+		if isFed || r.takesOver(all[i]) {
+			all[i] = r.compareRoot(ctx, dirs[i], n)
 		}
+		r.Progress.done.Add(1)
+	})
+	if err != nil {
+		return nil, err
+	}
+	r.markHandovers(all)
+	report := &Report{Total: len(dirs)}
+	if n != nil {
 		n.traceEdits(all)
 		stages, circles := n.order(all)
 		report.Order = stages

@@ -164,6 +164,9 @@ func (e *Environment) Load() bool {
 	return e.Base.Root != nil && e.Head.Root != nil
 }
 
+// termsOf returns what tells the unknowns of an environment from those of any other.
+func (l *loader) termsOf(e *Environment) string { return l.name() + "@" + e.Name }
+
 func (l *loader) load(e *Environment, s *Side) {
 	if s.Environment == nil {
 		return
@@ -176,7 +179,7 @@ func (l *loader) load(e *Environment, s *Side) {
 		s.invalid = l.failure(s.Dir, err)
 		return
 	}
-	loaded.Values.Name = l.name() + "@" + e.Name
+	loaded.Values.Name = l.termsOf(e)
 	s.Root = loaded
 	s.Facts = l.Providers.For(loaded.Config)
 	s.invalid = l.parseErrors(loaded.InputDiagnostics)

@@ -22,6 +22,8 @@ type Plan struct {
 	Changes []*Planned
 	// Others holds the unresolved modules and the provider configurations that do.
 	Others []*Planned
+
+	standsFor string // the environment that it is of, but for the workspace; empty where it only adds to another plan
 }
 
 // A Planned is an action on one instance.
@@ -34,6 +36,8 @@ type Planned struct {
 	Follows []addrs.Object
 	// Unknowns names what leaves it only possible.
 	Unknowns []Unknown
+	// Handover is nil unless the instance goes to another root, or comes from one.
+	Handover *Handover
 	Location // of its declaration
 }
 
@@ -42,8 +46,11 @@ func (p *Plan) Actions() []*Planned { return slices.Concat(p.Changes, p.Others) 
 
 // Empty reports whether the plan could be made, and holds nothing but moves.
 func (p *Plan) Empty() bool {
-	return len(p.Unread)+len(p.Others) == 0 && !slices.ContainsFunc(p.Changes, func(a *Planned) bool { return a.Action != plan.Move })
+	return len(p.Unread)+len(p.Others) == 0 && !slices.ContainsFunc(p.Changes, func(a *Planned) bool { return !a.OnlyMoves() })
 }
+
+// OnlyMoves reports whether the instance only gets another address, be it in another root.
+func (a *Planned) OnlyMoves() bool { return a.Action == plan.Move || a.IsHandedOn() }
 
 // additionsTo returns the actions that another plan lacks, as possible ones that rest on an assumption.
 func (p *Plan) additionsTo(other *Plan, assumed Unknown) *Plan {

@@ -36,6 +36,7 @@ func (e *Environment) plan(root *Root, head plan.Input) *plan.Plan {
 	head = e.Head.completed(head)
 	head.Values.EditedFiles = root.files.edited
 	head.Opened = root.files.opened
+	head.Givers = e.givers()
 	for _, edit := range root.Edits {
 		if edit.Part == unreadModule {
 			head.Unread = append(head.Unread, edit.Ref.Object)
@@ -127,7 +128,7 @@ func (p planner) planWithSharedFiles(e *Environment) *Plan {
 
 func (p planner) planEnvironment(e *Environment) *Plan {
 	inBoth := e.Load()
-	out := &Plan{Environment: e.Name, Action: e.Action()}
+	out := &Plan{Environment: e.Name, Action: e.Action(), standsFor: cmp.Or(e.StandsFor, e.Name)}
 	if old, new := p.loader.inputErrors(e.Base), p.loader.inputErrors(e.Head); len(old)+len(new) > 0 {
 		out.Unread = whyUnread(old, new)
 		p.NewDiagnostics = append(p.NewDiagnostics, newDiagnostics(old, new)...)

@@ -16,7 +16,9 @@ import (
 func Survey(ctx context.Context, pair *roots.Pair, options Options, visit func(*Environment)) error {
 	r := newRevisions(pair, options)
 	dirs := r.pairRoots()
+	r.Progress.begin("Looking for conflicts in other roots", len(dirs))
 	return analysis.OnEachCore(ctx, len(dirs), func(i int) {
+		defer r.Progress.done.Add(1)
 		for _, e := range r.newLoader(dirs[i], nil).environments() {
 			if e.Head.Environment != nil {
 				visit(e)
@@ -37,6 +39,14 @@ func (e *Environment) Evaluate(side *Side, wanted func(typ string) bool) *eval.E
 		return slices.ContainsFunc(m.OfKind(addrs.Resource), func(o *config.Object) bool { return wanted(o.Type) })
 	})
 	if !hasWanted {
+		return nil
+	}
+	return s.evaluator()
+}
+
+// evaluator returns a loaded side as if it were applied, or nil where it does not exist.
+func (s *Side) evaluator() *eval.Evaluator {
+	if s.Root == nil {
 		return nil
 	}
 	values := s.Root.Values

@@ -45,8 +45,8 @@ func (p *planner) compareInstances(old, in *eval.Instance, after map[string]cty.
 	if slices.ContainsFunc(p.unread, in.Addr.Overlaps) {
 		c.perhaps("source", after, Argument{})
 	}
-	if before, after := old.Provider(), in.Provider(); !eval.Same(before, after) {
-		c.found = append(c.found, Argument{Path: config.ProviderPath, Before: before, After: after})
+	if !p.hasLikeProvider(old, in) {
+		c.found = append(c.found, Argument{Path: config.ProviderPath, Before: old.Provider(), After: in.Provider()})
 	}
 	if old.Object.Type != in.Object.Type {
 		// The provider translates the state, in a way that we cannot know.
@@ -59,6 +59,13 @@ func (p *planner) compareInstances(old, in *eval.Instance, after map[string]cty.
 		a.Certain = a.Certain && old.Object.Type == in.Object.Type
 	}
 	return c.found
+}
+
+func (p *planner) hasLikeProvider(old, in *eval.Instance) bool {
+	if old.Evaluator() != p.Base {
+		return usesLikeProvider(old, in)
+	}
+	return eval.Same(old.Provider(), in.Provider())
 }
 
 // A comparison gathers the arguments at which two bodies differ.

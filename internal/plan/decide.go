@@ -6,7 +6,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/addrs"
-	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/convention"
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/lang/eval"
@@ -61,7 +60,7 @@ func (p *planner) create(in *eval.Instance) decision {
 	c.Certain = in.Certain && !p.mayExist(in)
 	_, wasDeclared := p.baseTree.Find(in.Addr)
 	switch {
-	case p.imports(in):
+	case p.mayImport(in):
 		c.Action, c.Reason, c.Certain = Update, Imported, false
 	case p.movedOutOfUnresolved(in.Addr):
 		c.Action, c.Reason, c.Certain = Update, NoFacts, false
@@ -78,20 +77,18 @@ func (p *planner) create(in *eval.Instance) decision {
 	return d
 }
 
-func (p *planner) imports(in *eval.Instance) bool {
-	return slices.ContainsFunc(p.headTree.Module.OfKind(addrs.Import), func(o *config.Object) bool {
-		if !mayBe(o.Target, in.Addr) {
-			return false
-		}
-		instances := p.Head.Root.Instances(o)
-		return !instances.Known || instances.Count > 0
-	})
+func (p *planner) mayImport(in *eval.Instance) bool {
+	if p.imports == nil {
+		p.imports = ImportsOf(p.Head)
+	}
+	_, may := p.imports.Of(in.Addr)
+	return may
 }
 
 func (p *planner) update(old *prior, in *eval.Instance) decision {
-	c := &Change{Address: in.Addr, Before: old.Instance, After: in}
-	d := decision{change: c, prior: old.Instance, Outcome: eval.Outcome{Prior: old.Addr}}
-	if old.Addr.Compare(in.Addr) != 0 {
+	c := &Change{Address: in.Addr, Before: old.Instance, After: in, Giver: old.giver}
+	d := decision{change: c, prior: old.Instance, Outcome: eval.Outcome{Prior: old.Addr, Root: old.Evaluator().Name}}
+	if old.Addr.Compare(in.Addr) != 0 || old.giver != "" {
 		c.Previous = &old.Addr
 	}
 	d.kept = p.ignoredBy(in.Object).apply(old.Arguments(), in.Arguments(), in.Schema())

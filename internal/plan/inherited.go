@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 )
@@ -47,8 +48,12 @@ func inheritanceOf(in *eval.Instance) inheritance {
 
 // providerArguments returns those of the configuration that a resource uses. It
 // reports false where that is one of several instances.
-func providerArguments(ev *eval.Evaluator, in *eval.Instance) (map[string]cty.Value, bool) {
-	holder, provider := in.Tree.ResolveProvider(in.Object.Provider)
+func providerArguments(in *eval.Instance) (map[string]cty.Value, bool) {
+	return configurationIn(in.Evaluator(), in.Tree, in.Object.Provider)
+}
+
+func configurationIn(ev *eval.Evaluator, t *config.Tree, name string) (map[string]cty.Value, bool) {
+	holder, provider := t.ResolveProvider(name)
 	if provider == nil {
 		return nil, true
 	}
@@ -65,8 +70,8 @@ func (p *planner) compareInherited(c *comparison, old, in *eval.Instance, after 
 	if in.Object.Kind != addrs.Resource || rules == (inheritance{}) {
 		return before, after
 	}
-	was, wasOne := providerArguments(p.Base, old)
-	is, isOne := providerArguments(p.Head, in)
+	was, wasOne := providerArguments(old)
+	is, isOne := providerArguments(in)
 	if !wasOne || !isOne {
 		return before, after
 	}

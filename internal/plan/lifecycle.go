@@ -48,7 +48,7 @@ func (p *planner) applyLifecycle(c *Change, declared *config.Object) {
 	case forgets:
 		c.Action = Forget
 	default:
-		c.WasProtected = protection(p.Base, c.Before.Addr, c.Before.Object)
+		c.WasProtected = protection(c.Before.Evaluator(), c.Before.Addr, c.Before.Object)
 		c.IsProtected = protection(p.Head, c.Address, declared)
 	}
 	if c.Action == Delete && (!destroy.IsKnown() || p.stateMayForget(c)) {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/refgraph/refgraph/addrs"
@@ -15,6 +16,7 @@ type prior struct {
 	perhaps []addrs.Object
 	// continues says that the head has the very same instance.
 	continues bool
+	giver     string // as in [Change]
 }
 
 // A pairing says which instance of the head continues which of the base.
@@ -27,6 +29,8 @@ type pairing struct {
 	after []*eval.Instance
 
 	byAddress map[string]*prior
+	// handed holds the instances of other roots' states, by their addresses in the head.
+	handed map[string]*prior
 	// byBlock holds the state by the unkeyed addresses that it moves to, or may.
 	byBlock map[string][]*prior
 	// unsure holds the addresses in the head that may or may not exist, by unkeyed address.
@@ -108,7 +112,7 @@ func (p *pairing) place(old *prior) {
 
 // priorOf returns the instance of the state that one of the head continues, or nil.
 func (p *pairing) priorOf(in *eval.Instance) *prior {
-	old := p.byAddress[in.Addr.String()]
+	old := cmp.Or(p.byAddress[in.Addr.String()], p.handed[in.Addr.String()])
 	if old == nil || (!old.Certain || !in.Certain) && !eval.Same(old.Expansion(), in.Expansion()) {
 		return nil
 	}

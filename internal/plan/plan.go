@@ -31,6 +31,8 @@ type Input struct {
 	Opened []addrs.Ref
 	// Unread holds, in the head, the calls whose modules changed and cannot be read.
 	Unread []addrs.Object
+	// Givers holds, in the head, the other roots that hand instances over to it.
+	Givers []Giver
 }
 
 // A Plan is what going from the base to the head does. Its values are shown
@@ -101,9 +103,11 @@ const (
 type Change struct {
 	Address  addrs.Object  // for Delete and Forget, the one in the state once moved blocks are applied
 	Previous *addrs.Object // where it moved
-	Action   Action
-	Certain  bool
-	Reason   Reason
+	// Giver names the root whose state held it, if that is another. Previous is then its address there.
+	Giver   string
+	Action  Action
+	Certain bool
+	Reason  Reason
 	// WasProtected and IsProtected give prevent_destroy in the base and the head, for an instance that is destroyed.
 	WasProtected, IsProtected Protection
 	// ForgetsOld says of a replacement that destroy = false leaves the old object standing.
@@ -213,6 +217,7 @@ func newPlanner(base, head Input) *planner {
 	p.opened = head.Opened
 	p.unread = head.Unread
 	p.pair(head.Moves)
+	p.placeHandedOver()
 	return p
 }
 
@@ -245,6 +250,7 @@ type planner struct {
 	reads      map[*eval.Instance]explanation
 	compared   map[largePair][]Argument
 	ignored    map[*config.Object]ignored
+	imports    *Imports
 }
 
 func (p *planner) record(d *decision) {

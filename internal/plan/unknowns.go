@@ -87,6 +87,9 @@ func (p *planner) whyArgument(c *Change, a Argument) explanation {
 	if c.Address.Kind == addrs.ModuleCall && a.Name() == "depends_on" {
 		return p.whyDeferred(c.After)
 	}
+	if c.Giver != "" && slices.Equal(a.Path, config.ProviderPath) {
+		return because(otherProvider(c))
+	}
 	if a.Opened {
 		return explanation{}
 	}

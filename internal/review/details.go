@@ -41,6 +41,9 @@ func (r *Report) detailsOf(a *change.Planned, finding findings.Kind) (details []
 			details = append(details, text.Sentencef(note))
 		}
 	}
+	if a.Handover != nil {
+		details = append(details, describeHandover(a))
+	}
 	if a.ForgetsOld {
 		details = append(details, text.Sentencef("the old one is forgotten and not destroyed"))
 	}
@@ -60,6 +63,19 @@ func (r *Report) detailsOf(a *change.Planned, finding findings.Kind) (details []
 		}
 	}
 	return slices.CompactFunc(details, func(a, b text.Sentence) bool { return a.String() == b.String() })
+}
+
+func describeHandover(a *change.Planned) text.Sentence {
+	switch h := a.Handover; {
+	case a.Action == plan.Delete || a.Action == plan.Forget:
+		return text.Sentencef("meant for %s", h.To.Dir)
+	case !h.Complete:
+		return text.Sentencef("meant to come from %s", h.From.Dir)
+	case !h.IDFits:
+		return text.Sentencef("handed over by %s (the source cannot confirm the id)", h.From.Dir)
+	default:
+		return text.Sentencef("handed over by %s", h.From.Dir)
+	}
 }
 
 // differences names an argument, with its values where they are to be shown. A document is the keys that differ.

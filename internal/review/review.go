@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/refgraph/refgraph/internal/change"
-	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/review/findings"
 )
@@ -44,10 +43,13 @@ func Run(ctx context.Context, pair *roots.Pair, options change.Options, asked Op
 		defer keeping.Unlock()
 		r.Findings[c.Root] = found
 	}
+	handovers := &findings.Handovers{Places: change.PlacesOf(pair), NoValues: asked.Values == NoValues, OneEnvironment: options.Environment != ""}
+	options.Match = handovers.Match
 	var err error
 	if r.Report, err = change.Compare(ctx, pair, options); err != nil {
 		return nil, err
 	}
+	handovers.AddTo(r.Roots, r.Findings)
 	if err := across.AddConflicts(ctx, pair, options, r.Roots, r.Findings); err != nil {
 		return nil, err
 	}
@@ -78,7 +80,7 @@ func (r *Report) Fails() bool {
 func (r *Report) hasUnknowns() bool {
 	return len(r.Unaccounted) > 0 || slices.ContainsFunc(r.Roots, func(root *change.Root) bool {
 		return len(root.Unknowns) > 0 || slices.ContainsFunc(root.Plans, func(p *change.Plan) bool {
-			return slices.ContainsFunc(p.Actions(), func(a *change.Planned) bool { return len(a.Unknowns) > 0 && a.Action != plan.Move })
+			return slices.ContainsFunc(p.Actions(), func(a *change.Planned) bool { return len(a.Unknowns) > 0 && !a.OnlyMoves() })
 		})
 	})
 }

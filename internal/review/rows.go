@@ -95,7 +95,7 @@ func (r *Report) rows() (all []*row, unchanged runs) {
 	for _, root := range r.Roots {
 		for _, p := range root.Plans {
 			ofPlan := r.rowsOf(root, p)
-			if len(ofPlan)+len(p.Unread) == 0 {
+			if len(p.Actions())+len(p.Unread) == 0 {
 				unchanged = unchanged.with(runOf(root, p.Environment))
 			}
 			single = append(single, ofPlan...)
@@ -135,6 +135,9 @@ func (r *Report) rowsOf(root *change.Root, p *change.Plan) (rows []*row) {
 		if a.Action == plan.Create && unknownKeys[a.Address.String()] {
 			continue // the row of its deletion says both
 		}
+		if a.IsHandedOn() {
+			continue // the row in the root that takes it says both
+		}
 		one := &row{Planned: a, verb: verbOf(p, a), instances: []*change.Planned{a}, runs: runs{runOf(root, p.Environment)}, environment: p.Action}
 		one.details = r.detailsOf(a, r.findingAbout(root, p, a))
 		if p.Action == syntaxdiff.Changed && a.Action != plan.Move { // else the heading or the row says why
@@ -147,12 +150,17 @@ func (r *Report) rowsOf(root *change.Root, p *change.Plan) (rows []*row) {
 
 // signature is equal for rows that say the same of their instances.
 func (r *row) signature() string {
-	return fmt.Sprint(r.verb, r.Downstream, r.environment, r.details, r.Previous != nil)
+	return fmt.Sprint(r.verb, r.Downstream, r.environment, r.details, isRenamed(r.Planned))
+}
+
+// isRenamed reports whether an instance gets another address, and not just another root.
+func isRenamed(a *change.Planned) bool {
+	return a.Previous != nil && a.Previous.Compare(a.Address) != 0
 }
 
 // kindOfInstance keeps apart those that must not share a row, though it would say the same.
 func (r *row) kindOfInstance() string {
-	if r.Previous != nil {
+	if isRenamed(r.Planned) {
 		return r.Address.Unkeyed().String() + r.Previous.Unkeyed().String()
 	}
 	if r.losesData() {
@@ -239,7 +247,7 @@ func (r *row) subject(l Limits) text.Sentence {
 	var addresses, previous []addrs.Object
 	for _, a := range r.instances {
 		addresses = append(addresses, a.Address)
-		if a.Previous != nil {
+		if isRenamed(a) {
 			previous = append(previous, *a.Previous)
 		}
 	}

@@ -39,7 +39,15 @@ func DetachAs(v cty.Value, name func(part cty.Value) []unknowns.Unknown) cty.Val
 		}
 		return mapElements(v, func(_ addrs.Step, element cty.Value) cty.Value { return DetachAs(element, name) }).WithMarks(marks)
 	}
-	detached := &Term{op: opNamed, digest: digestOf(v), digested: true, origins: append([]string{}, Origins(v)...), unknowns: name(v)}
+	detached := &Term{op: opNamed, digest: digestOfTerm(v), digested: true, origins: append([]string{}, Origins(v)...), unknowns: name(v)}
 	plain, _ := retyped(v, ty).Unmark()
 	return plain.Mark(detached).WithMarks(marks)
+}
+
+// digestOfTerm returns the digest that keeps a detached value the [Same] as the original.
+func digestOfTerm(v cty.Value) digest {
+	if t := TermOf(v); t != nil {
+		return t.sum()
+	}
+	return digestOf(v)
 }

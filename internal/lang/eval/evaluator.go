@@ -44,6 +44,10 @@ type Options struct {
 	Facts func(provider, typ string) *schema.Block
 	// Read supplies an attribute of a data source, such as another root's outputs. It may be nil.
 	Read func(in *Instance, attribute string) (cty.Value, bool)
+	// Taker, if set, is the Name of another root that takes over instances of this one. Both are run
+	// in one workspace, and where TakerReads says so, its like data source has the same results.
+	Taker      string
+	TakerReads func(data *Instance) bool
 	// Planner is nil where the configuration counts as applied.
 	Planner Planner
 	// Cautious leaves unknown what may be otherwise in a real plan: a file that is not in

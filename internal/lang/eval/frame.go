@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/hashicorp/hcl/v2"
@@ -105,7 +106,7 @@ func (f *frame) reference(ref config.Reference) cty.Value {
 	case ref.Root == config.Terraform && ref.Attr == "workspace" && !s.ev.UnknownWorkspace:
 		return cty.StringVal(s.ev.Workspace)
 	case ref.Root == config.Terraform && ref.Attr == "workspace":
-		return retyped(s.ev.named("terraform.workspace", unknowns.OfWorkspace(hcl.Range{})), cty.String)
+		return retyped(s.ev.namedIn(cmp.Or(s.ev.Taker, s.ev.Name), "terraform.workspace", unknowns.OfWorkspace(hcl.Range{})), cty.String)
 	case ref.Root == config.Terraform && ref.Attr == "applying":
 		return s.ev.undeclared("terraform.applying").Mark(funcs.Ephemeral)
 	case ref.Root == config.Terraform:
@@ -116,7 +117,11 @@ func (f *frame) reference(ref config.Reference) cty.Value {
 
 // named returns the unknown that a name stands for in this root.
 func (ev *Evaluator) named(name string, u unknowns.Unknown) cty.Value {
-	return cty.DynamicVal.Mark(&Term{ev: ev, op: opNamed, name: name, operands: []cty.Value{cty.StringVal(ev.Name)}, unknowns: []unknowns.Unknown{u}})
+	return ev.namedIn(ev.Name, name, u)
+}
+
+func (ev *Evaluator) namedIn(root, name string, u unknowns.Unknown) cty.Value {
+	return cty.DynamicVal.Mark(&Term{ev: ev, op: opNamed, name: name, operands: []cty.Value{cty.StringVal(root)}, unknowns: []unknowns.Unknown{u}})
 }
 
 func (ev *Evaluator) undeclared(name string) cty.Value {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -35,7 +36,9 @@ type Attribute struct {
 // An Outcome is what a plan does to an instance, as far as its readers can tell.
 type Outcome struct {
 	// Prior is its address in the state, which a move changes.
-	Prior  addrs.Object
+	Prior addrs.Object
+	// Root is the [Options.Name] of the root whose state holds it. Empty, it is the instance's own.
+	Root   string
 	Effect Effect
 }
 
@@ -177,7 +180,7 @@ func (a Attribute) identity() cty.Value {
 	in := a.Instance
 	ev := in.Scope().ev
 	stays := ev.Planner == nil || ev.Planner.Stays(a)
-	parts := []cty.Value{cty.StringVal(ev.Name), cty.BoolVal(stays)}
+	parts := []cty.Value{cty.StringVal(in.owner()), cty.BoolVal(stays)}
 	if in.Object.Kind == addrs.Resource || in.Object.Call != nil {
 		parts = append(parts, cty.StringVal(in.outcome().Prior.String()))
 	} else {
@@ -187,6 +190,18 @@ func (a Attribute) identity() cty.Value {
 		parts = append(parts, in.argumentsTerm())
 	}
 	return cty.TupleVal(parts)
+}
+
+// owner names the root in which the instance has the attributes that it has here.
+func (in *Instance) owner() string {
+	ev := in.Evaluator()
+	switch {
+	case in.Object.Kind == addrs.Resource:
+		return cmp.Or(in.outcome().Root, ev.Name)
+	case in.Object.Kind == addrs.Data && ev.Taker != "" && ev.TakerReads(in):
+		return ev.Taker
+	}
+	return ev.Name
 }
 
 // argumentsTerm stands for the arguments, so that they are digested once for

@@ -110,3 +110,6 @@ func (s *Scope) Parent() *Scope {
 
 // Scope returns the instance of the module that holds the instance.
 func (in *Instance) Scope() *Scope { return in.body.frame.scope }
+
+// Evaluator returns the one that the instance belongs to.
+func (in *Instance) Evaluator() *Evaluator { return in.Scope().ev }

@@ -157,7 +157,7 @@ func entryOf(p *plan.Plan, c *plan.Change, planned plan.Planned) resourceChange 
 		entry.PreviousAddress = c.Previous.String()
 	}
 	if c.Reason == plan.Imported {
-		entry.Change.Importing = importOf(p.Head, c.Address)
+		entry.Change.Importing = importingAs(p.ImportID(c))
 	}
 	for _, a := range c.Arguments {
 		if c.Action == plan.Replace && a.Replaces >= schema.Sometimes {

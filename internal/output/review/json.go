@@ -36,15 +36,16 @@ type jsonPlan struct {
 }
 
 type jsonPlanned struct {
-	Address   string      `json:"address"`
-	Previous  string      `json:"previous_address,omitempty"`
-	Action    plan.Action `json:"action"`
-	Certainty string      `json:"certainty"`
-	Arguments []string    `json:"arguments"`
-	Replaces  []string    `json:"replace_arguments,omitempty"`
-	Values    []jsonValue `json:"values,omitempty"`
-	Causes    []string    `json:"causes"`
-	Unknowns  []string    `json:"unknowns"`
+	Address   string        `json:"address"`
+	Previous  string        `json:"previous_address,omitempty"`
+	Handover  *jsonHandover `json:"handover,omitempty"`
+	Action    plan.Action   `json:"action"`
+	Certainty string        `json:"certainty"`
+	Arguments []string      `json:"arguments"`
+	Replaces  []string      `json:"replace_arguments,omitempty"`
+	Values    []jsonValue   `json:"values,omitempty"`
+	Causes    []string      `json:"causes"`
+	Unknowns  []string      `json:"unknowns"`
 }
 
 type jsonValue struct {
@@ -82,6 +83,20 @@ type jsonFinding struct {
 	Instances    []string      `json:"instances,omitempty"`
 	Fix          string        `json:"fix,omitempty"`
 	FixDir       string        `json:"fix_dir,omitempty"`
+	Fixes        []jsonFix     `json:"fixes,omitempty"`
+}
+
+type jsonFix struct {
+	Dir  string `json:"dir"`
+	Text string `json:"text"`
+}
+
+type jsonHandover struct {
+	FromRoot string `json:"from_root"`
+	From     string `json:"from"`
+	ToRoot   string `json:"to_root"`
+	To       string `json:"to"`
+	Complete bool   `json:"complete"`
 }
 
 type jsonUnresolved struct {
@@ -153,6 +168,9 @@ func newJSONPlanned(c *change.Planned, showValues bool) jsonPlanned {
 	if c.Previous != nil {
 		out.Previous = c.Previous.String()
 	}
+	if h := c.Handover; h != nil {
+		out.Handover = &jsonHandover{h.From.Dir, h.From.Address.String(), h.To.Dir, h.To.Address.String(), h.Complete}
+	}
 	for _, a := range c.Arguments {
 		if c.Action == plan.Replace && a.Replaces > schema.Never {
 			out.Replaces = append(out.Replaces, a.Name())
@@ -180,7 +198,10 @@ func newJSONFinding(f *findings.Finding) jsonFinding {
 		Kind: f.Kind, Object: f.Object.String(), Summary: f.Summary.String(), Detail: f.Advice.String(), Environments: f.Environments,
 		Range: f.Range, InBase: f.InBase, Instances: each(f.Instances, addrs.Object.String),
 	}
-	if f.Fix.Text() != "" {
+	for _, fix := range f.Fix.ByDir() {
+		out.Fixes = append(out.Fixes, jsonFix{fix.Dir(), fix.Text()})
+	}
+	if len(out.Fixes) == 1 {
 		out.Fix, out.FixDir = f.Fix.Text(), f.Fix.Dir()
 	}
 	return out

@@ -93,10 +93,10 @@ func (m markdownFormat) entries(b *strings.Builder, entries []review.Entry, inde
 		}
 		b.WriteString(indent + "- " + strings.TrimLeft(label+" "+e.Text.Render(m.name), " ") + "\n")
 		m.entries(b, e.Below, indent+"  ")
-		if fix := e.Fix.Text(); fix != "" {
+		for _, fix := range e.Fix.ByDir() {
 			// No line of it starts with a name, so none can end the fence.
-			fmt.Fprintf(b, "\n  ```hcl\n  # in %s\n", plain(strings.ReplaceAll(e.Fix.Dir()+"/", "`", "'")))
-			for line := range strings.Lines(m.redact.Replace(fix)) {
+			fmt.Fprintf(b, "\n  ```hcl\n  # in %s\n", plain(strings.ReplaceAll(fix.Dir()+"/", "`", "'")))
+			for line := range strings.Lines(m.redact.Replace(fix.Text())) {
 				b.WriteString(strings.TrimRight("  "+line, " \n") + "\n")
 			}
 			b.WriteString("  ```\n")

@@ -55,11 +55,11 @@ func (t textFormat) entries(b *strings.Builder, entries []review.Entry, indent s
 		}
 		b.WriteString(indent + label + e.Text.Render(t.name) + "\n")
 		t.entries(b, e.Below, indent+"  ")
-		if len(e.Fix) > 0 {
-			b.WriteString(indent + "  In " + plain(e.Fix.Dir()) + ":\n")
-		}
-		for line := range strings.Lines(term.Safe(e.Fix.Text())) {
-			b.WriteString(strings.TrimRight(indent+"    "+line, " \n") + "\n")
+		for _, fix := range e.Fix.ByDir() {
+			b.WriteString(indent + "  In " + plain(fix.Dir()) + ":\n")
+			for line := range strings.Lines(term.Safe(fix.Text())) {
+				b.WriteString(strings.TrimRight(indent+"    "+line, " \n") + "\n")
+			}
 		}
 	}
 }

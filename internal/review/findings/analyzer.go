@@ -32,8 +32,8 @@ var (
 	ofCode = []analyzer{brokenReads, brokenInterfaces, newErrors}
 	// ofPlan holds those that run for each plan, by what became of its environment.
 	ofPlan = map[syntaxdiff.Action][]analyzer{
-		syntaxdiff.Changed: {otherState, losses, shifts, lostKeys, forgottenMoves, replacements, protected, clashes, handovers},
-		syntaxdiff.Added:   {clashes},
+		syntaxdiff.Changed: {otherState, losses, shifts, lostKeys, forgottenMoves, replacements, protected, clashes, stillHeld},
+		syntaxdiff.Added:   {replacements, protected, clashes},
 		syntaxdiff.Removed: {abandoned},
 	}
 )

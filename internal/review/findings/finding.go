@@ -56,6 +56,7 @@ type Finding struct {
 	trial        *moveTrial    // the search for moved blocks, where some may help
 	blocks       []movedBlock  // those in Fix
 	consequence  text.Sentence // Advice, less what it says of them
+	crossesRoots bool          // it is about a hand-over of its instances
 	onlyReplaced bool          // what is protected is not deleted
 }
 
@@ -68,6 +69,9 @@ func (f *Finding) IsOf(kinds []string) bool {
 
 // Explains reports whether the finding is about an instance that an action destroys.
 func (f *Finding) Explains(a *change.Planned) bool {
+	if f.crossesRoots {
+		return false // the action names its hand-over
+	}
 	isAboutInstances := f.Kind.Rank() <= Dropped.Rank()
 	fits := f.Kind != Replaced
 	if a.Action == plan.Replace {

@@ -3,6 +3,8 @@ package findings
 import (
 	"path"
 	"strings"
+
+	"github.com/refgraph/refgraph/internal/change"
 )
 
 // A TextEdit replaces some bytes of a file of the head, which it creates if need be.
@@ -15,7 +17,15 @@ type TextEdit struct {
 // A Fix is edits that are to be made together. Those at one place go in in their order.
 type Fix []TextEdit
 
-// Dir returns the directory of the module that a fix adds to, and Text what it adds. Both are empty for none.
+// ByDir splits a fix into one for each module that it adds to.
+func (f Fix) ByDir() (parts []Fix) {
+	for _, edits := range Grouped(f, func(edit TextEdit) string { return path.Dir(edit.File) }) {
+		parts = append(parts, edits)
+	}
+	return parts
+}
+
+// Dir returns the directory of the first module that a fix adds to, and Text all that it adds. Both are empty for none.
 func (f Fix) Dir() string {
 	if len(f) == 0 {
 		return ""
@@ -34,10 +44,14 @@ func (f Fix) Text() string {
 
 // addBlock returns the edit that puts a block at the end of a file, which is named for the block's type.
 func (p *pass) addBlock(dir, blockType, block string) TextEdit {
+	return blockAtEnd(p.Places, p.Head, dir, blockType, block)
+}
+
+func blockAtEnd(places change.Places, head *change.Side, dir, blockType, block string) TextEdit {
 	file := path.Join(dir, blockType+".tf")
-	content, _ := p.Head.Layout.ReadFile(file) // where there is none, the edit creates it
+	content, _ := head.Layout.ReadFile(file) // where there is none, the edit creates it
 	if len(content) > 0 {
 		block = "\n" + block
 	}
-	return TextEdit{File: p.Name(file), Start: len(content), End: len(content), NewText: block}
+	return TextEdit{File: places.Name(file), Start: len(content), End: len(content), NewText: block}
 }

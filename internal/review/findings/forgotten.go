@@ -2,7 +2,6 @@ package findings
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
@@ -50,7 +49,7 @@ func partialMoves(p *pass) (all []*partialMove) {
 			continue
 		}
 		part, new, ok := outermostMoved(p, from, c.Address)
-		if !ok || hasUnknownKey(part) {
+		if !ok || plan.HasUnknownKey(part) {
 			continue // the blocks may well take every key that there is
 		}
 		id := part.Unkeyed().String()
@@ -80,8 +79,4 @@ func outermostMoved(p *pass, from, address addrs.Object) (part addrs.Object, new
 		}
 	}
 	return part, new, false
-}
-
-func hasUnknownKey(o addrs.Object) bool {
-	return o.Key == addrs.AnyKey{} || slices.ContainsFunc(o.Module, func(call addrs.Call) bool { return call.Key == addrs.AnyKey{} })
 }

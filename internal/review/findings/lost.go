@@ -142,8 +142,12 @@ func lossOf(p *pass, d config.Declaration, kind Kind) *Finding {
 	}
 	return &Finding{
 		Kind: kind, Object: object, Location: p.At(d.Range, true),
-		Fix: Fix{p.addBlock(home.Module.WorkDir(), "removed", fmt.Sprintf("removed {\n  from = %s\n\n  lifecycle {\n    destroy = false\n  }\n}\n", from))},
+		Fix: Fix{p.addBlock(home.Module.WorkDir(), "removed", removedBlock(from))},
 	}
+}
+
+func removedBlock(from addrs.Object) string {
+	return fmt.Sprintf("removed {\n  from = %s\n\n  lifecycle {\n    destroy = false\n  }\n}\n", from)
 }
 
 // abandoned reports what a deleted root or environment managed.

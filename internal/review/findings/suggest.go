@@ -316,4 +316,6 @@ func (t *moveTrial) blocks(root *config.Tree) []movedBlock {
 	return nil
 }
 
-func (b movedBlock) hasUnknownKey() bool { return hasUnknownKey(b.From) || hasUnknownKey(b.To) }
+func (b movedBlock) hasUnknownKey() bool {
+	return plan.HasUnknownKey(b.From) || plan.HasUnknownKey(b.To)
+}

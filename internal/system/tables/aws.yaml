@@ -311,6 +311,31 @@ named_by:
   aws_eks_cluster: name
   aws_lambda_function: function_name
 
+import_ids:
+  aws_s3_bucket, aws_s3_bucket_policy, aws_s3_bucket_versioning, aws_s3_bucket_logging, aws_s3_bucket_notification: "{bucket}"
+  aws_s3_bucket_public_access_block, aws_s3_bucket_ownership_controls, aws_s3_bucket_server_side_encryption_configuration: "{bucket}"
+  aws_s3_bucket_lifecycle_configuration, aws_s3_bucket_cors_configuration, aws_s3_bucket_website_configuration: "{bucket}"
+  aws_iam_role, aws_iam_user, aws_iam_group, aws_iam_instance_profile: "{name}"
+  aws_iam_policy: "arn:*/{name}"
+  aws_iam_role_policy: "{role}:{name}"
+  aws_iam_role_policy_attachment: "{role}/{policy_arn}"
+  aws_sqs_queue: "https://*/{name}"
+  aws_sns_topic: "arn:*:{name}"
+  aws_dynamodb_table, aws_cloudwatch_log_group, aws_ecr_repository, aws_ecs_cluster, aws_eks_cluster, aws_autoscaling_group: "{name}"
+  aws_db_subnet_group, aws_db_parameter_group, aws_elasticache_subnet_group, aws_ssm_parameter, aws_kms_alias, aws_kinesis_stream: "{name}"
+  aws_lambda_function: "{function_name}"
+  aws_cloudwatch_metric_alarm: "{alarm_name}"
+  aws_db_instance: "{identifier}"
+  aws_rds_cluster: "{cluster_identifier}"
+  aws_elasticache_replication_group: "{replication_group_id}"
+  aws_key_pair: "{key_name}"
+  aws_lb: "arn:*/{name}/*"
+  aws_lb_target_group: "arn:*/{name}/*"
+  aws_vpc: "vpc-*"
+  aws_subnet: "subnet-*"
+  aws_security_group: "sg-*"
+  aws_instance: "i-*"
+
 names:
   aws_s3_bucket: {key: [bucket]}
   aws_iam_role, aws_iam_user, aws_iam_group, aws_iam_policy, aws_iam_instance_profile, aws_iam_saml_provider, aws_iam_server_certificate:

@@ -237,6 +237,11 @@ inert: >-
 scopes:
   subscription: [subscription_id]
 
+import_ids:
+  azurerm_resource_group, azurerm_storage_account, azurerm_key_vault, azurerm_virtual_network, azurerm_subnet: "/subscriptions/*/{name}"
+  azurerm_managed_disk, azurerm_public_ip, azurerm_network_security_group, azurerm_network_interface: "/subscriptions/*/{name}"
+  azurerm_kubernetes_cluster, azurerm_postgresql_flexible_server, azurerm_linux_virtual_machine: "/subscriptions/*/{name}"
+
 names:
   azurerm_storage_account, azurerm_key_vault, azurerm_container_registry, azurerm_cosmosdb_account, azurerm_redis_cache, azurerm_search_service: {key: [name]}
   azurerm_mssql_server, azurerm_postgresql_flexible_server, azurerm_mysql_flexible_server, azurerm_api_management, azurerm_servicebus_namespace: {key: [name]}

@@ -203,6 +203,15 @@ named_by:
   google_secret_manager_secret: secret_id
   google_sql_database_instance: name
 
+import_ids:
+  google_storage_bucket, google_pubsub_topic, google_pubsub_subscription, google_sql_database_instance: "{name}"
+  google_compute_network, google_compute_firewall, google_dns_managed_zone: "{name}"
+  google_compute_subnetwork, google_compute_instance, google_compute_disk, google_container_cluster: "*/{name}"
+  google_bigquery_dataset: "{dataset_id}"
+  google_secret_manager_secret: "{secret_id}"
+  google_project: "{project_id}"
+  google_service_account: "*{account_id}@*"
+
 names:
   google_project: {key: [project_id]}
   google_storage_bucket: {key: [name]}

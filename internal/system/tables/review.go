@@ -21,6 +21,17 @@ func HoldsData(typ string) (noun string, ok bool) {
 	return "", false
 }
 
+// ImportID returns the form of the id that imports an object of a type, as [Table.ImportIDs] gives it, or "".
+func ImportID(typ string) string {
+	table := Of(typ)
+	for types, form := range table.ImportIDs {
+		if Matches(types, table.Canonical(typ)) {
+			return form
+		}
+	}
+	return ""
+}
+
 // Shows reports whether a review may print, unasked, the value at a path from a
 // resource. A listed argument covers its elements, but no map's keys and no
 // block's other arguments. The caller still hides a value that is sensitive.

@@ -33,6 +33,9 @@ type Table struct {
 	// Inert holds the arguments that have no bearing on who can reach or use what, in any type.
 	Inert string
 
+	// ImportIDs gives, by type, the id that imports an object. An argument is in braces, and * is what the source does not give.
+	ImportIDs map[string]string `yaml:"import_ids"`
+
 	// Scopes gives, for what a provider works in, such as an account, the arguments
 	// of its configuration that choose it. A resource's own argument of the scope's name wins.
 	Scopes map[string][]string
