@@ -1,6 +1,7 @@
 package system
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,10 +26,8 @@ type boxKey struct {
 // written out. It returns nil where the value does not say where it is from.
 func (s *System) boxElsewhere(it *Thing, l Leaf, role tables.Role) *Thing {
 	reads := readsOf(l.Value)
-	if l.Value.IsKnown() && (it.IsModule() || identity(l.Value) == nil) ||
-		slices.ContainsFunc(reads, func(r eval.Read) bool {
-			return r.Instance.Addr.Kind == addrs.Resource && !helperType.MatchString(r.Instance.Addr.Type)
-		}) {
+	namesNothing := l.Value.IsKnown() && (it.IsModule() || l.Value.Type() != cty.String || spelling(l.Value) == "")
+	if namesNothing || readsResource(l.Value) {
 		return nil
 	}
 	box := &Thing{Root: it.Root, Type: boxType(it, role), Certain: true, connected: true}
@@ -36,7 +35,7 @@ func (s *System) boxElsewhere(it *Thing, l Leaf, role tables.Role) *Thing {
 	if l.Value.IsKnown() {
 		box.Origin = "not managed here"
 		box.NameIsValue = true
-		key.from, box.Name = writtenOut(it, l, role)
+		key.from, box.Name = writtenOut(it, l.Value)
 	} else if origins := originsOf(l.Value, role); len(origins) > 0 {
 		key.from = strings.Join(origins, ", ")
 		box.Origin, box.Name = describeOrigins(origins, role)
@@ -47,7 +46,7 @@ func (s *System) boxElsewhere(it *Thing, l Leaf, role tables.Role) *Thing {
 		return found
 	}
 	// The value may be sensitive, so the box is named for its first reader.
-	box.Address = it.Address + "." + strings.SplitN(l.Argument, ".", 2)[0] + ":" + string(role)
+	box.Address = s.addressFor(it, l.Argument, string(role))
 	s.elsewhere[key] = box
 	for _, read := range reads {
 		// A search for subnets is often a search in one network.
@@ -66,23 +65,20 @@ func (s *System) boxElsewhere(it *Thing, l Leaf, role tables.Role) *Thing {
 	return box
 }
 
-// writtenOut returns what tells a known name from others, and what to show of
-// it. The subnets in one argument are one box.
-func writtenOut(it *Thing, l Leaf, role tables.Role) (key, shown string) {
-	values := []cty.Value{l.Value}
-	if role == tables.Subnet {
-		values = it.Values(l.Argument, AnyBlock)
+var projectPath = regexp.MustCompile(`(?:^|/)projects/([^/]+)/`)
+
+// writtenOut returns what tells a known name from others, and what to show of it.
+// A name and a path to it in the reader's own project are the same.
+func writtenOut(reader *Thing, v cty.Value) (key, shown string) {
+	key, _ = Known(v)
+	last := key[strings.LastIndex(key, "/")+1:]
+	if project := projectPath.FindStringSubmatch(key); project != nil && (project[1] == reader.scope || reader.scope == "") {
+		key = last
 	}
-	var names, fit []string
-	for _, v := range values {
-		name, _ := Known(v)
-		names = append(names, name)
-		if eval.Showable(v) {
-			fit = append(fit, name[strings.LastIndex(name, "/")+1:])
-		}
+	if !eval.Showable(v) {
+		return key, ""
 	}
-	slices.Sort(names)
-	return strings.Join(names, "\x00"), text.Some(fit, 2, ", ")
+	return key, last
 }
 
 var listIndex = regexp.MustCompile(`\[(\d+|\*)\]`)
@@ -129,4 +125,16 @@ func boxType(reader *Thing, role tables.Role) *tables.Type {
 		}
 	}
 	return &tables.Type{Is: role, Title: "Network", Group: "network"}
+}
+
+// addressFor returns an address for a thing that a reader's argument is the first to name.
+func (s *System) addressFor(reader *Thing, argument, noun string) string {
+	first, _, _ := strings.Cut(argument, ".")
+	address := reader.Address + "." + first + ":" + noun
+	key := [2]string{reader.RootName(), address}
+	s.addresses[key]++
+	if n := s.addresses[key]; n > 1 {
+		return fmt.Sprint(address, " ", n)
+	}
+	return address
 }

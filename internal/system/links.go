@@ -3,7 +3,6 @@ package system
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -55,22 +54,26 @@ func (s *System) connect(it *Thing) {
 	}
 	it.connected = true
 	for _, l := range it.Leaves {
-		if it.Ignores(l.Argument) {
+		if it.Ignores(l.Argument) || it.Addr.Kind == addrs.Data && l.Argument == "filter.name" {
 			continue
 		}
 		for _, e := range s.targets(it, l) {
-			if e.To == it {
-				continue
-			}
-			found := &Link{From: it, End: e, Argument: l.Argument, Block: l.Block, Explained: policy.MatchString(l.Argument)}
-			it.Links = append(it.Links, found)
-			if it.Addr.Kind != addrs.Data {
-				e.To.Readers = append(e.To.Readers, found)
+			if e.To != it {
+				it.link(l, e)
 			}
 		}
 	}
 }
 
+func (it *Thing) link(l Leaf, e End) {
+	found := &Link{From: it, End: e, Argument: l.Argument, Block: l.Block, Explained: policy.MatchString(l.Argument)}
+	it.Links = append(it.Links, found)
+	if it.Addr.Kind != addrs.Data {
+		e.To.Readers = append(e.To.Readers, found)
+	}
+}
+
+// Ignores reports whether an argument can hold no link.
 func (it *Thing) Ignores(argument string) bool {
 	return noLink.MatchString(argument) || slices.ContainsFunc(it.Ignore, func(ignored string) bool { return Within(argument, ignored) })
 }
@@ -88,6 +91,11 @@ func (s *System) targets(it *Thing, l Leaf) []End {
 		return ends
 	}
 	ends = append(ends, s.byReads(l)...)
+	if len(ends) == 0 && role == tables.Card && !policy.MatchString(l.Argument) && it.Addr.Kind != addrs.Data {
+		if named := s.writtenOutside(it, l); named != nil {
+			return []End{{To: named}}
+		}
+	}
 	if role == tables.Card || slices.ContainsFunc(ends, func(e End) bool { return e.To.IsBox() }) {
 		return ends
 	}
@@ -110,38 +118,51 @@ func (s *System) byReads(l Leaf) (ends []End) {
 		if !read.Certain {
 			level = Doubt(min(len(uncertain), int(Ambiguous)))
 		}
-		for _, e := range s.standsFor(s.ThingOf(read.Instance)) {
-			ends = append(ends, End{e.To, max(level, e.Doubt)})
+		for _, e := range s.StandsFor(s.ThingOf(read.Instance)) {
+			e.Doubt = max(level, e.Doubt)
+			if further := slices.Concat(s.through(e.To, read), e.To.nestedAt(read.Path)); further != nil {
+				ends = append(ends, e.Through(further)...)
+			} else {
+				ends = append(ends, e)
+			}
 		}
 	}
 	return ends
 }
 
-// standsFor returns what a link to a thing means. A data source may look up a
-// resource of this root, or be a document that mentions several.
-func (s *System) standsFor(it *Thing) (ends []End) {
-	if it.Addr.Kind != addrs.Data {
-		return []End{{To: it}}
+// through returns what is named by an argument that a data source reads back from a
+// resource, as where one root leaves an id in a parameter for another. It returns nil for any other attribute.
+func (s *System) through(it *Thing, read eval.Read) (ends []End) {
+	if len(read.Path) == 0 || read.Instance == it.Instance || !it.IsDeclared() || s.passing[it] {
+		return nil
 	}
-	s.connect(it)
-	for _, l := range it.Links {
-		if strings.HasSuffix(it.TypeName, "_document") {
-			ends = append(ends, l.End)
-		} else if l.To.TypeName == it.TypeName && l.To.IsManaged() {
-			return []End{l.End}
+	s.passing[it] = true
+	defer delete(s.passing, it)
+	for _, l := range it.Leaves {
+		if read.Path[0] == addrs.Step(addrs.Name(l.Argument)) && !it.identifies(l.Argument) {
+			ends = append(ends, s.byReads(l)...)
 		}
 	}
-	if it.Group == "" || it.Group == Helpers || strings.HasSuffix(it.TypeName, "_document") {
-		return ends
+	return ends
+}
+
+// nestedAt returns the things that a path into a resource's blocks may mean.
+func (it *Thing) nestedAt(path addrs.Path) (ends []End) {
+	if len(path) == 0 {
+		return nil
 	}
-	// Two data sources that ask the same find the same.
-	if term := eval.TermOf(it.Instance.Attribute("id")); term != nil {
-		if s.elsewhere[term] == nil {
-			s.elsewhere[term] = it
+	if name, _ := path[0].(addrs.Name); it.Inline[string(name)] == "" {
+		return nil
+	}
+	for _, l := range it.Readers {
+		if l.From.Holder == it {
+			ends = Merge(ends, End{To: l.From})
 		}
-		it = s.elsewhere[term]
 	}
-	return []End{{To: it}}
+	for i := range ends {
+		ends[i].Doubt = Doubt(count(len(ends) > 1)) * Ambiguous
+	}
+	return ends
 }
 
 // IsFreeForm reports whether the user chooses an argument's keys, for a program to read.

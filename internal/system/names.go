@@ -1,6 +1,8 @@
 package system
 
 import (
+	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,15 +18,32 @@ import (
 // it, and one root may give all its resources the same name. So a value only
 // names a thing whose type the argument, or the rest of the value, speaks of.
 
-// identity returns what a value is compared by: its text or its term, or nil.
-func identity(v cty.Value) any {
-	if term := eval.TermOf(v); term != nil {
-		return term
-	}
-	if s, _ := Known(v); s != "" && v.Type() == cty.String {
+// unknownMark stands on both sides of each unknown in a spelling.
+const unknownMark = "\x00"
+
+// spelling returns what a value is compared by: its text, with a word for each
+// unknown part. It is not fit to print.
+func spelling(v cty.Value) string {
+	if s, ok := Known(v); ok {
 		return s
 	}
-	return nil
+	var b strings.Builder
+	for _, part := range eval.Parts(v) {
+		s, isKnown := Known(part)
+		term := eval.TermOf(part)
+		switch in := term.Attribute().Instance; {
+		case isKnown:
+			b.WriteString(s)
+		case term == nil:
+			return ""
+		case in != nil && in.Addr.Kind == addrs.Data && len(in.Arguments()) == 0:
+			// The account or the region, which the roots of a system are taken to share.
+			b.WriteString(unknownMark + in.Addr.Type + term.Attribute().Path.String() + unknownMark)
+		default:
+			fmt.Fprintf(&b, "%s%p%[1]s", unknownMark, term)
+		}
+	}
+	return b.String()
 }
 
 var identitySuffix = regexp.MustCompile(`(^|[._])(name|id|identifier|arn|url|self_link)s?$`)
@@ -41,12 +60,24 @@ func (it *Thing) identifies(argument string) bool {
 		!strings.Contains(argument, ".") && !strings.HasSuffix(argument, "s") && strings.HasSuffix(it.TypeName, "_"+subject(argument)) && it.PlaceRole(argument) == tables.Card
 }
 
-// register lets others find a thing by its names.
+// register lets others find a thing by its names, and a declared one by its type and tags.
 func (s *System) register(it *Thing) {
 	for _, l := range it.Leaves {
-		if key := identity(l.Value); key != nil && it.identifies(l.Argument) && !slices.Contains(s.named[key], it) {
-			s.named[key] = append(s.named[key], it)
+		if !it.identifies(l.Argument) || l.Value.IsKnown() && l.Value.Type() != cty.String {
+			continue
 		}
+		key := spelling(l.Value)
+		if others := s.named[key]; key != "" && (len(others) == 0 || others[len(others)-1] != it) {
+			s.named[key] = append(others, it)
+		}
+	}
+	if !it.IsDeclared() {
+		return
+	}
+	s.byType[it.TypeName] = append(s.byType[it.TypeName], it)
+	for _, l := range it.tags() {
+		key := tag{it.TypeName, l.Argument, spelling(l.Value)}
+		s.tagged[key] = append(s.tagged[key], it)
 	}
 }
 
@@ -72,97 +103,112 @@ func (it *Thing) Extends(other *Thing) bool {
 
 // byName returns the things that a leaf names by value.
 func (s *System) byName(it *Thing, l Leaf) []End {
-	own, noun, candidates := it.identifies(l.Argument), subject(l.Argument), s.named[identity(l.Value)]
+	if l.Value.IsKnown() && l.Value.Type() != cty.String {
+		return nil
+	}
+	written := spelling(l.Value)
+	candidates := s.named[written]
+	if candidates == nil {
+		return s.byPath(it, l.Value, written)
+	}
+	own, noun := it.identifies(l.Argument), subject(l.Argument)
 	ends := best(it, candidates, func(other *Thing) int {
 		switch {
 		case own && it.Addr.Kind == addrs.Data:
-			return count(other.TypeName == it.TypeName && other.IsManaged())
+			return 0
 		case own && it.Extends(other) && !other.IsBox():
 			return 1
 		case own:
 			return 0
-		case len(candidates) == 1 && !other.IsBox() && freeForm.MatchString(l.Argument):
+		case len(candidates) == 1 && !other.IsBox() && freeForm.MatchString(l.Argument) && (other.Root == it.Root || other.Is != tables.Support):
 			return 1
 		}
 		return other.fit(noun)
 	})
 	if ends != nil {
-		return ends
+		return s.declared(ends)
 	}
-	return s.byPath(it, l)
+	return s.byPath(it, l.Value, written)
+}
+
+// declared puts in the place of each data source what it stands for.
+func (s *System) declared(ends []End) (found []End) {
+	for _, e := range ends {
+		found = append(found, e.Through(s.StandsFor(e.To))...)
+	}
+	return found
 }
 
 // byPath finds names in a value such as an ARN or projects/p/topics/t.
-func (s *System) byPath(it *Thing, l Leaf) (ends []End) {
-	var segments []any
-	for _, part := range eval.Parts(l.Value) {
-		s, ok := Known(part)
-		if !ok {
-			segments = append(segments, identity(part))
-		}
-		for segment := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == '/' || r == ':' }) {
-			segments = append(segments, segment)
-		}
+func (s *System) byPath(it *Thing, v cty.Value, written string) (ends []End) {
+	if m, ok := mentionIn(it, v); ok {
+		return s.declared(best(it, s.named[m.name()], m.fit))
 	}
+	segments := strings.FieldsFunc(written, func(r rune) bool { return r == '/' || r == ':' })
 	for i, segment := range segments {
 		ends = append(ends, best(it, s.named[segment], func(other *Thing) (score int) {
-			if scope := other.scope(); scope != nil && slices.Contains(segments, "projects") && !slices.Contains(segments, scope) {
+			if other.scope != "" && slices.Contains(segments, "projects") && !slices.Contains(segments, other.scope) {
 				return 0
 			}
 			// A project is only where the thing that is named lies.
 			if other.Is == tables.Scope && i < len(segments)-1 {
 				return 0
 			}
-			for _, before := range segments[max(0, i-4):i] {
-				noun, _ := before.(string)
+			for _, noun := range segments[max(0, i-4):i] {
 				score = max(score, other.fit(noun))
 			}
 			return score
 		})...)
 	}
-	return ends
+	return s.declared(ends)
 }
 
-// scope returns the identity of the thing's project or resource group, or nil.
-func (it *Thing) scope() any {
-	for _, l := range it.Leaves {
-		if l.Argument == "project" || l.Argument == "resource_group_name" {
-			return identity(l.Value)
-		}
-	}
-	return nil
+// best returns the candidates with the highest positive score. Of equals it takes
+// those in the reader's scope, region and account, then resources before data sources,
+// then those in its root or the nearest one, then the nearest in the tree of modules.
+func best(reader *Thing, candidates []*Thing, score func(*Thing) int) []End {
+	return ranked(reader, candidates, score, func(other *Thing) int { return sharedStart(reader.Addr.Module, other.Addr.Module) })
 }
 
-func (it *Thing) region() any {
-	if values := it.Values("region", AnyBlock); len(values) == 1 {
-		return identity(values[0])
-	}
-	return nil
-}
-
-// best returns the candidates with the highest positive score. Of equals it
-// takes those in the reader's scope and region, then resources before data sources, then
-// those in its root, then the nearest in the tree of modules.
-func best(reader *Thing, candidates []*Thing, score func(*Thing) int) (ends []End) {
+// ranked is best with another way to decide last.
+func ranked(reader *Thing, candidates []*Thing, score, last func(*Thing) int) (ends []End) {
 	var highest []int
 	for _, other := range candidates {
 		points := score(other)
 		if other == reader || points == 0 {
 			continue
 		}
-		rank := []int{points, count(other.scope() == reader.scope()), count(other.region() == reader.region()), count(other.IsManaged()), count(other.Root == reader.Root), 0}
-		for near := &rank[len(rank)-1]; *near < min(len(reader.Addr.Module), len(other.Addr.Module)) && reader.Addr.Module[*near] == other.Addr.Module[*near]; {
-			*near++
+		rank := []int{
+			points, count(other.scope == reader.scope), count(other.region == reader.region), count(other.account == reader.account),
+			count(other.IsDeclared()), reader.Root.nearness(other.Root), last(other),
 		}
 		switch order := slices.Compare(rank, highest); {
 		case order > 0:
 			highest, ends = rank, []End{{To: other}}
-		case order == 0 && other.IsManaged():
+		case order == 0 && other.IsDeclared():
 			ends[0].Doubt = Ambiguous
 			ends = append(ends, End{other, Ambiguous})
 		}
 	}
 	return ends
+}
+
+// nearness is highest for the root itself, and then grows with the directories that two roots lie in together.
+func (r *Root) nearness(other *Root) int {
+	switch {
+	case r == other:
+		return math.MaxInt
+	case r == nil || other == nil:
+		return 0
+	}
+	return sharedStart(strings.Split(r.Name, "/"), strings.Split(other.Name, "/"))
+}
+
+func sharedStart[T comparable](a, b []T) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
 }
 
 func count(condition bool) int {

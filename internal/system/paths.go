@@ -74,11 +74,10 @@ func Merge(ends []End, more ...End) []End {
 func (it *Thing) LookUp(block int, reference string) (values []cty.Value) {
 	cut := strings.LastIndex(reference, " ")
 	if cut < 0 {
-		values = it.Values(reference, block)
-		if values == nil && reference == "region" {
-			return it.providerRegion()
+		if reference == "region" {
+			return it.Setting(reference)
 		}
-		return values
+		return it.Values(reference, block)
 	}
 	for _, e := range it.Follow(block, tables.Path(reference[:cut])) {
 		if e.Doubt != Ambiguous {
@@ -86,17 +85,6 @@ func (it *Thing) LookUp(block int, reference string) (values []cty.Value) {
 		}
 	}
 	return values
-}
-
-func (it *Thing) providerRegion() []cty.Value {
-	if it.Instance == nil || it.Root == nil {
-		return nil
-	}
-	tree, provider := it.Instance.Tree.ResolveProvider(it.Instance.Object.Provider)
-	if provider == nil || provider.Args.Expr("region") == nil {
-		return nil
-	}
-	return []cty.Value{it.Root.Evaluator.Evaluate(tree, provider.Args.Expr("region"))}
 }
 
 var placeholder = regexp.MustCompile(`\{[^}]*\}`)

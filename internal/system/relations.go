@@ -26,6 +26,7 @@ func (s *System) relate() {
 			byType[it.TypeName] = arrows
 		}
 		for _, arrow := range arrows {
+			s.linkOutside(it, arrow)
 			it.explain(slices.Concat(arrow.From, arrow.To))
 			for _, block := range it.Blocks(arrow.Each) {
 				s.addRelation(&Relation{Arrow: arrow, Subject: it, Block: block, Doubt: it.Existence()})

@@ -30,6 +30,7 @@ func (s *System) findWaysOut() {
 			it.WayOut = NoWay
 		}
 	}
+	opaque := map[*Thing]bool{}
 	for _, t := range s.Relations {
 		if t.Kind != route {
 			continue
@@ -39,6 +40,8 @@ func (s *System) findWaysOut() {
 		if t.MayBeDefault() {
 			leads = IndirectWay
 		}
+		// A gateway of which nothing is known may be the Internet's.
+		isOpaque := leads == IndirectWay && !slices.ContainsFunc(t.Ends, func(e End) bool { return e.To.Group != Unidentified && !e.To.IsModule() })
 		for _, e := range t.Ends {
 			e.To.Routed = e.To.Routed || len(t.Starts) > 0
 			leads = max(leads, map[tables.Exit]WayOut{tables.ToInternet: DirectWay, tables.ToNAT: IndirectWay}[e.To.Exit])
@@ -46,7 +49,13 @@ func (s *System) findWaysOut() {
 		for _, e := range t.Starts {
 			if e.To.Is == tables.Subnet {
 				e.To.WayOut = max(e.To.WayOut, leads)
+				opaque[e.To] = opaque[e.To] || isOpaque
 			}
+		}
+	}
+	for subnet, isOpaque := range opaque {
+		if isOpaque && subnet.WayOut != DirectWay {
+			subnet.WayOut = UnknownWay
 		}
 	}
 	s.doubtIsolation()
@@ -106,5 +115,5 @@ func (t *Relation) routedSubnets() (boxes []End) {
 // agree reports whether two things may have the same value in an argument.
 func agree(x, y *Thing, argument string) bool {
 	a, c := x.LookUp(AnyBlock, argument), y.LookUp(AnyBlock, argument)
-	return len(a) != 1 || len(c) != 1 || !a[0].IsKnown() || !c[0].IsKnown() || identity(a[0]) == identity(c[0])
+	return len(a) != 1 || len(c) != 1 || !a[0].IsKnown() || !c[0].IsKnown() || spelling(a[0]) == spelling(c[0])
 }

@@ -2,7 +2,10 @@ package system
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
@@ -15,14 +18,20 @@ type System struct {
 	Roots     []*Root
 	Resources []*Thing // the managed instances, by root and address
 	Modules   []*Thing // the calls of unresolved modules
+	Nested    []*Thing // those that are blocks in a resource
 	Internet  *Thing
 	Relations []*Relation
 	// Diagnostics holds what [Load] met in reading the roots.
 	Diagnostics []config.Diagnostic
 
 	things    map[*eval.Instance]*Thing
-	elsewhere map[any]*Thing   // what is defined outside the roots, by what tells it apart
-	named     map[any][]*Thing // by a string or a term that identifies them
+	elsewhere map[any]*Thing      // what is defined outside the roots, by what tells it apart
+	named     map[string][]*Thing // by the spelling of a name
+	tagged    map[tag][]*Thing
+	byType    map[string][]*Thing // those that are declared
+	found     map[*Thing][]End    // what each data source stands for
+	passing   map[*Thing]bool     // those through whose arguments a link is being followed
+	addresses map[[2]string]int   // how often each was given to what is defined elsewhere, by root
 	facts     map[string]*tables.Type
 }
 
@@ -45,14 +54,19 @@ func New(members ...*Root) *System {
 		Internet:  &Thing{Address: "internet", Type: &tables.Type{Title: "Internet", Icon: "globe", Group: "internet", At: "outside", Exit: tables.ToInternet}, Certain: true},
 		things:    map[*eval.Instance]*Thing{},
 		elsewhere: map[any]*Thing{},
-		named:     map[any][]*Thing{},
+		named:     map[string][]*Thing{},
+		tagged:    map[tag][]*Thing{},
+		byType:    map[string][]*Thing{},
+		found:     map[*Thing][]End{},
+		passing:   map[*Thing]bool{},
+		addresses: map[[2]string]int{},
 		facts:     map[string]*tables.Type{},
 	}
 	for _, root := range members {
 		s.collect(root)
 	}
 	slices.SortFunc(s.Resources, (*Thing).Compare)
-	for _, it := range slices.Concat(s.Resources, s.Modules) {
+	for _, it := range slices.Concat(s.Resources, s.Modules, s.Nested) {
 		s.connect(it)
 	}
 	s.relate()
@@ -75,6 +89,7 @@ func (s *System) collect(root *Root) {
 		it := s.ThingOf(in)
 		if it.IsManaged() {
 			s.Resources = append(s.Resources, it)
+			s.collectNested(it)
 		}
 		if it.IsManaged() || it.IsBox() {
 			s.register(it)
@@ -85,6 +100,30 @@ func (s *System) collect(root *Root) {
 			for _, in := range ev.InstancesOf(tree.Parent, tree.Call) {
 				s.Modules = append(s.Modules, s.ThingOf(in))
 			}
+		}
+	}
+}
+
+// collectNested makes the things that a resource's blocks declare.
+func (s *System) collectNested(holder *Thing) {
+	for _, blockType := range slices.Sorted(maps.Keys(holder.Inline)) {
+		for _, block := range holder.Blocks(blockType) {
+			it := &Thing{Root: holder.Root, Holder: holder, Provider: holder.Provider, Certain: holder.Certain, whereabouts: holder.whereabouts}
+			it.Address = fmt.Sprintf("%s.%s[%d]", holder.Address, blockType, block)
+			it.TypeName, it.Type = s.describe(holder.Inline[blockType])
+			for _, l := range holder.Leaves {
+				if argument, ok := strings.CutPrefix(l.Argument, blockType+"."); ok && l.Block == block {
+					it.Leaves = append(it.Leaves, Leaf{Argument: argument, Value: l.Value})
+				}
+			}
+			if it.Leaves == nil {
+				continue // the blocks are not known
+			}
+			it.Name, it.NameIsValue = it.Fill(AnyBlock, "{name}"), true
+			it.Links = []*Link{{From: it, End: End{To: holder}, Argument: "network"}}
+			holder.Readers = append(holder.Readers, it.Links[0])
+			s.Nested = append(s.Nested, it)
+			s.register(it)
 		}
 	}
 }

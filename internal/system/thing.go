@@ -34,6 +34,11 @@ type Thing struct {
 	// GivesNetwork says that an unresolved module's output is taken as a network, which stands for the module.
 	GivesNetwork bool
 
+	// Provider holds the arguments of its provider's configuration. It may be nil.
+	Provider *Thing
+	// Holder is the resource of which it is a nested block, as a subnet may be of its network.
+	Holder *Thing
+
 	Leaves  []Leaf
 	Links   []*Link
 	Readers []*Link
@@ -42,6 +47,7 @@ type Thing struct {
 	WayOut WayOut
 	Routed bool
 
+	whereabouts
 	connected bool
 }
 
@@ -61,6 +67,9 @@ func (it *Thing) IsBox() bool { return Depth(it.Is) > 0 }
 // IsManaged reports whether it is an instance of a resource.
 func (it *Thing) IsManaged() bool { return it.Addr.Kind == addrs.Resource }
 
+// IsDeclared reports whether one of the roots builds it.
+func (it *Thing) IsDeclared() bool { return it.IsManaged() || it.Holder != nil }
+
 // IsModule reports whether it is the call of an unresolved module.
 func (it *Thing) IsModule() bool { return it.Addr.Kind == addrs.ModuleCall }
 
@@ -79,11 +88,16 @@ func (s *System) ThingOf(in *eval.Instance) *Thing {
 		it.Type, it.Origin = &tables.Type{Title: "Module", Icon: "puzzle", Group: "outside"}, "not on disk"
 	} else {
 		it.TypeName, it.Type = s.describe(in.Addr.Type)
+		it.Provider = s.providerOf(in)
 	}
 	if in.Addr.Kind == addrs.Data {
 		it.Origin = "from " + config.NameOf(in.Addr).String()
 	}
 	it.flatten(in.Arguments())
+	if it.IsManaged() {
+		it.inherit()
+	}
+	it.findWhereabouts()
 	s.things[in] = it
 	return it
 }

@@ -82,6 +82,7 @@ func (b *builder) drawBetween(starts, points []system.End, level system.Doubt, e
 			case e.Kind == Traffic && (from.To.IsBox() || to.To.IsBox()): // a default security group's rules
 			case level == system.Ambiguous:
 				b.ambiguous[[2]string{withoutKeys(from.To.Address), withoutKeys(to.To.Address)}] = true
+			case e.Kind == Uses && (isOnlyNamed(from.To) || isOnlyNamed(to.To)):
 			default:
 				e.From, e.To, e.Possible = b.startOf(from.To, to.To), b.nodeOf(to.To), level == system.Possible
 				b.draw(e)
@@ -90,18 +91,22 @@ func (b *builder) drawBetween(starts, points []system.End, level system.Doubt, e
 	}
 }
 
+// isOnlyNamed reports whether a thing is no box, and no block declares it or looks it up.
+func isOnlyNamed(it *system.Thing) bool { return it.Instance == nil && it.Origin != "" && !it.IsBox() }
+
 // startOf returns the node where an arrow starts. Traffic from the Internet
 // comes through the gateway of the network that it goes to.
 func (b *builder) startOf(from, to *system.Thing) *Node {
-	if target := b.nodeOf(to); from == b.system.Internet && to.Exit != tables.ToInternet {
+	target := b.nodeOf(to)
+	if target == nil {
+		return nil
+	}
+	if from == b.system.Internet && to.Exit != tables.ToInternet {
 		for _, gateway := range b.resources {
 			if gateway.Exit == tables.ToInternet && gateway.node != nil && gateway.node.Parent != nil && gateway.node.Parent.Holds(target) {
 				return gateway.node
 			}
 		}
-	}
-	if b.item(to).node == nil {
-		return nil
 	}
 	return b.nodeOf(from)
 }

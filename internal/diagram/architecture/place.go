@@ -9,7 +9,7 @@ import (
 
 // place gives a node to everything that is not folded, and to the hosts of what is.
 func (b *builder) place() {
-	all := slices.Concat(b.resources, b.modules)
+	all := slices.Concat(b.resources, b.modules, b.itemsOf(b.system.Nested))
 	for _, it := range all {
 		b.adoptSubnets(it, it)
 		for _, member := range it.FollowAll(system.AnyBlock, it.Members) {
@@ -56,7 +56,7 @@ func (it *item) allPlaces() (own, borrowed []*system.Thing) {
 func (b *builder) adoptSubnets(user, holder *item) {
 	networks := slices.Compact(slices.DeleteFunc(slices.Concat(holder.allPlaces()), func(box *system.Thing) bool { return box.Is != tables.Network }))
 	for _, box := range slices.Concat(user.allPlaces()) {
-		if box.Is == tables.Subnet && !box.IsManaged() && box.Network() == nil && b.item(box).adopter == nil && len(networks) == 1 {
+		if box.Is == tables.Subnet && !box.IsDeclared() && box.Network() == nil && b.item(box).adopter == nil && len(networks) == 1 {
 			b.item(box).adopter = networks[0]
 		}
 	}
@@ -135,12 +135,31 @@ func (b *builder) addNode(it *item, parent *Node) {
 	if it.Addr.Kind != "" && it.Is != tables.Network && it.Is != tables.Scope && (it.Is != tables.Cluster || len(it.FollowAll(system.AnyBlock, it.Members)) == 0) {
 		key.block = it.Addr.Unkeyed().String()
 	}
+	if it.Is == tables.Subnet && it.NameIsValue && !it.IsDeclared() {
+		key.block = firstListedWith(it.Thing).Address
+	}
 	if b.merged[key] == nil {
 		b.merged[key] = &Node{ID: it.Address, Parent: parent, Box: it.IsBox()}
 		b.nodes = append(b.nodes, b.merged[key])
 	}
 	it.node, it.placed = b.merged[key], true
 	it.node.items = append(it.node.items, it)
+}
+
+// firstListedWith returns the first of the subnets that are written out in one
+// list with a subnet, or with those in turn. They share a box.
+func firstListedWith(subnet *system.Thing) *system.Thing {
+	group := []*system.Thing{subnet}
+	for i := 0; i < len(group); i++ {
+		for _, reader := range group[i].Readers {
+			for _, l := range reader.From.Links {
+				if l.Argument == reader.Argument && l.To.NameIsValue && !slices.Contains(group, l.To) {
+					group = append(group, l.To)
+				}
+			}
+		}
+	}
+	return slices.MinFunc(group, (*system.Thing).Compare)
 }
 
 // placeCluster draws a cluster as a box around its members, if they all lie in

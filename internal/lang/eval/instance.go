@@ -213,3 +213,14 @@ func (in *Instance) argumentsTerm() cty.Value {
 	}
 	return in.configured
 }
+
+// Configurations returns the instances of the provider block that a resource uses.
+func (in *Instance) Configurations() []*Instance {
+	holder, block := in.Tree.ResolveProvider(in.Object.Provider)
+	for s := in.Scope(); s != nil && block != nil; s = s.Parent() {
+		if s.Tree() == holder {
+			return s.InstancesOf(block)
+		}
+	}
+	return nil
+}

@@ -79,7 +79,7 @@ func scopeOf(in *eval.Instance, scope string) (v cty.Value, isStated bool) {
 	if own := argument(in, scope); !own.IsNull() {
 		return cty.TupleVal([]cty.Value{usualName(own)}), true
 	}
-	configurations := providersOf(in)
+	configurations := in.Configurations()
 	if len(configurations) > 1 {
 		return cty.TupleVal([]cty.Value{in.Provider(), in.Attribute("id")}), true // it may be any of them
 	}
@@ -92,17 +92,6 @@ func scopeOf(in *eval.Instance, scope string) (v cty.Value, isStated bool) {
 		}
 	}
 	return cty.TupleVal(given), len(given) > 0
-}
-
-// providersOf returns the instances of the provider block that a resource uses.
-func providersOf(in *eval.Instance) []*eval.Instance {
-	holder, block := in.Tree.ResolveProvider(in.Object.Provider)
-	for s := in.Scope(); s != nil && block != nil; s = s.Parent() {
-		if s.Tree() == holder {
-			return s.InstancesOf(block)
-		}
-	}
-	return nil
 }
 
 // argument returns the value of one, whose name has a dot after each block. Those of several blocks are a tuple.

@@ -5,16 +5,34 @@ places:
   client_subnets: subnet
   peer_vpc_id: network
 
+written:
+  aws_internet_gateway: ["igw-{id}"]
+  aws_egress_only_internet_gateway: ["eigw-{id}"]
+  aws_nat_gateway: ["nat-{id}"]
+  aws_vpn_gateway: ["vgw-{id}"]
+  aws_customer_gateway: ["cgw-{id}"]
+  aws_ec2_transit_gateway: ["tgw-{id}"]
+  aws_vpc_endpoint: ["vpce-{id}"]
+  aws_s3_bucket: ["arn:*:s3:::{name}", "s3://{name}"]
+  aws_sqs_queue: ["arn:*:sqs:{region}:{allowed_account_ids}:{name}", "https://sqs.{region}.amazonaws.com/{allowed_account_ids}/{name}"]
+  aws_sns_topic: ["arn:*:sns:{region}:{allowed_account_ids}:{name}"]
+  aws_dynamodb_table: ["arn:*:dynamodb:{region}:{allowed_account_ids}:table/{name}"]
+  aws_kinesis_stream: ["arn:*:kinesis:{region}:{allowed_account_ids}:stream/{name}"]
+  aws_kinesis_firehose_delivery_stream: ["arn:*:firehose:{region}:{allowed_account_ids}:deliverystream/{name}"]
+  aws_lambda_function: ["arn:*:lambda:{region}:{allowed_account_ids}:function:{name}"]
+  aws_sfn_state_machine: ["arn:*:states:{region}:{allowed_account_ids}:stateMachine:{name}"]
+  aws_cloudwatch_event_bus: ["arn:*:events:{region}:{allowed_account_ids}:event-bus/{name}"]
+
 services:
   network:
     aws_vpc, aws_default_vpc: {is: network, title: VPC, values: ["{cidr_block}", "{region}"]}
     aws_subnet, aws_default_subnet: {is: subnet, values: ["{cidr_block}"], own_routes: [<aws_route_table_association.subnet_id]}
-    aws_internet_gateway: {title: Internet gateway, icon: door-open, at: gateway, exit: internet}
+    aws_internet_gateway: {title: Internet gateway, icon: door-open, at: gateway, exit: internet, called: [igw]}
     aws_egress_only_internet_gateway: {title: Egress-only gateway, icon: door-open, at: gateway, exit: nat}
-    aws_nat_gateway: {title: NAT gateway, icon: arrow-right-left, exit: nat}
+    aws_nat_gateway: {title: NAT gateway, icon: arrow-right-left, exit: nat, called: [nat]}
     aws_vpn_gateway: {title: VPN gateway, icon: shield-check, at: gateway}
     aws_ec2_client_vpn_endpoint: {title: Client VPN, icon: shield-check, values: ["{client_cidr_block}"]}
-    aws_ec2_transit_gateway: {title: Transit gateway, icon: waypoints, at: outside}
+    aws_ec2_transit_gateway: {title: Transit gateway, icon: waypoints, at: outside, called: [tgw]}
     aws_dx_gateway: {title: Direct Connect gateway, icon: cable, at: outside}
     aws_vpc_endpoint: {title: VPC endpoint, icon: plug, ignore: [service_name]}
     aws_vpc_endpoint_service: {title: Endpoint service, icon: plug}

@@ -6,7 +6,7 @@ services:
     azurerm_resource_group: {is: scope, title: Resource group, icon: folder, values: ["{location}"]}
     azurerm_local_network_gateway: {title: Local network gateway, icon: router, at: outside, values: ["{address_space}"]}
   network:
-    azurerm_virtual_network: {is: network, title: Virtual network, values: ["{address_space}"]}
+    azurerm_virtual_network: {is: network, title: Virtual network, values: ["{address_space}"], inline: {subnet: azurerm_subnet}}
     azurerm_subnet: {is: subnet, values: ["{address_prefixes}"]}
     azurerm_nat_gateway: {title: NAT gateway, icon: arrow-right-left, at: gateway, exit: nat}
     azurerm_virtual_network_gateway: {title: Network gateway, icon: shield-check, at: gateway, values: ["{type}", "{sku}"]}

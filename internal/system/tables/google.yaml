@@ -4,6 +4,14 @@ places:
   private_network: network
   authorized_network: network
 
+inherits: [project]
+
+written:
+  google_pubsub_topic: ["projects/{project}/topics/{name}", "pubsub.googleapis.com/projects/{project}/topics/{name}"]
+  google_pubsub_subscription: ["projects/{project}/subscriptions/{name}"]
+  google_storage_bucket: ["gs://{name}", "storage.googleapis.com/{name}"]
+  google_bigquery_dataset: ["bigquery.googleapis.com/projects/{project}/datasets/{name}"]
+
 services:
   outside:
     google_project: {is: scope, title: Project, icon: folder, values: ["{project_id}"]}

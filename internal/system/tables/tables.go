@@ -22,6 +22,12 @@ type Table struct {
 	// counts those that have no owner.
 	Support map[string]map[string]*Type
 	Arrows  []*Arrow
+	// Inherits holds the arguments that a resource takes from its provider's configuration where it does not set them.
+	Inherits []string
+	// Written holds, by type, the forms in which a value names one. {name} is its
+	// name, {id} hexadecimal digits, and * any text without : or /. Other braces
+	// hold an argument, of the resource or its provider, that must not be known to differ.
+	Written map[string][]string
 
 	// Data holds the types whose content a destroy or a replacement loses, by
 	// the noun that counts them.
@@ -100,6 +106,9 @@ type Type struct {
 	Called, Identity []string
 	// Ignore holds the arguments that are no links.
 	Ignore []string
+
+	// Inline gives, for a nested block that declares a thing of its own, that thing's type.
+	Inline map[string]string
 
 	// Group is the key of the section that the type is in.
 	Group string `yaml:"-"`
