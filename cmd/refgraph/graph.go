@@ -26,15 +26,18 @@ func newGraphCommand() *cobra.Command {
 	var f graphFlags
 	cmd := &cobra.Command{
 		Use:   "graph [DIR]",
-		Short: "Draw or export the graph of a root module",
+		Short: "Draw a root module's graph, or what some roots build",
 		Long: `Draw or export the graph of a root module and all that it calls.
 
 A picture shows the resources that exist, and its footer counts what is hidden.
 JSON holds every attribute path, unless --focus or --exclude narrow it.
 
 --view architecture shows what gets built: networks as boxes, services as cards,
-routes and allowed traffic as arrows. With --base it marks what a change does.`,
+routes, allowed traffic and flows of data as arrows. DIR may then be a folder,
+whose roots are drawn as one system; --focus and --exclude also take ROOT and
+ROOT:ADDR there. With --base it marks what a change does.`,
 		Example: `  refgraph graph -o dependencies.svg
+  refgraph graph infra --view architecture --env prod -o system.svg
   refgraph graph --view architecture --env prod --base main -o change.svg
   refgraph graph envs/prod --focus module.app --depth 1 -o app.svg
   refgraph graph --exclude 'aws_iam_*' --fold module.network --inject README.md
@@ -50,7 +53,8 @@ routes and allowed traffic as arrows. With --base it marks what a change does.`,
 	f.picture.register(cmd)
 	f.inject.register(cmd)
 	addChoice(cmd, &f.kind, "view", "how the code is wired, the default, or what it builds", "dependencies", "architecture")
-	cmd.Flags().BoolVar(&f.noValues, "no-values", false, "leave ranges, ports and sizes out of the architecture view")
+	cmd.Flags().BoolVar(&f.noValues, "no-values", false, "leave ranges, ports and sizes out of the labels")
+	nameViews(cmd)
 	return cmd
 }
 

@@ -36,6 +36,9 @@ import (
 //	holds PATH: TEXT         the file holds TEXT; "lacks PATH: TEXT", it does not
 //	exit COMMAND = N         the exit status of refgraph COMMAND; "run COMMAND" wants 0, and may write files
 //	says COMMAND: TEXT       either stream holds TEXT; "never COMMAND: TEXT", neither does
+//	picture ARGS             the next lines look at `graph ARGS --view architecture`, whose nodes are named
+//	                         by a part of a resource's address, or of the label where they hold no resource
+//	arrow A -> B [KIND]      it has such an arrow; "no-arrow A -> B [KIND]"; "inside A in B"; "nodes <= N"
 func TestReviews(t *testing.T) {
 	archives, _ := filepath.Glob(testutil.Path("testdata/reviews/*/*.txtar"))
 	if len(archives) == 0 {
@@ -51,7 +54,14 @@ func TestReviews(t *testing.T) {
 			lines := slices.DeleteFunc(strings.Split(string(archive.Comment), "\n"), func(line string) bool { return line == "" || line[0] == '#' })
 			dir := makeChange(t, archive, lines)
 			var diff func() reviewDocument
+			var picture drawnPicture
 			for _, line := range lines {
+				if got, holds, isKnown := picture.check(t, dir, strings.Fields(line)); isKnown {
+					if !holds {
+						t.Errorf("%s\n    got %v", line, got)
+					}
+					continue
+				}
 				if diff == nil || strings.HasPrefix(line, "run ") {
 					diff = sync.OnceValue(func() reviewDocument { return reviewJSON(t, dir, "diff") })
 				}

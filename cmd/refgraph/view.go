@@ -30,7 +30,7 @@ type viewFlags struct {
 func (f *viewFlags) register(cmd *cobra.Command, load *loadFlags) {
 	flags := cmd.Flags()
 	addChoice(cmd, &f.level, "level", "what a node is (default resource, or attribute for JSON)", "attribute", "object", "resource", "module")
-	flags.BoolVar(&f.all, "all", false, "also draw disabled resources, data sources and implied edges, and fold nothing for size")
+	flags.BoolVar(&f.all, "all", false, "fold and merge nothing for size, and also draw disabled resources, data sources and implied edges, or in the architecture view monitoring and build pipelines")
 	flags.StringArrayVar(&f.focus, "focus", nil, "keep only this `ADDR` or glob, what it reads and what reads it (repeatable)")
 	flags.IntVar(&f.depth, "depth", 0, "go at most `N` hops from the focus (default no limit)")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "leave out this `ADDR` or glob, and keep the links through it (repeatable)")
@@ -113,6 +113,9 @@ func findModules(a *globalref.Analyzer, text string) (modules []addrs.Module, er
 	return modules, nil
 }
 
+// topTitle is the title of the top of a repository.
+const topTitle = "root module"
+
 // titleOf returns a directory's path in its repository, or else its name.
 func titleOf(dir string) string {
 	dir, _ = filepath.Abs(dir)
@@ -124,7 +127,7 @@ func titleOf(dir string) string {
 			// The top's own name is whatever the clone was given.
 			inside, _ := filepath.Rel(top, dir)
 			if inside == "." {
-				return "root module"
+				return topTitle
 			}
 			return filepath.ToSlash(inside)
 		}

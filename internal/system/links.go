@@ -139,7 +139,7 @@ func (s *System) through(it *Thing, read eval.Read) (ends []End) {
 	s.passing[it] = true
 	defer delete(s.passing, it)
 	for _, l := range it.Leaves {
-		if read.Path[0] == addrs.Step(addrs.Name(l.Argument)) && !it.identifies(l.Argument) {
+		if read.Path[0] == addrs.Step(addrs.Name(l.Argument)) && !it.Identifies(l.Argument) {
 			ends = append(ends, s.byReads(l)...)
 		}
 	}

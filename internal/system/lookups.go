@@ -108,7 +108,7 @@ func criteriaOf(source *Thing, typ string) (criteria []criterion) {
 			if !c.isTag() {
 				isOwn := noun == "" && !strings.Contains(l.Argument, ".") || strings.HasSuffix(typ, "_"+noun)
 				c.byID = isOwn && idSuffix.MatchString(l.Argument)
-				c.byName = !c.byID && (isOwn || source.identifies(l.Argument))
+				c.byName = !c.byID && (isOwn || source.Identifies(l.Argument))
 			}
 			criteria = append(criteria, c)
 		}
@@ -211,7 +211,7 @@ func (s *System) judge(source, other *Thing, c criterion) verdict {
 		theirs = other.tags()
 	}
 	theirs = slices.DeleteFunc(slices.Clone(theirs), func(l Leaf) bool {
-		return l.Argument != c.argument && !((c.byName || c.byID) && other.identifies(l.Argument))
+		return l.Argument != c.argument && !((c.byName || c.byID) && other.Identifies(l.Argument))
 	})
 	found := fails
 	for _, wanted := range c.leaves {
@@ -249,7 +249,7 @@ func (s *System) judgeValue(source *Thing, wanted Leaf, other *Thing, l Leaf) ve
 	if pattern == value || fitsWildcards(pattern, value) {
 		return matches
 	}
-	if other.Ignores(l.Argument) || other.identifies(l.Argument) {
+	if other.Ignores(l.Argument) || other.Identifies(l.Argument) {
 		return fails
 	}
 	ours, theirs := s.targets(source, wanted), s.targets(other, l)

@@ -54,8 +54,8 @@ func subject(argument string) string {
 	return stem[strings.LastIndex(stem, ".")+1:]
 }
 
-// identifies reports whether an argument holds the thing's own name.
-func (it *Thing) identifies(argument string) bool {
+// Identifies reports whether an argument holds the thing's own name.
+func (it *Thing) Identifies(argument string) bool {
 	return slices.Contains(it.Identity, argument) || argument == "name" || argument == "identifier" || argument == "metadata.name" ||
 		!strings.Contains(argument, ".") && !strings.HasSuffix(argument, "s") && strings.HasSuffix(it.TypeName, "_"+subject(argument)) && it.PlaceRole(argument) == tables.Card
 }
@@ -63,7 +63,7 @@ func (it *Thing) identifies(argument string) bool {
 // register lets others find a thing by its names, and a declared one by its type and tags.
 func (s *System) register(it *Thing) {
 	for _, l := range it.Leaves {
-		if !it.identifies(l.Argument) || l.Value.IsKnown() && l.Value.Type() != cty.String {
+		if !it.Identifies(l.Argument) || l.Value.IsKnown() && l.Value.Type() != cty.String {
 			continue
 		}
 		key := spelling(l.Value)
@@ -111,15 +111,15 @@ func (s *System) byName(it *Thing, l Leaf) []End {
 	if candidates == nil {
 		return s.byPath(it, l.Value, written)
 	}
-	own, noun := it.identifies(l.Argument), subject(l.Argument)
+	own, noun, role := it.Identifies(l.Argument), subject(l.Argument), it.PlaceRole(l.Argument)
 	ends := best(it, candidates, func(other *Thing) int {
 		switch {
-		case own && it.Addr.Kind == addrs.Data:
-			return 0
-		case own && it.Extends(other) && !other.IsBox():
+		case own && it.IsManaged() && it.Extends(other) && !other.IsBox():
 			return 1
 		case own:
 			return 0
+		case role != tables.Card && other.Is == role:
+			return max(1, other.fit(noun))
 		case len(candidates) == 1 && !other.IsBox() && freeForm.MatchString(l.Argument) && (other.Root == it.Root || other.Is != tables.Support):
 			return 1
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/system/tables"
 )
@@ -42,6 +43,9 @@ type Root struct {
 	Evaluator *eval.Evaluator
 	// Loaded is set by [Load].
 	Loaded *roots.Loaded
+	// Granted, if set, is why the root may be another or may not be run. The evaluation
+	// leaves that aside, for a caller that says it once and not of every instance.
+	Granted *unknowns.Unknown
 }
 
 func (r *Root) compare(other *Root) int { return cmp.Compare(r.Name, other.Name) }
@@ -80,6 +84,16 @@ func Of(ev *eval.Evaluator) *System {
 		return New()
 	}
 	return New(&Root{Name: ".", Evaluator: ev})
+}
+
+// Granting is [Of] with the root taken to be run as it seems to be. See [Root.Granted].
+func Granting(ev *eval.Evaluator) *System {
+	if ev == nil || ev.Assumed == nil {
+		return Of(ev)
+	}
+	options := ev.Options
+	options.Assumed, options.Planner = nil, nil
+	return New(&Root{Name: ".", Evaluator: eval.New(ev.Root.Tree(), options), Granted: ev.Assumed})
 }
 
 // collect makes the things of a root's resources and unresolved modules.

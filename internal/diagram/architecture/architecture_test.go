@@ -69,7 +69,7 @@ func TestRules(t *testing.T) {
 			p := planOf(t, testutil.FS(input))
 			d := architecture.New(system.Of(p.Head), architecture.View{})
 			if p.Base != nil {
-				d = architecture.Compare(p, architecture.View{})
+				d = architecture.Compare(architecture.DifferenceOf(p), architecture.View{})
 			}
 			checkListed(t, p, d)
 			if got := outline(d); *testutil.Update {
@@ -122,13 +122,14 @@ func TestViews(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var err error
-			if c.view.Focus, err = architecture.Select(p, "--focus", c.focus); err != nil {
+			s := system.Of(p.Head)
+			if c.view.Focus, err = architecture.Select("--focus", c.focus, s); err != nil {
 				t.Fatal(err)
 			}
-			if c.view.Exclude, err = architecture.Select(p, "--exclude", c.exclude); err != nil {
+			if c.view.Exclude, err = architecture.Select("--exclude", c.exclude, s); err != nil {
 				t.Fatal(err)
 			}
-			testutil.Golden(t, "architecture/"+name+".txt", []byte(outline(architecture.New(system.Of(p.Head), c.view))))
+			testutil.Golden(t, "architecture/"+name+".txt", []byte(outline(architecture.New(s, c.view))))
 		})
 	}
 }

@@ -81,7 +81,7 @@ func (b *builder) drawBetween(starts, points []system.End, level system.Doubt, e
 			case from.To == to.To || from.To.Is == tables.Scope || to.To.Is == tables.Scope:
 			case e.Kind == Traffic && (from.To.IsBox() || to.To.IsBox()): // a default security group's rules
 			case level == system.Ambiguous:
-				b.ambiguous[[2]string{withoutKeys(from.To.Address), withoutKeys(to.To.Address)}] = true
+				b.ambiguous[[2]string{blockOf(from.To), blockOf(to.To)}] = true
 			case e.Kind == Uses && (isOnlyNamed(from.To) || isOnlyNamed(to.To)):
 			default:
 				e.From, e.To, e.Possible = b.startOf(from.To, to.To), b.nodeOf(to.To), level == system.Possible

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/diagram"
 	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/text"
@@ -18,16 +18,25 @@ type View struct {
 	// Focus keeps the nodes that hold these resources, what lies in them, and
 	// what arrows lead to and from in at most Depth hops: any number for 0, and
 	// none for a negative one.
-	Focus []addrs.Object
+	Focus Selection
 	Depth int
 	// Exclude leaves out these resources. The arrows that pass through them stay.
-	Exclude []addrs.Object
+	Exclude Selection
 	// NoValues leaves ranges, ports, sizes and other values out of the labels.
 	NoValues bool
+	// All draws what an overview folds or merges for size, and every arrow.
+	All bool
+	// Base is the revision that a change is compared with, as the user named it.
+	Base string
+	// Diagnostics holds what was met in reading the roots. The picture says what leaves it incomplete.
+	Diagnostics graph.Diagnostics
+
+	severalRoots bool
 }
 
 // New returns the picture of a system.
 func New(s *system.System, view View) *Diagram {
+	view.severalRoots = len(s.Roots) > 1
 	b := build(s, view)
 	return finish(b.nodes, b.edges, b.notes(), view)
 }
@@ -66,7 +75,7 @@ func build(s *system.System, view View) *builder {
 
 func (b *builder) notes() (notes []string) {
 	some := func(items []*item) string {
-		return text.SomeOf(items, 3, ", ", func(it *item) string { return diagram.Title(it.Address) })
+		return text.SomeOf(items, 3, ", ", func(it *item) string { return diagram.Title(b.id(it.Thing)) })
 	}
 	if len(b.resources) == 0 {
 		notes = append(notes, "With these values, the root has no resource that could be read.")
@@ -89,7 +98,7 @@ func (b *builder) notes() (notes []string) {
 
 // finish narrows a picture to its focus, and puts it in order.
 func finish(nodes []*Node, edges []Edge, notes []string, view View) *Diagram {
-	d := &Diagram{Title: diagram.Title(view.Title), Nodes: nodes, Edges: edges, Notes: notes}
+	d := &Diagram{Title: diagram.Title(view.Title), Nodes: nodes, Edges: edges, Notes: notes, Base: diagram.Title(view.Base)}
 	d.order()
 	if len(view.Focus) > 0 {
 		d = d.focus(view.Focus, view.Depth)

@@ -6,26 +6,31 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/refgraph/refgraph/internal/diagram"
 	"github.com/refgraph/refgraph/internal/plan"
-	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
+	"github.com/refgraph/refgraph/internal/text"
 )
 
-// Compare returns the picture of the head of a plan, with what the plan
-// destroys put back, and its changes marked.
-func Compare(p *plan.Plan, view View) *Diagram {
-	before, after := build(system.Of(p.Base), view), build(system.Of(p.Head), view)
-	c := &comparison{changes: map[string]*plan.Change{}, removals: map[string]*plan.Change{}, moved: map[string]string{}, nodes: after.nodes, now: map[*Node]*Node{}}
-	for _, change := range p.Changes {
-		if change.Action == plan.Delete || change.Action == plan.Forget {
-			c.removals[change.Address.String()] = change
-		} else {
-			c.changes[change.Address.String()] = change
-		}
-		if change.Previous != nil {
-			c.moved[change.Previous.String()] = change.Address.String()
+// Compare returns the picture of a system after a change, with what the change
+// destroys put back, and the changes marked.
+func Compare(difference Difference, view View) *Diagram {
+	names := map[string]bool{}
+	for _, root := range slices.Concat(difference.Before.Roots, difference.After.Roots) {
+		names[root.Name] = true
+	}
+	view.severalRoots = len(names) > 1
+	c := &comparison{changes: map[string]*plan.Change{}, removals: map[string]*plan.Change{}, moved: map[string]string{}, now: map[*Node]*Node{}}
+	changesSomething := false
+	for root, planned := range difference.Changes {
+		prefix := strings.Repeat(root+":", count(view.severalRoots))
+		for _, change := range planned {
+			c.add(prefix, change)
+			changesSomething = changesSomething || changes[change.Action] != Unchanged
 		}
 	}
+	before, after := build(difference.Before, view), build(difference.After, view)
+	c.nodes = after.nodes
 	for _, n := range after.nodes {
 		for i := range n.Resources {
 			n.Resources[i].mark(c.changes)
@@ -36,7 +41,9 @@ func Compare(p *plan.Plan, view View) *Diagram {
 		n.mark()
 	}
 	notes := after.notes()
-	if !slices.ContainsFunc(p.Changes, func(change *plan.Change) bool { return changes[change.Action] != Unchanged }) {
+	if len(difference.Unplanned) > 0 {
+		notes = append(notes, "Could not be planned, so their changes are not marked: "+text.SomeOf(difference.Unplanned, 3, ", ", diagram.Title)+".")
+	} else if !changesSomething {
 		notes = append(notes, "The plan changes no resource that could be read.")
 	}
 	return finish(c.nodes, c.edges(before.edges, after.edges), notes, view)
@@ -47,6 +54,18 @@ type comparison struct {
 	moved             map[string]string
 	nodes             []*Node
 	now               map[*Node]*Node // what stands for each node of the base
+}
+
+func (c *comparison) add(prefix string, change *plan.Change) {
+	id := prefix + change.Address.String()
+	if change.Action == plan.Delete || change.Action == plan.Forget {
+		c.removals[id] = change
+	} else {
+		c.changes[id] = change
+	}
+	if change.Previous != nil {
+		c.moved[prefix+change.Previous.String()] = id
+	}
 }
 
 var changes = map[plan.Action]Change{plan.Create: Created, plan.Update: Updated, plan.Replace: Replaced, plan.Delete: Destroyed, plan.Forget: Forgotten}
@@ -64,9 +83,9 @@ func (c *comparison) putBack(before []*Node) {
 	placeOf := func(n, parent *Node) mergeKey {
 		first := n.items[0]
 		if first.Addr.Kind == "" || n.Box && first.Is != tables.Subnet {
-			return mergeKey{block: first.Address + first.Origin + first.Name, parent: parent}
+			return mergeKey{block: first.RootName() + first.Address + first.Origin + first.Name, parent: parent}
 		}
-		return mergeKey{block: first.Addr.Unkeyed().String(), parent: parent}
+		return mergeKey{block: blockOf(first.Thing), parent: parent}
 	}
 	for _, n := range c.nodes {
 		byPlace[placeOf(n, n.Parent)] = n

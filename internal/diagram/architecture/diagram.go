@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -12,6 +12,8 @@ import (
 // printable and on one line, and none of it is escaped for any format.
 type Diagram struct {
 	Title string
+	// Base is the revision that a change is compared with, or "".
+	Base  string
 	Nodes []*Node // each box before what it holds
 	Edges []Edge
 	// Notes say what could not be placed, and what is left out.
@@ -52,13 +54,16 @@ type Node struct {
 
 // A Resource is one planned instance.
 type Resource struct {
-	Address string
+	Address string // as ROOT:ADDRESS in a picture of several roots
 	Where   string // file:line
 	Change  Change
 	// Possible says that the change is not certain.
 	Possible bool
 
-	addr addrs.Object
+	// Names holds its name in the cloud and its ranges, as far as they may be printed.
+	Names []string
+
+	thing *system.Thing
 }
 
 // A Column orders nodes from left to right.
@@ -110,6 +115,7 @@ type Kind string
 // The kinds.
 const (
 	Traffic Kind = "traffic"
+	Flow    Kind = "flow"
 	Route   Kind = "route"
 	Peering Kind = "peering"
 	Access  Kind = "access"
@@ -117,11 +123,11 @@ const (
 )
 
 // kinds lists every kind. Of several arrows between two nodes, the first is drawn.
-var kinds = []Kind{Traffic, Peering, Route, Access, Uses}
+var kinds = []Kind{Flow, Traffic, Peering, Route, Access, Uses}
 
 // Meaning returns what a legend says of the kind.
 func (k Kind) Meaning() string {
-	return map[Kind]string{Traffic: "allowed traffic", Route: "route", Peering: "peering", Access: "may access", Uses: "uses"}[k]
+	return map[Kind]string{Traffic: "allowed traffic", Flow: "data flow", Route: "route", Peering: "peering", Access: "may access", Uses: "uses"}[k]
 }
 
 // Kinds returns the kinds of arrow that d has.

@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
 // focus returns the part of d that [View.Focus] describes.
-func (d *Diagram) focus(objects []addrs.Object, hops int) *Diagram {
+func (d *Diagram) focus(selected Selection, hops int) *Diagram {
 	var start []*Node
 	for _, n := range d.Nodes {
-		own := slices.ContainsFunc(n.items, func(it *item) bool { return it.Addr.Kind != "" && overlapsAny(objects, it.Addr) })
-		if own || slices.ContainsFunc(n.Resources, func(r Resource) bool { return overlapsAny(objects, r.addr) }) {
+		own := slices.ContainsFunc(n.items, func(it *item) bool { return selected[it.Thing] })
+		if own || slices.ContainsFunc(n.Resources, func(r Resource) bool { return selected[r.thing] }) {
 			start = append(start, n)
 		}
 		if own && n.Box {

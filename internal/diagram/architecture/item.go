@@ -1,12 +1,6 @@
 package architecture
 
-import (
-	"regexp"
-	"slices"
-
-	"github.com/refgraph/refgraph/addrs"
-	"github.com/refgraph/refgraph/internal/system"
-)
+import "github.com/refgraph/refgraph/internal/system"
 
 // An item is a thing of the system, with how it is drawn.
 type item struct {
@@ -29,7 +23,7 @@ type item struct {
 func (b *builder) item(thing *system.Thing) *item {
 	it := b.items[thing]
 	if it == nil {
-		it = &item{Thing: thing, excluded: thing.GivesNetwork || thing.Instance != nil && overlapsAny(b.view.Exclude, thing.Addr)}
+		it = &item{Thing: thing, excluded: thing.GivesNetwork || b.view.Exclude[thing]}
 		b.items[thing] = it
 	}
 	return it
@@ -42,16 +36,21 @@ func (b *builder) itemsOf(things []*system.Thing) (items []*item) {
 	return items
 }
 
-// overlapsAny reports whether addr is one of some objects, or in a module call among them.
-func overlapsAny(objects []addrs.Object, addr addrs.Object) bool {
-	return slices.ContainsFunc(objects, func(o addrs.Object) bool {
-		return o.Overlaps(addr) || o.Kind == addrs.ModuleCall && o.Module.Child(o.Name, o.Key).Contains(addr.Module)
-	})
+// id returns a thing's address, as ROOT:ADDRESS in a picture of several roots.
+func (b *builder) id(it *system.Thing) string {
+	if b.view.severalRoots && it.Root != nil {
+		return it.Root.Name + ":" + it.Address
+	}
+	return it.Address
 }
 
-var instanceKey = regexp.MustCompile(`\[(?:"(?:[^"\\]|\\.)*"|\d+|\*)\]`)
-
-func withoutKeys(address string) string { return instanceKey.ReplaceAllString(address, "") }
+// blockOf returns what is equal for the instances of one block.
+func blockOf(it *system.Thing) string {
+	if it.Addr.Kind == "" {
+		return it.RootName() + ":" + it.Address
+	}
+	return it.RootName() + ":" + it.Addr.Unkeyed().String()
+}
 
 func count(condition bool) int {
 	if condition {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net"
+	"net/netip"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/diagram"
+	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
 	"github.com/refgraph/refgraph/internal/text"
@@ -27,7 +29,7 @@ func (b *builder) label() {
 	for _, n := range b.nodes {
 		slices.SortStableFunc(n.items, func(x, y *item) int { return x.Compare(y.Thing) })
 		first := n.items[0]
-		n.ID = first.Address
+		n.ID = b.id(first.Thing)
 		if first.Group == counted && n.Parent != nil {
 			n.ID += " in " + n.Parent.ID
 		}
@@ -113,18 +115,36 @@ func (b *builder) list(n *Node) (guests []*item) {
 		if it.IsManaged() {
 			it.listed = true
 			n.own += count(!it.folded)
-			n.Resources = append(n.Resources, Resource{Address: it.Address, Where: b.where(it), addr: it.Addr})
+			n.Resources = append(n.Resources, Resource{Address: b.id(it.Thing), Where: b.where(it), Names: b.cloudNames(it), thing: it.Thing})
 		}
 	}
 	return guests
 }
 
-// where returns the file and line of a resource, from the root's directory.
+// cloudNames returns an item's own names and its ranges.
+func (b *builder) cloudNames(it *item) (names []string) {
+	if b.view.NoValues || it.Group == "" {
+		return nil
+	}
+	for _, l := range it.Leaves {
+		name, _ := system.Known(l.Value)
+		_, err := netip.ParsePrefix(name)
+		isRange := err == nil && it.IsBox()
+		if (isRange || it.Identifies(l.Argument)) && name != "" && eval.Showable(l.Value) {
+			names = append(names, diagram.Printable(name))
+		}
+	}
+	return names
+}
+
+// where returns the file and line of a resource, from the directory that is drawn.
 func (b *builder) where(it *item) string {
 	declared := it.Instance.Object.Range
 	file, err := filepath.Rel(it.Root.Evaluator.Root.Tree().Module.Dir, declared.Filename)
 	if err != nil {
 		file = declared.Filename
+	} else if b.view.severalRoots {
+		file = filepath.Join(it.RootName(), file)
 	}
 	return diagram.Printable(fmt.Sprint(filepath.ToSlash(file), ":", declared.Start.Line))
 }

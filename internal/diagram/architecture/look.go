@@ -14,7 +14,7 @@ var arrowStyles = map[Kind]struct {
 	words  string
 }{
 	Traffic: {sheet.Stroke{Colour: Ink, Width: 2}, sheet.Filled, 4, "Black"},
-	"flow":  {sheet.Stroke{Colour: "#2450C8", Width: 2}, sheet.Filled, 4, "Blue"},
+	Flow:    {sheet.Stroke{Colour: "#2450C8", Width: 2}, sheet.Filled, 4, "Blue"},
 	Peering: {sheet.Stroke{Colour: "#7C4DDB", Width: 2}, sheet.Filled, 3, "Purple"},
 	Route:   {sheet.Stroke{Colour: "#1778B5", Width: 1.3, Dash: sheet.Dashed}, sheet.Filled, 2, "Dashed blue"},
 	Access:  {sheet.Stroke{Colour: "#B0791B", Width: 1.6, Dash: sheet.Dotted}, sheet.Open, 2, "Dotted brown"},

@@ -131,15 +131,15 @@ func (b *builder) nodeOf(thing *system.Thing) *Node {
 
 // addNode gives an item a node in parent, which the other instances of its block there share.
 func (b *builder) addNode(it *item, parent *Node) {
-	key := mergeKey{block: it.Address, parent: parent, exit: it.WayOut, routed: it.Routed}
+	key := mergeKey{block: b.id(it.Thing), parent: parent, exit: it.WayOut, routed: it.Routed}
 	if it.Addr.Kind != "" && it.Is != tables.Network && it.Is != tables.Scope && (it.Is != tables.Cluster || len(it.FollowAll(system.AnyBlock, it.Members)) == 0) {
-		key.block = it.Addr.Unkeyed().String()
+		key.block = blockOf(it.Thing)
 	}
 	if it.Is == tables.Subnet && it.NameIsValue && !it.IsDeclared() {
-		key.block = firstListedWith(it.Thing).Address
+		key.block = blockOf(firstListedWith(it.Thing))
 	}
 	if b.merged[key] == nil {
-		b.merged[key] = &Node{ID: it.Address, Parent: parent, Box: it.IsBox()}
+		b.merged[key] = &Node{Parent: parent, Box: it.IsBox()}
 		b.nodes = append(b.nodes, b.merged[key])
 	}
 	it.node, it.placed = b.merged[key], true

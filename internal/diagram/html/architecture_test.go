@@ -116,7 +116,7 @@ func TestArchitectureFindsTheNodeOfAResource(t *testing.T) {
 
 func TestArchitectureMarksTheChange(t *testing.T) {
 	p := plan.New(planInput(t, shop), planInput(t, strings.Replace(shop, "count         = 2", "count = 1", 1)))
-	b := openArchitecture(t, architecture.Compare(p, architecture.View{}))
+	b := openArchitecture(t, architecture.Compare(architecture.DifferenceOf(p), architecture.View{}))
 	b.search("aws_instance.web[1]")
 	b.expectMention("#panel li", "aws_instance.web[1]"+"destroyed")
 }

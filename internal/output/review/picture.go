@@ -36,7 +36,7 @@ func (p *Pictures) Draw(c *change.Comparison) {
 	if ev.Pruned {
 		whole = c.Replan(ev.Environment, nil)
 	}
-	d := architecture.Compare(whole, architecture.View{NoValues: !p.ShowValues}).Changed()
+	d := architecture.Compare(architecture.DifferenceOf(whole), architecture.View{NoValues: !p.ShowValues}).Changed()
 	d.Notes, d.Bare = nil, true
 	saysMoreThanRows := len(d.Edges) > 0 || slices.ContainsFunc(d.Nodes, func(n *architecture.Node) bool { return n.Parent != nil })
 	hasPrivateKeys := len(whole.Base.PrivateKeys())+len(whole.Head.PrivateKeys()) > 0
