@@ -21,6 +21,7 @@ type Layout struct {
 	*repo.Revision
 	Settings Settings
 
+	base         *Layout // of a change whose head this is; else nil
 	units        *terragrunt.Repository
 	foundUnits   func() terragrunt.Found
 	kindOf       func(dir string) kind

@@ -44,6 +44,7 @@ func Open(ctx context.Context, request Request) (*Pair, error) {
 		return nil, err
 	}
 	p := &Pair{Pair: revisions, Base: newLayout(revisions.Base), Head: newLayout(revisions.Head)}
+	p.Head.base = p.Base
 	if err := p.Head.readSettings(request); err != nil {
 		p.Close()
 		return nil, err

@@ -56,18 +56,54 @@ func (u *unit) load(env Environment, options Options) (*analysis.Root, *Definiti
 }
 
 func (u *unit) read(env Environment, options Options) (*terragrunt.Root, error) {
-	inner := terragrunt.Options{EnvVars: env.EnvVars, Chosen: env.chosen, Packages: options.Packages}
-	read := func() (*terragrunt.Root, error) { return u.units.Read(u.dir, inner).Root() }
 	if env.chosen == nil {
-		root, err := u.kept.Try(unitKey{fmt.Sprintf("%q", env.EnvVars), options.Packages}, read)
+		root, err := u.alone(env.EnvVars, options.Packages)
 		if err != nil || options.Outputs == nil || len(root.Dependencies) == 0 {
 			return root, err
 		}
 	}
+	inner := terragrunt.Options{EnvVars: env.EnvVars, Chosen: env.chosen, Packages: options.Packages}
 	if options.Outputs != nil {
 		inner.Outputs = func(writer string) (cty.Value, bool) { return options.Outputs(u.runBeside(writer, env.Name)) }
 	}
-	return read()
+	return u.units.Read(u.dir, inner).Root()
+}
+
+// alone returns the unit without other units' outputs.
+func (u *unit) alone(envVars map[string]string, packages config.Packages) (*terragrunt.Root, error) {
+	return u.kept.Try(unitKey{fmt.Sprintf("%q", envVars), packages}, func() (*terragrunt.Root, error) {
+		if root, isSame := u.alike(envVars, packages); isSame {
+			return root, nil
+		}
+		return u.units.SharedRoot(u.dir, terragrunt.Options{EnvVars: envVars, Packages: packages})
+	})
+}
+
+// alike returns the unit as it is without packages or in the base, where that makes no difference.
+func (u *unit) alike(envVars map[string]string, packages config.Packages) (*terragrunt.Root, bool) {
+	if packages != nil {
+		if root, err := u.alone(envVars, nil); err == nil && !root.WantsPackage() {
+			return root.With(packages), true
+		}
+	}
+	earlier := u.earlier()
+	if earlier == nil {
+		return nil, false
+	}
+	root, err := earlier.alone(envVars, packages)
+	if err != nil {
+		return nil, false
+	}
+	return root.In(u.units)
+}
+
+// earlier returns the unit in the base, or nil.
+func (u *unit) earlier() *unit {
+	if u.base == nil {
+		return nil
+	}
+	earlier, _ := u.base.kindOf(u.dir).(*unit)
+	return earlier
 }
 
 // runBeside returns the run of a unit that its readers in an environment mean.

@@ -143,10 +143,19 @@ func asDoublestar(pattern string) string {
 	return starsInName.ReplaceAllString(starsBeforeWildcard.ReplaceAllString(pattern, "/*/**/$1"), "**/*$1")
 }
 
+// matches is what a pattern has found.
+type matches struct {
+	names []string
+	err   error
+}
+
 // glob returns the paths of the files that match a pattern, those in the directories that stacks make too.
 func (u *Unit) glob(pattern string) ([]string, error) {
-	names, err := u.repository.files(u.boundary).Glob(pattern)
-	names = slices.Clone(names)
+	found := ask(u, question{"matches within " + u.boundary, pattern}, func(r *Repository) (m matches) {
+		m.names, m.err = r.files(u.boundary).Glob(pattern)
+		return m
+	})
+	names, err := slices.Clone(found.names), found.err
 	for _, c := range u.copies {
 		if config.Within(c.dir, pattern) {
 			originals, _ := u.reader(c.from).Glob(config.Rel(c.dir, pattern)) // a bad pattern has failed above

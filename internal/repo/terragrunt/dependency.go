@@ -164,7 +164,7 @@ func (f *file) unitsAt(e config.Expr, from string) (found []stackUnit, isStack, 
 		}
 		var made []stackUnit
 		if !u.options.isListing && !isUnitFile(name) && dir != u.Dir {
-			made = u.repository.unitsOfStack(dir)
+			made = ask(u, question{"units of stack", dir}, func(r *Repository) []stackUnit { return r.unitsOfStack(dir) })
 		}
 		switch {
 		case made != nil && exact:
@@ -172,7 +172,7 @@ func (f *file) unitsAt(e config.Expr, from string) (found []stackUnit, isStack, 
 			isStack = true
 		case made != nil:
 			u.drop("dependency on a stack", e.Range(), f.value(e))
-		case exact || dir != u.Dir && !slices.Contains(found, stackUnit{dir: dir}) && !u.options.isListing && u.repository.Holds(dir):
+		case exact || dir != u.Dir && !slices.Contains(found, stackUnit{dir: dir}) && !u.options.isListing && u.isUnit(dir):
 			found = append(found, stackUnit{dir: dir})
 		}
 	}
@@ -191,6 +191,10 @@ func (f *file) unitsAt(e config.Expr, from string) (found []stackUnit, isStack, 
 		found = []stackUnit{{}}
 	}
 	return found, isStack, exact
+}
+
+func (u *Unit) isUnit(dir string) bool {
+	return ask(u, question{"is unit", dir}, func(r *Repository) bool { return r.Holds(dir) })
 }
 
 // dependencies returns the units that u reads or comes after, as far as it has
@@ -229,7 +233,7 @@ func (u *Unit) checkDependencies() {
 			u.report(config.Warningf("dependency-unknown", d.Range, "Cannot tell which unit this dependency is").
 				Because("Its path is missing, lies outside the repository or depends on an unknown value.").Unread())
 		case d.Possible:
-		case !u.repository.outline(d.Dir).exists:
+		case !u.isUnit(d.Dir):
 			u.report(config.Errorf("dependency-missing", d.Range, "There is no unit in %s", config.Rel(u.Dir, d.Dir)).
 				Because("A dependency's path starts at the unit, and names a directory that holds %s.", unitFile).Unread())
 		default:
@@ -239,7 +243,7 @@ func (u *Unit) checkDependencies() {
 }
 
 func (u *Unit) checkCircle(d Dependency) {
-	route := u.repository.route(d.Dir, u.Dir, map[string]bool{})
+	route := ask(u, question{"route to " + u.Dir, d.Dir}, func(r *Repository) []string { return r.route(d.Dir, u.Dir, map[string]bool{}) })
 	if route == nil || d.Possible {
 		return
 	}

@@ -56,6 +56,7 @@ func (s scope) function(name string, args []cty.Value) (v cty.Value, ok bool, er
 		v = eval.Unknown(name, args...)
 	case funcs.Lookup(name).Needs == funcs.Moment:
 		s.unit.isVolatile = true
+		s.unit.options.inquiry.noteMoment()
 		return cty.NilVal, false, nil
 	case commandLists[name] != "":
 		var commands []cty.Value

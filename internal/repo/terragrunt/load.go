@@ -29,11 +29,13 @@ type Root struct {
 	Unmodelled config.Body
 	UnsetVars  []UnsetVar
 
-	unit      *Unit
-	source    location
-	givenOnce func() map[string]eval.Given
-	assumed   *unknowns.Unknown
-	choices   []*eval.Choice
+	unit       *Unit
+	repository *Repository // the unit's, or another in which it is the same
+	packages   config.Packages
+	source     location
+	givenOnce  func() map[string]eval.Given
+	assumed    *unknowns.Unknown
+	choices    []*eval.Choice
 	variables
 }
 
@@ -49,7 +51,7 @@ func (u *Unit) Root() (*Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Root{unit: u, source: source, variables: u.variables(files, workDir), Generated: u.generated(files, workDir)}
+	r := &Root{unit: u, repository: u.repository, packages: u.options.Packages, source: source, variables: u.variables(files, workDir), Generated: u.generated(files, workDir)}
 	r.assumed = cmp.Or(source.assumption(), u.exclusion())
 	u.findUnmodelled(workDir)
 
@@ -105,7 +107,7 @@ func (r *Root) Packages() config.Packages {
 	if r.source.isUnresolved() {
 		return nil // they have been asked
 	}
-	return r.unit.options.Packages
+	return r.packages
 }
 
 // Load reads the modules that the root calls. What options give wins over the unit's own.
@@ -120,11 +122,7 @@ func (r *Root) Load(options analysis.Options) (*analysis.Root, error) {
 		options.Boundary = u.boundary
 	}
 	options.Packages = r.Packages()
-	loader := u.loader
-	if len(r.Generated) > 0 {
-		loader = loader.Over(r.Generated.Over(u.source))
-	}
-	root, err := analysis.Load(loader, u.Dir, options)
+	root, err := analysis.Load(r.loader(), u.Dir, options)
 	if err != nil {
 		return nil, err
 	}
@@ -136,4 +134,16 @@ func (r *Root) Load(options analysis.Options) (*analysis.Root, error) {
 	root.Values.EarlierChoices = r.choices
 	r.assign(root, callers)
 	return root, nil
+}
+
+// loader returns that of the repository, with what is downloaded and generated for the unit.
+func (r *Root) loader() *config.Loader {
+	loader := r.repository.Loader
+	if downloaded := r.unit.source.Mounts(); len(downloaded) > 0 {
+		loader = loader.Over(loader.Mount(downloaded))
+	}
+	if len(r.Generated) > 0 {
+		loader = loader.Over(r.Generated.Over(loader.Source))
+	}
+	return loader
 }

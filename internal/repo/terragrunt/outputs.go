@@ -150,8 +150,9 @@ func (d *dependency) withMocks(t *target, outputs, mocks cty.Value) cty.Value {
 	if mocks == cty.NilVal || t.Dir == "" || d.unit.options.isOutline {
 		return outputs
 	}
-	r, strategy := d.unit.repository, d.mergeStrategy()
-	declared, atHand := r.declaredOutputs(t.Dir)
+	strategy := d.mergeStrategy()
+	module := ask(d.unit, question{"outputs", t.Dir}, func(r *Repository) declaredOutputs { return r.declaredOutputs(t.Dir) })
+	declared, atHand := module.names, module.atHand
 	hasOutputs := len(declared) > 0 || !atHand
 	if strategy == noMerge && hasOutputs {
 		return outputs
@@ -167,7 +168,9 @@ func (d *dependency) withMocks(t *target, outputs, mocks cty.Value) cty.Value {
 	d.usesMocks = true
 	if !mocks.IsKnown() {
 		return eval.Derived(d.outputsName(), outputs, mocks)
-	} else if !atHand || r.mayGenerateOutputs(t.Dir) {
+	}
+	mayGenerate := func(r *Repository) bool { return r.mayGenerateOutputs(t.Dir) }
+	if !atHand || ask(d.unit, question{"generates outputs", t.Dir}, mayGenerate) {
 		return eval.Derived(d.outputsName(), outputs, cty.ObjectVal(counting))
 	}
 	for _, name := range declared {
@@ -185,19 +188,24 @@ func (d *dependency) withMocks(t *target, outputs, mocks cty.Value) cty.Value {
 	return cty.ObjectVal(counting)
 }
 
-// declaredOutputs returns the outputs in a unit's source and beside it, and whether it has a module at hand.
-func (r *Repository) declaredOutputs(dir string) (names []string, atHand bool) {
+// declaredOutputs holds the outputs in a unit's source and beside it.
+type declaredOutputs struct {
+	names  []string
+	atHand bool // it has a module that can be read
+}
+
+func (r *Repository) declaredOutputs(dir string) (declared declaredOutputs) {
 	source := r.outline(dir).source
 	if source == "" {
-		return nil, false
+		return declared
 	}
 	for _, dir := range slices.Compact([]string{source, dir}) {
 		if m, err := r.Loader.Module(dir); err == nil {
-			names = append(names, m.Names(addrs.Output)...)
-			atHand = true
+			declared.names = append(declared.names, m.Names(addrs.Output)...)
+			declared.atHand = true
 		}
 	}
-	return names, atHand
+	return declared
 }
 
 // mayGenerateOutputs reports whether a unit's generate blocks may declare any.

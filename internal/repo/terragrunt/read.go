@@ -73,7 +73,13 @@ func (s scope) read(function string, args []cty.Value) (cty.Value, error) {
 	}
 	from := path.Dir(s.stored)
 	args = slices.Concat([]cty.Value{cty.StringVal(config.Rel(from, u.stored(name)))}, args[1:])
-	return apply(&eval.Context{Files: u.reader(from)}, function, args...)
+	noteMoment := func(called string, _ []cty.Value) (cty.Value, bool, error) { // in a template
+		if funcs.Lookup(called).Needs == funcs.Moment {
+			u.options.inquiry.noteMoment()
+		}
+		return cty.NilVal, false, nil
+	}
+	return apply(&eval.Context{Files: u.reader(from), Function: noteMoment}, function, args...)
 }
 
 // readValues returns a file of literal arguments, whose errors are the unit's.

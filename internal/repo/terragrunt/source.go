@@ -137,6 +137,7 @@ func (u *Unit) localSource(dir, source string) (string, error) {
 // download makes a remote source appear below home, and returns its directory or why it cannot.
 func (u *Unit) download(source, home string, at hcl.Range) (dir, why string) {
 	const how = "Run refgraph once with --fetch."
+	u.options.inquiry.notePackage()
 	if u.options.Packages == nil {
 		return "", how
 	}

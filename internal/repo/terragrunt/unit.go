@@ -37,6 +37,8 @@ type Repository struct {
 	stacks           memo.Map[string, []stackUnit]
 	generatesOutputs memo.Map[string, bool]
 	readers          memo.Map[string, *datafiles.Reader]
+
+	agreements memo.Map[agreement, bool]
 }
 
 // Options is what one run of a unit is given.
@@ -53,14 +55,15 @@ type Options struct {
 	// isOutline and isListing say that other units, and stacks too, must not be asked
 	// about, since they may be what is asking.
 	isOutline, isListing bool
-	isTimeless           bool // see [Unit.allDropped]
+	isTimeless           bool     // see [Unit.allDropped]
+	inquiry              *inquiry // may be nil
 }
 
 // A Unit is a directory that Terragrunt runs. It is not safe for concurrent use.
 type Unit struct {
 	Dir string
 
-	repository *Repository
+	repository *Repository // whose answers come by way of [ask]
 	loader     *config.Loader
 	options    Options
 	paths
@@ -106,7 +109,14 @@ func (r *Repository) Read(dir string, options Options) *Unit {
 }
 
 func (r *Repository) newUnit(dir string, options Options) *Unit {
-	return &Unit{Dir: dir, repository: r, loader: r.Loader, options: options, paths: newPaths(r.Loader.Source, r.Top), read: map[string]bool{}, fuel: maxSteps, chooser: eval.Chooser{Chosen: options.Chosen}}
+	loader := r.Loader
+	if options.inquiry != nil {
+		loader = loader.Over(config.Source{FS: witness{loader.FS, options.inquiry}, Root: loader.Root})
+	}
+	return &Unit{
+		Dir: dir, repository: r, loader: loader, options: options, paths: newPaths(loader.Source, r.Top),
+		read: map[string]bool{}, fuel: maxSteps, chooser: eval.Chooser{Chosen: options.Chosen},
+	}
 }
 
 // Holds reports whether dir has a unit's file, or a stack makes a unit there.

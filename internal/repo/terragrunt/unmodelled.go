@@ -181,7 +181,7 @@ func (f *file) dropInputsOf(p addrs.Path, at hcl.Range) {
 	u := f.unit
 	for _, d := range f.merger().dependencies() {
 		if name := u.unitFileIn(d.targets[0].Dir); d.label == nameAt(p, 0) && u.exists(name) {
-			other := u.repository.Read(d.targets[0].Dir, Options{EnvVars: u.options.EnvVars, isOutline: true})
+			other := u.repository.Read(d.targets[0].Dir, Options{EnvVars: u.options.EnvVars, isOutline: true, inquiry: u.options.inquiry})
 			u.drop("dependency."+d.label+".inputs", at, other.main.inputsObject())
 		}
 	}
