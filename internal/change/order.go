@@ -29,9 +29,9 @@ func (r *reached) editsBefore(o addrs.Object, edits []*Edit) []*Edit {
 // comes before it, so the paths of an object are gone through only once.
 type order struct {
 	graph *graph.Graph
-	// reads returns what comes directly before a vertex, and starts where an edit lies.
-	reads  func(vertex) []vertex
-	starts func(*Edit) []vertex
+	// reads returns what a vertex reads, and within what is read along with one, such as all that a call holds.
+	reads, within func(vertex) []vertex
+	starts        func(*Edit) []vertex
 }
 
 // A vertex is an object, or the end of a module.
@@ -52,6 +52,12 @@ func verticesOf(nodes []*graph.Node) (vertices []vertex) {
 func newOrder(g *graph.Graph, inBase bool) *order {
 	o := &order{graph: g}
 	o.reads = memo.Func(o.findReads)
+	o.within = memo.Func(func(v vertex) []vertex {
+		if v.isEnd {
+			return []vertex{v}
+		}
+		return verticesOf(g.Find(addrs.Ref{Object: v.object.Addr}))
+	})
 	o.starts = memo.Func(func(edit *Edit) []vertex {
 		if edit.starts == nil {
 			return nil
@@ -61,17 +67,20 @@ func newOrder(g *graph.Graph, inBase bool) *order {
 	return o
 }
 
-func (o *order) findReads(v vertex) []vertex {
-	w := objectWalk{graph: o.graph, seen: map[*graph.Node]bool{}}
+func (o *order) findReads(v vertex) (reads []vertex) {
+	seen := map[vertex]bool{}
 	for _, n := range o.graph.Find(addrs.Ref{Object: v.object.Addr}) {
 		if vertexOf(n) != v {
 			continue
 		}
 		for _, e := range o.graph.Reads(n) {
-			w.takeObjects(e.Read)
+			if read := vertexOf(e.Read); !seen[read] {
+				seen[read] = true
+				reads = append(reads, o.within(read)...)
+			}
 		}
 	}
-	return verticesOf(w.queue)
+	return reads
 }
 
 // upTo returns an object, and all that comes before it.
