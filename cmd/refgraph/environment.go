@@ -23,9 +23,8 @@ type environmentFlags struct {
 }
 
 func (f *environmentFlags) register(cmd *cobra.Command) {
+	f.registerSettings(cmd)
 	cmd.Flags().StringVar(&f.environment, "env", "", "the `NAME` of an environment, as the roots command lists them")
-	cmd.Flags().StringVar(&f.settings, "settings", "", "read this `FILE` in place of "+roots.SettingsFile)
-	_ = cmd.MarkFlagFilename("settings", "hcl")
 	_ = cmd.RegisterFlagCompletionFunc("env", func(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 		dir, err := cmd.Flags().GetString("dir")
 		if err != nil {
@@ -33,6 +32,11 @@ func (f *environmentFlags) register(cmd *cobra.Command) {
 		}
 		return f.namesIn(dir), cobra.ShellCompDirectiveNoFileComp
 	})
+}
+
+func (f *environmentFlags) registerSettings(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.settings, "settings", "", "read this `FILE` in place of "+roots.SettingsFile)
+	_ = cmd.MarkFlagFilename("settings", "hcl")
 }
 
 // namesIn returns the environments of a root, or else of the roots in a folder.

@@ -30,8 +30,13 @@ type loadFlags struct {
 }
 
 func (f *loadFlags) register(cmd *cobra.Command) {
-	f.fetchFlags.register(cmd)
 	f.environmentFlags.register(cmd)
+	f.registerValues(cmd)
+}
+
+// registerValues is register without --env and --settings.
+func (f *loadFlags) registerValues(cmd *cobra.Command) {
+	f.fetchFlags.register(cmd)
 	flags := cmd.Flags()
 	flags.Var(repeated{"NAME=VALUE", f.addVar}, "var", "set a root variable (repeatable)")
 	flags.Var(repeated{"FILE", f.addVarFile}, "var-file", "set root variables from a tfvars file (repeatable)")

@@ -33,7 +33,7 @@ import (
 //	roots = A B              the affected roots; "findings = KIND ..." and "unknowns = KIND ..." likewise
 //	fails ROOT               diff exits with 1, and gives the error plan-fails
 //	lines COMMAND <= N       its standard output has at most N lines
-//	holds PATH: TEXT         the file holds TEXT; "lacks PATH: TEXT", it does not
+//	holds PATH: TEXT         the files that match PATH hold TEXT; "lacks PATH: TEXT", they do not
 //	exit COMMAND = N         the exit status of refgraph COMMAND; "run COMMAND" wants 0, and may write files
 //	says COMMAND: TEXT       either stream holds TEXT; "never COMMAND: TEXT", neither does
 //	picture ARGS             the next lines look at `graph ARGS --view architecture`, whose nodes are named
@@ -169,8 +169,13 @@ func checkReview(t *testing.T, dir, line string, diff func() reviewDocument) (go
 		return out, out.stdout != "" && strings.Count(out.stdout, "\n") <= most
 	case "holds", "lacks":
 		_, text, _ := strings.Cut(line, ": ")
-		data, err := os.ReadFile(filepath.Join(dir, strings.TrimSuffix(words[1], ":")))
-		return string(data), err == nil && strings.Contains(string(data), text) == (words[0] == "holds")
+		var content string
+		files, _ := filepath.Glob(filepath.Join(dir, strings.TrimSuffix(words[1], ":")))
+		for _, name := range files {
+			data, _ := os.ReadFile(name)
+			content += string(data)
+		}
+		return content, content != "" && strings.Contains(content, text) == (words[0] == "holds")
 	case "fails":
 		found := diff().Diagnostics
 		return found, slices.Contains(found, struct{ Code, Severity string }{"plan-fails", "error"}) && runIn(t, dir, "diff", "--base", "base").status == 1

@@ -40,6 +40,8 @@ Exit status: 0 answered, warnings included; 1 the configuration has errors or
 		newRootsCommand(),
 		newDiffCommand(),
 		newCommentCommand(),
+		newFixCommand(),
+		newMoveCommand(),
 		newProvidersCommand(),
 		newInitCommand(),
 		newLayoutCommand(),

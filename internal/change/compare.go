@@ -29,6 +29,8 @@ type Options struct {
 	ShowValues bool
 	// RouteLength asks for Result.Via, of at most so many ids.
 	RouteLength int
+	// Amend, if set, is given each root of either revision as it is loaded, and may give its variables values.
+	Amend func(*roots.Loaded)
 	// Inspect, if set, is given each affected root once it is planned. It is called
 	// from several goroutines, and also for answers that a later one replaces.
 	Inspect func(*Comparison)

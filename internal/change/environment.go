@@ -180,6 +180,9 @@ func (l *loader) load(e *Environment, s *Side) {
 		return
 	}
 	loaded.Values.Name = l.termsOf(e)
+	if l.Amend != nil {
+		l.Amend(loaded)
+	}
 	s.Root = loaded
 	s.Facts = l.Providers.For(loaded.Config)
 	s.invalid = l.parseErrors(loaded.InputDiagnostics)

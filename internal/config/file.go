@@ -28,7 +28,8 @@ func IsConfigFile(name string) bool {
 	return !strings.HasPrefix(name, ".") && (strings.HasSuffix(stem, ".tf") || strings.HasSuffix(stem, ".tofu"))
 }
 
-func isOverride(name string) bool {
+// IsOverride reports whether a configuration file is an override file.
+func IsOverride(name string) bool {
 	stem := strings.TrimSuffix(name, ".json")
 	stem = stem[:strings.LastIndexByte(stem, '.')]
 	return stem == "override" || strings.HasSuffix(stem, "/override") || strings.HasSuffix(stem, "_override")

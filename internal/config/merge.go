@@ -27,7 +27,7 @@ func newModule(dir string, files []*file) *Module {
 	m := &merger{Module: &Module{Dir: dir, files: files, byName: map[Name]*Object{}}}
 	for _, override := range []bool{false, true} {
 		for _, f := range files {
-			if isOverride(f.name) == override {
+			if IsOverride(f.name) == override {
 				m.addFile(f, override)
 			}
 		}

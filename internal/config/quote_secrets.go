@@ -18,6 +18,9 @@ type secrets struct {
 	dir    string
 	facts  ResourceFacts
 
+	// onlyKnown says that an argument counts as sensitive only where it is known to be.
+	onlyKnown bool
+
 	spans []span
 	whole []hcl.Range // whose lines are not quoted at all
 }
@@ -178,21 +181,29 @@ func (s *secrets) schemaOf(resource *Block) *schema.Block {
 // inArguments takes a nil schema for one that is not known.
 func (s *secrets) inArguments(body Body, known *schema.Block) {
 	for _, a := range body.Attrs {
-		if mayHoldSensitive(known.Field(a.Name)) {
+		if s.hides(known.Field(a.Name)) {
 			s.hideLiterals(a.Expr)
 		}
 	}
 	for _, b := range body.Blocks {
 		field := known.Field(b.Type)
-		if b.Dynamic != nil && mayHoldSensitive(field) {
+		if b.Dynamic != nil && s.hides(field) {
 			s.hideLiterals(b.Dynamic.ForEach)
 		}
-		if field == nil || field.Sensitive {
+		switch {
+		case field == nil:
 			s.inArguments(b.Body, nil)
-		} else {
+		case field.Sensitive:
+			eachAttr(b.Body, func(a *Attr) { s.hideLiterals(a.Expr) })
+		default:
 			s.inArguments(b.Body, field.Block)
 		}
 	}
+}
+
+// hides takes a nil field for one that is not known.
+func (s *secrets) hides(f *schema.Field) bool {
+	return (f != nil || !s.onlyKnown) && mayHoldSensitive(f)
 }
 
 func mayHoldSensitive(f *schema.Field) bool {

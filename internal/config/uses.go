@@ -15,7 +15,9 @@ import (
 // A Use is a reference as it is written, whether or not its value flows anywhere.
 type Use struct {
 	Reference
-	Word  string // the first word
+	Word string // the first word
+	// Steps is all of the reference, of which Rest is the end.
+	Steps hcl.Traversal
 	Range hcl.Range
 	// Then continues Rest through computed indexes and splats, as wildcards.
 	Then addrs.Path
@@ -161,6 +163,7 @@ func (f useFinder) expr(e Expr, then addrs.Path) {
 	case *hclsyntax.ScopeTraversalExpr:
 		if use := f.template; !slices.Contains(f.bound, e.Traversal.RootName()) {
 			use.Reference, use.Word, use.Range, use.Then = f.module.Reference(e.Traversal), e.Traversal.RootName(), e.SrcRange, then
+			use.Steps = e.Traversal
 			*f.found = append(*f.found, use)
 		}
 	case *hclsyntax.RelativeTraversalExpr:

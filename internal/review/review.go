@@ -64,6 +64,9 @@ func (r *Report) allFindings() (all []*findings.Finding) {
 	return all
 }
 
+// MovedBlocks returns those that the findings suggest, each once.
+func (r *Report) MovedBlocks() []findings.MovedBlock { return findings.MovedBlocks(r.allFindings()) }
+
 // Fails reports whether there is a new error, or something that is to be failed on.
 func (r *Report) Fails() bool {
 	changes := func(root *change.Root) bool {

@@ -19,7 +19,7 @@ const module = "github.com/refgraph/refgraph/"
 // of the pipeline. Each may import only itself and those before it.
 var layers = []string{
 	"addrs", "graph", "internal/memo", "internal/usercache", "internal/text", "internal/config", "internal/lang", "internal/analysis", "internal/plan", "internal/repo",
-	"internal/change", "internal/system", "globalref", "internal/diagram", "export", "internal/review", "internal/output", "internal/testutil", "cmd",
+	"internal/change", "internal/system", "globalref", "internal/diagram", "export", "internal/review", "internal/refactor", "internal/output", "internal/testutil", "cmd",
 }
 
 func layerOf(name string) int {

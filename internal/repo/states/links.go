@@ -37,6 +37,9 @@ var outputAttributes = map[string][]string{
 	"tfe_outputs":            {"values", "nonsensitive_values"},
 }
 
+// OutputAttributes returns those of a type of data source that hold the outputs of a state, or nil.
+func OutputAttributes(typ string) []string { return outputAttributes[typ] }
+
 func isStateSource(o *config.Object) bool {
 	return o.Kind == addrs.Data && outputAttributes[o.Type] != nil && o.Type != config.DependencyType // which names a unit
 }

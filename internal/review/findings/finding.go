@@ -54,7 +54,7 @@ type Finding struct {
 	change.Location
 
 	trial        *moveTrial    // the search for moved blocks, where some may help
-	blocks       []movedBlock  // those in Fix
+	blocks       []MovedBlock  // those in Fix
 	consequence  text.Sentence // Advice, less what it says of them
 	crossesRoots bool          // it is about a hand-over of its instances
 	onlyReplaced bool          // what is protected is not deleted

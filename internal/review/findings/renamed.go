@@ -8,6 +8,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/memo"
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/text"
 )
@@ -38,6 +39,7 @@ func guessRenames(p *pass, lost []config.Declaration) map[config.Declaration]con
 		olds[family(d)]++
 	}
 	var candidates []candidate
+	sharesInstance := instanceMatcher(p)
 	for _, old := range lost {
 		if kin := news[family(old)]; len(kin)*olds[family(old)] <= maxCandidates {
 			home := p.Match.Translate(p.Base.Tree(), old.Addr()).Module
@@ -49,6 +51,8 @@ func guessRenames(p *pass, lost []config.Declaration) map[config.Declaration]con
 					candidates = append(candidates, candidate{old, new, score})
 				case score >= 0.5 && home.Compare(new.Tree.Addr) != 0:
 					candidates = append(candidates, candidate{old, new, score - 0.1})
+				case score == 0.5 && sharesInstance(old, new): // as where count also became for_each
+					candidates = append(candidates, candidate{old, new, score})
 				}
 			}
 		}
@@ -68,6 +72,27 @@ func guessRenames(p *pass, lost []config.Declaration) map[config.Declaration]con
 		}
 	}
 	return renames
+}
+
+// instanceMatcher returns a test of whether an instance that is deleted with one object has all the values of one that is created with another.
+func instanceMatcher(p *pass) func(old, new config.Declaration) bool {
+	deleted := memo.Func(func(d config.Declaration) map[string]leaves {
+		return valuesOf(p.Plan.Result, p.Match.Translate(p.Base.Tree(), d.Addr()), plan.Delete)
+	})
+	created := memo.Func(func(d config.Declaration) map[string]leaves { return valuesOf(p.Plan.Result, d.Addr(), plan.Create) })
+	return func(old, new config.Declaration) bool {
+		if len(deleted(old))*len(created(new)) > maxWeighed {
+			return false
+		}
+		for _, before := range deleted(old) {
+			for _, after := range created(new) {
+				if len(before) > 0 && len(before) == len(after) && before.shared(after) == len(before) {
+					return true
+				}
+			}
+		}
+		return false
+	}
 }
 
 // family is equal for objects between which a moved block can stand.

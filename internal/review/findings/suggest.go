@@ -27,15 +27,23 @@ type moveTrial struct {
 	destroyed *plan.Change
 }
 
-// A movedBlock is a block for the module in a directory.
-type movedBlock struct {
-	dir string
+// A MovedBlock is a block for the module in a directory.
+type MovedBlock struct {
+	Dir string
 	config.Move
 }
 
-func (b movedBlock) String() string {
+func (b MovedBlock) String() string {
 	return fmt.Sprintf("moved {\n  from = %s\n  to   = %s\n}\n", b.From, b.To)
 }
+
+// Equal reports whether two blocks say the same, in one module.
+func (b MovedBlock) Equal(other MovedBlock) bool {
+	return b.Dir == other.Dir && b.String() == other.String()
+}
+
+// MovedBlocks returns those that some findings suggest, each once.
+func MovedBlocks(all []*Finding) []MovedBlock { return distinctBlocks(blocksOf(all)) }
 
 // maxRounds bounds the plans that are made to pair instances, and again to prove the pairs.
 const maxRounds = 4
@@ -52,7 +60,7 @@ func suggestMoves(p *pass) {
 	}
 	result := p.Plan.Result
 	replan := func() {
-		var blocks []movedBlock
+		var blocks []MovedBlock
 		for _, t := range trials {
 			blocks = append(blocks, t.blocks(p.Plan.Head.Tree())...)
 		}
@@ -100,11 +108,11 @@ func usualKeys(trials []*moveTrial) keyMap {
 
 type keyMap map[addrs.InstanceKey]addrs.InstanceKey
 
-func distinctBlocks(blocks []movedBlock) []movedBlock {
+func distinctBlocks(blocks []MovedBlock) []MovedBlock {
 	seen := map[string]bool{}
-	return slices.DeleteFunc(blocks, func(b movedBlock) bool {
-		repeated := seen[b.dir+b.String()]
-		seen[b.dir+b.String()] = true
+	return slices.DeleteFunc(blocks, func(b MovedBlock) bool {
+		repeated := seen[b.Dir+b.String()]
+		seen[b.Dir+b.String()] = true
 		return repeated
 	})
 }
@@ -116,7 +124,7 @@ func conclude(p *pass, f *Finding) {
 	switch {
 	case len(f.blocks) > 0:
 		for _, b := range f.blocks {
-			f.Fix = append(f.Fix, p.addBlock(b.dir, "moved", b.String()))
+			f.Fix = append(f.Fix, p.addBlock(b.Dir, "moved", b.String()))
 		}
 		f.consequence = f.Advice
 		if len(t.lost) == 1 || len(f.blocks) == 1 && len(t.pairs) == len(t.lost) {
@@ -292,7 +300,7 @@ func (t *moveTrial) dropDestroyed(result *plan.Plan) bool {
 
 // blocks writes the pairs for the innermost module that can hold them: one of
 // the repository's own, whose instances all need the same.
-func (t *moveTrial) blocks(root *config.Tree) []movedBlock {
+func (t *moveTrial) blocks(root *config.Tree) []MovedBlock {
 	keepsKeys := !t.byInstance && len(t.pairs) == len(t.lost) && !slices.ContainsFunc(t.pairs, func(m config.Move) bool { return m.From.Key != m.To.Key })
 	depth := 0
 	if t.inModule {
@@ -300,22 +308,22 @@ func (t *moveTrial) blocks(root *config.Tree) []movedBlock {
 	}
 	for ; depth >= 0; depth-- {
 		home := root.Descend(t.new.Module[:depth])
-		var blocks []movedBlock
+		var blocks []MovedBlock
 		for _, m := range t.pairs {
 			m.From.Module, m.To.Module = m.From.Module[depth:], m.To.Module[depth:]
 			if keepsKeys {
 				m.From.Key, m.To.Key = nil, nil
 			}
-			blocks = append(blocks, movedBlock{home.Module.Dir, m})
+			blocks = append(blocks, MovedBlock{home.Module.Dir, m})
 		}
 		blocks = distinctBlocks(blocks)
-		if !home.Installed && len(conflicts(blocks)) == 0 && !slices.ContainsFunc(blocks, movedBlock.hasUnknownKey) {
+		if !home.Installed && len(conflicts(blocks)) == 0 && !slices.ContainsFunc(blocks, MovedBlock.hasUnknownKey) {
 			return blocks
 		}
 	}
 	return nil
 }
 
-func (b movedBlock) hasUnknownKey() bool {
+func (b MovedBlock) hasUnknownKey() bool {
 	return plan.HasUnknownKey(b.From) || plan.HasUnknownKey(b.To)
 }

@@ -34,36 +34,36 @@ func checkMovesEverywhere(c *change.Comparison, all []*Finding) {
 func WithdrawConflicts(all []*Finding) {
 	ambiguous := conflicts(distinctBlocks(blocksOf(all)))
 	for _, f := range all {
-		if slices.ContainsFunc(f.blocks, func(b movedBlock) bool { return ambiguous[b.dir+b.String()] }) {
+		if slices.ContainsFunc(f.blocks, func(b MovedBlock) bool { return ambiguous[b.Dir+b.String()] }) {
 			f.withdrawFix()
 		}
 	}
 }
 
-func blocksOf(all []*Finding) (blocks []movedBlock) {
+func blocksOf(all []*Finding) (blocks []MovedBlock) {
 	for _, f := range all {
 		blocks = append(blocks, f.blocks...)
 	}
 	return blocks
 }
 
-func byDir(blocks []movedBlock) map[string][]config.Move {
+func byDir(blocks []MovedBlock) map[string][]config.Move {
 	moves := map[string][]config.Move{}
 	for _, b := range distinctBlocks(blocks) {
-		moves[b.dir] = append(moves[b.dir], b.Move)
+		moves[b.Dir] = append(moves[b.Dir], b.Move)
 	}
 	return moves
 }
 
 // conflicts returns those of some distinct blocks that share a source or a target, which Terraform refuses.
-func conflicts(blocks []movedBlock) (ambiguous map[string]bool) {
+func conflicts(blocks []MovedBlock) (ambiguous map[string]bool) {
 	type end struct{ dir, argument, address string }
-	ambiguous, first := map[string]bool{}, map[end]movedBlock{}
+	ambiguous, first := map[string]bool{}, map[end]MovedBlock{}
 	for _, b := range blocks {
-		for _, e := range []end{{b.dir, "from", b.From.String()}, {b.dir, "to", b.To.String()}} {
+		for _, e := range []end{{b.Dir, "from", b.From.String()}, {b.Dir, "to", b.To.String()}} {
 			if other, ok := first[e]; ok {
-				ambiguous[b.dir+b.String()] = true
-				ambiguous[other.dir+other.String()] = true
+				ambiguous[b.Dir+b.String()] = true
+				ambiguous[other.Dir+other.String()] = true
 			}
 			first[e] = b
 		}
