@@ -58,13 +58,15 @@ type comparison struct {
 
 func (c *comparison) add(prefix string, change *plan.Change) {
 	id := prefix + change.Address.String()
+	before := id
+	if change.Previous != nil {
+		before = prefix + change.Previous.String()
+		c.moved[before] = id
+	}
 	if change.Action == plan.Delete || change.Action == plan.Forget {
-		c.removals[id] = change
+		c.removals[before] = change
 	} else {
 		c.changes[id] = change
-	}
-	if change.Previous != nil {
-		c.moved[prefix+change.Previous.String()] = id
 	}
 }
 
