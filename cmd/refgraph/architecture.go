@@ -82,5 +82,5 @@ func (f *graphFlags) writeArchitecture(cmd *cobra.Command, w io.Writer, d *archi
 	if format == "json" {
 		return query.ArchitectureJSON(w, d, diagnostics)
 	}
-	return f.picture.writeArchitecture(cmd, w, d, format)
+	return f.picture.writeArchitecture(cmd, w, d, diagnostics, format)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/diagram"
 	"github.com/refgraph/refgraph/internal/diagram/architecture"
 	"github.com/refgraph/refgraph/internal/diagram/dot"
@@ -57,12 +58,14 @@ func (f *pictureFlags) write(cmd *cobra.Command, w io.Writer, p *diagram.Picture
 }
 
 // writeArchitecture writes d as dot, mermaid, drawio, html or svg.
-func (f *pictureFlags) writeArchitecture(cmd *cobra.Command, w io.Writer, d *architecture.Diagram, format string) error {
+func (f *pictureFlags) writeArchitecture(cmd *cobra.Command, w io.Writer, d *architecture.Diagram, diagnostics graph.Diagnostics, format string) error {
 	switch format {
 	case "dot":
 		return dot.WriteArchitecture(cmd.Context(), w, d)
 	case "mermaid":
 		return mermaid.WriteArchitecture(w, d)
+	case "html":
+		d.Bare = true
 	}
 	limit := layoutLimit{cmd, f.timeout, len(d.Nodes), len(d.Edges), "--focus or --exclude"}
 	s, err := layOut(limit, func(ctx context.Context) (*sheet.Sheet, error) { return layout.Arrange(ctx, d) })
@@ -73,7 +76,7 @@ func (f *pictureFlags) writeArchitecture(cmd *cobra.Command, w io.Writer, d *arc
 	case "drawio":
 		return drawio.Write(w, s)
 	case "html":
-		return html.WriteArchitecture(w, d, svg.Draw(s))
+		return html.WriteArchitecture(w, d, svg.Draw(s), diagnostics)
 	}
 	_, err = w.Write(svg.Draw(s))
 	return err

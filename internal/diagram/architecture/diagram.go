@@ -48,6 +48,8 @@ type Node struct {
 	// Resources holds the node's own resources, then those folded into it.
 	Resources []Resource
 
+	undrawn []Edge // from it, where the picture sums them up or leaves them out
+
 	items []*item // what it is drawn for
 	own   int     // how many of Resources are the node's own
 }
@@ -137,6 +139,24 @@ func (d *Diagram) Kinds() []Kind {
 	})
 }
 
+// Undrawn returns the arrows between the nodes of d that it sums up or leaves out.
+func (d *Diagram) Undrawn() (edges []Edge) {
+	byID := map[string]*Node{}
+	for _, n := range d.Nodes {
+		byID[n.ID] = n
+	}
+	for _, n := range d.Nodes {
+		for _, e := range n.undrawn {
+			// A focus copies the nodes that it keeps.
+			if to := byID[e.To.ID]; to != nil {
+				e.From, e.To = n, to
+				edges = append(edges, e)
+			}
+		}
+	}
+	return edges
+}
+
 // Top returns the nodes that lie in no box.
 func (d *Diagram) Top() []*Node {
 	return slices.DeleteFunc(slices.Clone(d.Nodes), func(n *Node) bool { return n.Parent != nil })
@@ -185,6 +205,9 @@ func (n *Node) Banner() string {
 	}
 	return strings.TrimSpace(n.Change.Sign() + " " + n.Change.String())
 }
+
+// Own returns how many of the node's resources are its own, and not folded into it.
+func (n *Node) Own() int { return n.own }
 
 // Holds reports whether m is n or lies in it.
 func (n *Node) Holds(m *Node) bool {

@@ -47,9 +47,11 @@ func (b *builder) gatherRoutes() {
 		switch {
 		case network == nil || subnets[network] < 2 || routes[bundle{network, e.To, e.Label}] < subnets[network]:
 		case network.Holds(e.To):
+			e.From.undrawn = append(e.From.undrawn, e)
 			e.To.Captions = []string{"routed from every subnet"}
 			continue
 		default:
+			e.From.undrawn = append(e.From.undrawn, e)
 			e.From = network
 		}
 		b.draw(e)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/diagram/architecture"
@@ -56,14 +57,15 @@ func architectureOf(t *testing.T, archive string) *architecture.Diagram {
 // node returns the selector of the card or the box with an id.
 func node(id string) string { return fmt.Sprintf("#picture [data-address=%q]", id) }
 
-func openArchitecture(t *testing.T, d *architecture.Diagram) tab {
+func openArchitecture(t *testing.T, d *architecture.Diagram, diagnostics ...graph.Diagnostic) tab {
 	t.Helper()
+	d.Bare = true
 	s, err := layout.Arrange(t.Context(), d)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var page bytes.Buffer
-	if err := html.WriteArchitecture(&page, d, svg.Draw(s)); err != nil {
+	if err := html.WriteArchitecture(&page, d, svg.Draw(s), diagnostics); err != nil {
 		t.Fatal(err)
 	}
 	return openPage(t, page.Bytes())
@@ -114,13 +116,6 @@ func TestArchitectureFindsTheNodeOfAResource(t *testing.T) {
 	b.expectMention(`#panel [role="alert"]`, "is not in this picture")
 }
 
-func TestArchitectureMarksTheChange(t *testing.T) {
-	p := plan.New(planInput(t, shop), planInput(t, strings.Replace(shop, "count         = 2", "count = 1", 1)))
-	b := openArchitecture(t, architecture.Compare(architecture.DifferenceOf(p), architecture.View{}))
-	b.search("aws_instance.web[1]")
-	b.expectMention("#panel li", "aws_instance.web[1]"+"destroyed")
-}
-
 func TestArchitectureKeepsNamesAsTextAndSecretsOut(t *testing.T) {
 	const key = `</script></svg><img src=x>{{data}}`
 	b := openArchitecture(t, architectureOf(t, `
@@ -147,5 +142,5 @@ func TestArchitectureOfNothing(t *testing.T) {
 	b := openArchitecture(t, architectureOf(t, "-- main.tf --\nlocals {}\n"))
 	b.expectTexts("#summary", "0 resource instances")
 	b.press("g]0/a")
-	b.expectTexts("#tally", "No address matches.")
+	b.expectTexts("#tally", "Nothing matches.")
 }

@@ -73,7 +73,7 @@ func TestSearch(t *testing.T) {
 		b.expectFragment(c.want)
 	}
 	b.press("/nowhere")
-	b.expectTexts("#tally", "No address matches.")
+	b.expectTexts("#tally", "Nothing matches.")
 	b.press(browser.Escape + "/linux")
 	b.click("#matches li")
 	b.expectFragment("#show=data.aws_ami.linux")

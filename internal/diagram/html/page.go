@@ -98,7 +98,7 @@ func pack(data any) (string, error) {
 }
 
 func styles() string {
-	return embedded("assets/style/frame.css") + embedded("assets/style/picture.css") + embedded("assets/style/panel.css")
+	return embedded("assets/style/frame.css") + embedded("assets/style/picture.css") + embedded("assets/style/panel.css") + embedded("assets/style/touch.css")
 }
 
 func licences(notices []notice) string {

@@ -126,3 +126,57 @@ func (b tab) expectAccessible(nodes ...string) {
 		}
 	}
 }
+
+func TestIncompleteAnswerLeadsWithTheModuleThatItMeets(t *testing.T) {
+	var archive strings.Builder
+	archive.WriteString("-- main.tf --\n")
+	for _, name := range []string{"a", "b", "c", "d", "e"} {
+		fmt.Fprintf(&archive, "variable %[1]q {}\nmodule %[1]q {\n  source = \"example/remote/aws\"\n  in = var.%[1]s\n}\nresource \"x\" %[1]q { in = module.%[1]s.out }\n", name)
+	}
+	b := open(t, analyseText(t, archive.String(), globalref.Options{}).Graph(), export.View{})
+	for _, fragment := range []string{"#impact=var.d", "#deps=x.d.in", "#show=x.d", "#show=module.d"} {
+		b.load(fragment)
+		b.expectTexts(".caveat li li:nth-child(-n+2)", "module.d is not installed (main.tf:21), and this answer meets it.", "module.a is not installed (main.tf:3).")
+	}
+	b.load("#deps=var.d")
+	b.expectTexts("details.caveat:not([open]) > summary", "Answers are incomplete.")
+}
+
+const repeatedModule = `
+-- main.tf --
+variable "zones" { default = { a = 1 } }
+locals { zones = var.zones }
+module "net" {
+  source   = "./net"
+  for_each = local.zones
+  name     = each.key
+}
+-- net/main.tf --
+variable "name" {}
+resource "aws_subnet" "private" {
+  count = 2
+  name  = var.name
+}
+resource "aws_vpc" "this" {}
+`
+
+func TestArgumentsLeadOnToWhatIsRead(t *testing.T) {
+	b := open(t, analyseText(t, repeatedModule, globalref.Options{}).Graph(), export.View{})
+	b.load("#show=module.net.aws_vpc.this")
+	b.expectTexts(".argument", "# (its instances)"+"module.net.# (its instances)"+"instances")
+
+	b.load("#show=module.net.aws_subnet.private")
+	b.click(link("module.net.var.name"))
+	b.expectFragment("#deps=module.net.var.name")
+	b.expectMention(`[data-certainty="direct"]`, "var.zones")
+	b.press("a")
+	b.expectTexts(".argument", "var.name"+"module.net.# (its instances)")
+}
+
+func TestSearchFindsAnInstanceWithoutItsModule(t *testing.T) {
+	b := open(t, analyseText(t, repeatedModule, globalref.Options{}).Graph(), export.View{})
+	b.search("aws_subnet.private[0]")
+	b.expectShapes(".selected", "module.net.aws_subnet.private")
+	b.search(`module.net["a"]`)
+	b.expectShapes(".selected", "module.net")
+}

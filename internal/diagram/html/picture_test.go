@@ -107,5 +107,5 @@ func TestNothingToDraw(t *testing.T) {
 	b := open(t, graph.New(graph.AttributeLevel, nil, nil), export.View{})
 	b.expectTexts("#trouble", "There is nothing to draw.")
 	b.press("g]0/a")
-	b.expectTexts("#tally", "No address matches.")
+	b.expectTexts("#tally", "Nothing matches.")
 }

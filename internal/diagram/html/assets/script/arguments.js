@@ -2,6 +2,7 @@
 
 import { pathsOverlap } from "./address.js";
 import { element } from "./dom.js";
+import { fragmentFor } from "./fragment.js";
 import { nodeLink, objectLink, pathLink } from "./links.js";
 import { pagedList, section } from "./lists.js";
 import { CERTAINTIES } from "./reach.js";
@@ -50,7 +51,7 @@ function interfaceView(model, module) {
 /**
  * @param {Model} model
  * @param {number} node
- * @param {HTMLElement} link
+ * @param {HTMLAnchorElement} link
  * @param {number} from the module whose address goes without saying
  */
 function argumentRow(model, node, link, from) {
@@ -58,12 +59,25 @@ function argumentRow(model, node, link, from) {
   const readRow = (/** @type {number} */ edge) => {
     const { name, certainty } = model.kinds[model.edges.kind[edge]];
     const tag = name !== "value" && element("span", { class: `tag ${CERTAINTIES[certainty]}` }, name);
-    return element("li", {}, nodeLink(model, model.read[edge], from), tag);
+    return element("li", {}, onToReads(model, model.read[edge], nodeLink(model, model.read[edge], from)), tag);
   };
   return element(
     "li",
     { class: "argument" },
-    link,
+    onToReads(model, node, link),
     reads.length > 0 ? element("div", { class: "reads" }, pagedList(reads, readRow, FIRST_READS)) : element("span", { class: "aside" }, "reads nothing"),
   );
+}
+
+/**
+ * Makes the link to a node go on to what that reads. Where a value starts, as in a root's variable, it is left alone.
+ * @param {Model} model
+ * @param {number} node
+ * @param {HTMLAnchorElement} link
+ */
+function onToReads(model, node, link) {
+  const { kind, module } = model.objects[model.objectOf[node]];
+  const isSource = kind === "file" || (kind === "variable" && module === 0);
+  if (!isSource) link.href = fragmentFor("deps", link.title);
+  return link;
 }

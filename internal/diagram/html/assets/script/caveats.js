@@ -1,35 +1,28 @@
-// What the reader must know before trusting an answer.
+// What the reader of an answer must know before trusting it.
 
 import { element, prose } from "./dom.js";
-import { pagedList } from "./lists.js";
 /** @import { Model } from "./model.js" */
-/** @import { Diagnostic, Question, Selection } from "./types.js" */
-
-const FIRST_CAUSES = 2;
-
-/** @param {Diagnostic} diagnostic */
-export function isUrgent({ incomplete, severity }) {
-  return incomplete || severity === "error";
-}
+/** @import { Answer, Diagnostic, Question, Selection } from "./types.js" */
 
 /**
- * Returns the warning that goes with every answer, or undefined where none is due.
- * It names what could not be read, and says what to do about it.
+ * Returns the diagnostics of the unresolved modules that a selection and its answer meet, the nearest first.
+ * @param {Model} model
  * @param {Diagnostic[]} diagnostics
+ * @param {Selection} selection
+ * @param {Answer} [answer] without one, what the selection reads in one hop counts
  */
-export function diagnosticsCaveat(diagnostics) {
-  const unread = diagnostics.filter((d) => d.incomplete);
-  const causes = unread.length > 0 ? unread : diagnostics.filter(isUrgent);
-  if (causes.length === 0) return undefined;
-  const causeRow = (/** @type {Diagnostic} */ { summary, range }) => element("li", {}, summary, range && ` (${range.file}:${range.line})`, ".");
-  const remedyRow = (/** @type {string} */ remedy) =>
-    element("li", {}, pagedList(causes.filter((d) => d.detail === remedy), causeRow, FIRST_CAUSES), prose(remedy));
-  return element(
-    "div",
-    { class: "caveat", role: "note" },
-    element("strong", {}, unread.length > 0 ? "Answers are incomplete." : "The configuration has errors."),
-    pagedList([...new Set(causes.map((d) => d.detail))], remedyRow, FIRST_CAUSES),
-  );
+export function causesMet(model, diagnostics, { meant }, answer) {
+  const nodes = answer?.flat() ?? meant.flatMap((o) => model.nodesOf(o)).flatMap((n) => model.namedReadsOf(n)).map((edge) => model.read[edge]);
+  const objects = new Set([...meant, ...nodes.map((n) => model.objectOf[n])]);
+  const modules = new Set([...objects].map((o) => model.objects[o]).map((row) => (row.opaque ? (row.inside ?? row.module) : -1)));
+  const calls = new Map(model.objects.filter((row) => row.opaque && row.inside).map((row) => [row.inside, row]));
+  const causes = [...modules].flatMap((module) => {
+    const call = calls.get(module);
+    // The cause is reported at the call's source, so it is the first from the call's line on.
+    const later = diagnostics.filter(({ incomplete, range }) => incomplete && call && range?.file === model.files[call.file] && range.line >= call.line);
+    return later.toSorted((a, b) => (a.range?.line ?? 0) - (b.range?.line ?? 0)).slice(0, 1);
+  });
+  return [...new Set(causes)];
 }
 
 /**

@@ -48,6 +48,7 @@ export function drawScene(drawing, scene, arrangement) {
 function drawBoxes(boxes, drawing) {
   const family = (/** @type {Placed} */ s) => (s.role === "box" ? drawing.boxes[s.index].family : undefined);
   const centre = (/** @type {Placed} */ s) => (s.width + (s.role === "folded" ? TOGGLE_WIDTH : 0)) / 2;
+  boxes.append("rect").attr("class", "target").attr("width", (s) => s.width).attr("height", (s) => s.height);
   boxes.append("rect").attr("class", "body").attr("width", (s) => s.width).attr("height", (s) => s.height).attr("rx", 9)
     .attr("fill", (s) => family(s)?.fill ?? null).attr("stroke", (s) => family(s)?.stroke ?? null);
   drawHalos(boxes, 9);

@@ -54,9 +54,7 @@ export function showInPanel(subject, build) {
   document.title = subject ? `${subject} · ${PAGE_TITLE}` : PAGE_TITLE;
   panel.replaceChildren(currentVisit.content);
   panel.scrollTop = currentVisit.scroll;
-  if (focused) (currentVisit.focused ?? document.getElementById(focused.id) ?? panel).focus({ preventScroll: true });
-  // On a phone the legend lies below the screen, and the reader may be there.
-  scrollTo(0, 0);
+  if (focused) (currentVisit.focused ?? document.getElementById(focused.id) ?? panel).focus();
 }
 
 /** @param {Child[]} children */

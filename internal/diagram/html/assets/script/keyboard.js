@@ -35,6 +35,11 @@ export function listenToKeys(picture, search) {
     if (isTaken || isForBrowser(event)) return;
     if (pressAnywhere(event, picture, search) || pressInPicture(event, picture)) event.preventDefault();
   });
+  // Tab can lead to a shape that has been panned away.
+  document.addEventListener("keyup", ({ key, target }) => {
+    const shape = key === "Tab" && shapeAround(target);
+    if (shape) revealShape(picture, shape);
+  });
 }
 
 /**
@@ -57,8 +62,8 @@ function pressAnywhere({ key }, picture, search) {
   if (clicked) document.getElementById(clicked)?.click();
   else if (key === "/") search.focus();
   else if (key === "Escape") goTo("");
-  else if (key === "+" || key === "=") picture.viewport.zoomBy(ZOOM_STEP);
-  else if (key === "-") picture.viewport.zoomBy(1 / ZOOM_STEP);
+  else if (key === "+" || key === "=") zoomOnFocus(picture, ZOOM_STEP);
+  else if (key === "-") zoomOnFocus(picture, 1 / ZOOM_STEP);
   else if (key === "p") byId("panel").focus();
   else if (key === "g") moveFocus(picture, shapeAround(document.querySelector("#picture .selected")) ?? picture.placed[0]);
   else return false;
@@ -89,7 +94,26 @@ function pressInPicture({ key, shiftKey, target }, picture) {
 function moveFocus(picture, shape) {
   if (!shape) return;
   picture.focus(shape.at);
-  picture.viewport.reveal([{ ...shape, ...anchorOf(shape), ...(shape.role === "open" && { width: 0, height: 0 }) }]);
+  revealShape(picture, shape);
+}
+
+/**
+ * @param {Surface} picture
+ * @param {Placed} shape
+ */
+function revealShape(picture, shape) {
+  picture.viewport.reveal({ ...shape, ...anchorOf(shape), ...(shape.role === "open" && { width: 0, height: 0 }) });
+}
+
+/**
+ * Zooms, and keeps the shape that has the focus in view.
+ * @param {Surface} picture
+ * @param {number} factor
+ */
+function zoomOnFocus(picture, factor) {
+  const shape = shapeAround(document.activeElement);
+  picture.viewport.zoomBy(factor, shape && anchorOf(shape));
+  if (shape) revealShape(picture, shape);
 }
 
 /**

@@ -28,9 +28,19 @@ export function pagedList(items, row, first = FIRST_ROWS) {
     }
     return rows;
   };
-  button.addEventListener("click", () => extend(FURTHER_ROWS)[0].querySelector("a")?.focus());
+  button.addEventListener("click", () => focusRow(extend(FURTHER_ROWS)[0]));
   extend(items.length === first + 1 ? items.length : first);
   return list;
+}
+
+/**
+ * Gives the focus to a row's first link, or to the row where it has none.
+ * @param {HTMLElement} row
+ */
+function focusRow(row) {
+  const link = row.querySelector("a");
+  if (!link) row.tabIndex = -1;
+  (link ?? row).focus();
 }
 
 /**
@@ -40,12 +50,13 @@ export function pagedList(items, row, first = FIRST_ROWS) {
  * @param {Item[]} items
  * @param {(item: Item) => HTMLElement} row
  * @param {boolean} open
+ * @param {number} [first] how many to show at first
  */
-export function section(heading, items, row, open) {
+export function section(heading, items, row, open, first) {
   if (items.length === 0) return undefined;
   const summary = element("summary", {}, heading[0].toUpperCase() + heading.slice(1), element("span", { class: "count" }, items.length.toLocaleString("en")));
   const details = element("details", {}, summary);
-  const fill = () => details.childElementCount === 1 && details.append(pagedList(items, row));
+  const fill = () => details.childElementCount === 1 && details.append(pagedList(items, row, first));
   summary.addEventListener("click", fill);
   details.open = open;
   if (open) fill();

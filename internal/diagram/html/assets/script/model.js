@@ -61,12 +61,11 @@ export class Model {
   }
 
   /**
-   * Returns a node's edges, without those that only follow from where it is declared.
+   * Returns a node's edges, without those that only order it.
    * @param {number} node
    */
   namedReadsOf(node) {
-    const { module } = this.objects[this.objectOf[node]];
-    return this.readsOf(node).filter((edge) => !this.edges.incidental[edge] && this.objects[this.objectOf[this.read[edge]]].inside !== module);
+    return this.readsOf(node).filter((edge) => !this.edges.incidental[edge]);
   }
 
   /** @param {number} node */

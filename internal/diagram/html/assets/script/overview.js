@@ -1,7 +1,7 @@
 // The panel's view when nothing is selected: places to start from, and the diagnostics.
 
-import { isUrgent } from "./caveats.js";
-import { element, prose } from "./dom.js";
+import { diagnosticsSection } from "./diagnostics.js";
+import { element } from "./dom.js";
 import { objectLink } from "./links.js";
 import { section } from "./lists.js";
 /** @import { Model } from "./model.js" */
@@ -16,11 +16,10 @@ export function overview(model, diagnostics) {
   /** @type {(heading: string, kind: string, open: boolean) => HTMLElement | undefined} */
   const listing = (heading, kind, open) =>
     section(heading, inRoot.filter((o) => model.objects[o].kind === kind), (o) => element("li", {}, objectLink(model, o)), open);
-  const worstFirst = [...diagnostics.filter(isUrgent), ...diagnostics.filter((d) => !isUrgent(d))];
   return [
     element("h2", { class: "plain" }, "Start anywhere"),
     element("p", { class: "quiet" }, "Pick a resource to see its arguments and what each reads. Pick a variable or an attribute to light up what it reaches."),
-    section("diagnostics", worstFirst, diagnosticRow, false),
+    diagnosticsSection(diagnostics),
     listing("variables", "variable", true),
     listing("module calls", "module", true),
     listing("locals", "local", true),
@@ -28,16 +27,4 @@ export function overview(model, diagnostics) {
     listing("outputs", "output", false),
     listing("files", "file", false),
   ];
-}
-
-/** @param {Diagnostic} diagnostic */
-function diagnosticRow({ severity, summary, detail, range }) {
-  return element(
-    "li",
-    { class: "diagnostic" },
-    element("strong", {}, summary),
-    element("span", { class: "tag" }, severity),
-    element("div", {}, prose(detail)),
-    range && element("div", { class: "quiet" }, `${range.file}:${range.line}`),
-  );
 }

@@ -1,7 +1,8 @@
 // The side panel: the selection, the question asked of it, and the answer.
 
 import { argumentsView } from "./arguments.js";
-import { diagnosticsCaveat, scopeNotes } from "./caveats.js";
+import { causesMet, scopeNotes } from "./caveats.js";
+import { diagnosticsCaveat } from "./diagnostics.js";
 import { closeLink, counted, element, wrappable } from "./dom.js";
 import { fragmentFor } from "./fragment.js";
 import { showInPanel } from "./history.js";
@@ -11,6 +12,8 @@ import { overview } from "./overview.js";
 import { resultsView } from "./results.js";
 /** @import { Model } from "./model.js" */
 /** @import { Answer, Diagnostic, Question, Selection } from "./types.js" */
+
+const INCOMPLETE = "Answers are incomplete.";
 
 export class Panel {
   #model;
@@ -29,7 +32,7 @@ export class Panel {
   showOverview(unknown) {
     showInPanel(undefined, () => [
       unknown && element("p", { class: "caveat", role: "alert" }, element("code", {}, unknown), " is not an address on this page. Search for it to find the nearest."),
-      diagnosticsCaveat(this.#diagnostics),
+      diagnosticsCaveat(this.#diagnostics, INCOMPLETE),
       ...overview(this.#model, this.#diagnostics),
     ]);
   }
@@ -42,7 +45,7 @@ export class Panel {
   show(selection, question, answer) {
     showInPanel(`${selection.printed ?? selection.address} · ${this.#tabsOf(selection)[question]}`, () => [
       this.#header(selection, question),
-      diagnosticsCaveat(this.#diagnostics),
+      diagnosticsCaveat(this.#diagnostics, INCOMPLETE, causesMet(this.#model, this.#diagnostics, selection, answer)),
       ...scopeNotes(this.#model, selection, question),
       ...(question !== "show" && answer ? resultsView(this.#model, answer, question) : argumentsView(this.#model, selection)),
     ]);

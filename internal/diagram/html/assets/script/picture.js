@@ -12,8 +12,10 @@ import { Viewport } from "./viewport.js";
 /** @import { Model } from "./model.js" */
 /** @import { Answer, Drawing, Placed, Rect, Scene, Selection } from "./types.js" */
 
+const LABEL_SIZE = 14;
+
 export class Picture {
-  viewport = new Viewport();
+  viewport = new Viewport(LABEL_SIZE);
   #layout = new Layout();
   #model;
   #drawing;
@@ -73,7 +75,7 @@ export class Picture {
     const hiding = selection ? this.#lighting.groupsAround(selection).filter((g) => this.#folded[g]) : [];
     for (const group of hiding) this.#folded[group] = false;
     if (hiding.length > 0) void this.#redraw(Math.min(...hiding), true);
-    else this.#revealLit(this.#light());
+    else this.viewport.showAnswer(this.#light());
   }
 
   /**
@@ -102,8 +104,8 @@ export class Picture {
       showNotes(this.#drawing, scene);
       this.viewport.setContent(arrangement);
       this.#frame(before, this.#buttonOf(steady));
-      const lit = this.#light();
-      if (reveal) this.#revealLit(lit);
+      if (reveal) this.viewport.showAnswer(this.#light());
+      else this.viewport.follow(this.#light());
       byId("trouble").textContent = scene.shapes.length === 0 ? "There is nothing to draw." : "";
     } catch (error) {
       byId("trouble").textContent = failureText(scene, error);
@@ -123,7 +125,7 @@ export class Picture {
     if (!before || !after) return this.viewport.introduce(this.placed.filter((s) => s.role !== "open"));
     this.viewport.keepPlace(before, after);
     // A double click can fold a module whose button is out of sight.
-    this.viewport.reveal([after]);
+    this.viewport.reveal(after);
   }
 
   /**
@@ -132,13 +134,6 @@ export class Picture {
    */
   #buttonOf(group) {
     return this.#drawn && group !== undefined ? togglePoint(this.placed[this.#drawn.scene.shapeOfGroup[group]]) : undefined;
-  }
-
-  /** @param {number[]} lit */
-  #revealLit(lit) {
-    // What was picked in the picture stays under the pointer, if it can be read there.
-    const isPicked = !this.#answer && document.activeElement?.matches(".shape.selected");
-    if (!isPicked || this.viewport.isSmall) this.viewport.reveal(lit.map((at) => this.placed[at]), lit.length === 1);
   }
 
   /** Returns the shapes that are selected, then those that are lit, the surest first. */
@@ -152,7 +147,7 @@ export class Picture {
     shapes.attr("aria-label", (s) => (lit.has(s.at) ? `${s.address}, ${lit.get(s.at)} result` : s.address));
     links.classed("on", ({ from, to }) => (this.#answer ? on.has(from) && on.has(to) : on.has(from) || on.has(to))).filter(".on").raise();
     byId("picture").classList.toggle("answering", this.#answer !== undefined);
-    return [...on];
+    return [...on].map((at) => this.placed[at]);
   }
 }
 

@@ -33,8 +33,21 @@ export class Search {
     const found = others(query.toLowerCase().split(/\s+/));
     if (selection && !selection.isWider) return { found: [...meant, ...found], exact: true };
     if (found.length > 0) return { found, exact: true };
+    const nested = this.#inModules(query);
+    if (nested.length > 0) return { found: nested, exact: true };
     const steps = query.toLowerCase().split(/[\s.[\]"]+/).filter(Boolean);
     return { found: [...meant, ...(steps.length > 0 ? others(steps) : [])], exact: false };
+  }
+
+  /**
+   * Returns what the query means inside each module, as an address with a key that the graph lacks does.
+   * @param {string} query
+   */
+  #inModules(query) {
+    const { modules, objects } = this.#model;
+    const named = objects.filter(({ module, name }) => module !== 0 && query.startsWith(name.split("[")[0]));
+    const selections = [...new Set(named.map((o) => o.module))].flatMap((m) => resolveAddress(this.#model, `${modules[m].address}.${query}`) ?? []);
+    return selections.filter((s) => !s.isWider).map((s) => this.#targetOf(s));
   }
 
   /** @param {Target} target */

@@ -98,7 +98,7 @@ export class SearchBox {
  * @param {boolean} exact
  */
 function tallyText(found, exact) {
-  if (found === 0) return "No address matches.";
+  if (found === 0) return "Nothing matches.";
   if (!exact) return "No address is spelt like that. These are the nearest.";
   return counted(found, "result") + (found > MATCHES_SHOWN ? `; the first ${MATCHES_SHOWN} are shown. Add a word to narrow them.` : "");
 }

@@ -5,12 +5,12 @@ import { byId } from "./dom.js";
 
 const MARGIN = 28;
 const LARGEST_FIT = 1.15;
-/** Below this scale a label cannot be read. */
-const READABLE = 0.6;
-/** The scale that the view takes to make labels readable. */
-const COMFORTABLE = 0.9;
-/** On a stage narrower than this, such as a phone's, readable labels matter more than a view of everything. */
-const SMALL_STAGE = { width: 520, leastScale: 0.8 };
+/** The least size, in pixels of the screen, of the labels of an answer. */
+const LEGIBLE_TEXT = 11.2;
+/** A view of the whole picture is kept through folding down to this scale. */
+const SKIMMABLE = 0.6;
+/** On a stage narrower than this, such as a phone's, legible labels matter more than a view of everything. */
+const SMALL_STAGE = 520;
 
 export class Viewport {
   #frame = byId("stage");
@@ -21,11 +21,18 @@ export class Viewport {
   /** The stage's size when the view was last set. */
   #size = { width: 0, height: 0 };
   #isFitted = false;
+  /** The least scale at which labels can be read. */
+  #legible;
+  /** @type {Rect[]} */
+  #answer = [];
 
-  constructor() {
+  /** @param {number} smallestText the size of the picture's smallest labels */
+  constructor(smallestText) {
+    this.#legible = LEGIBLE_TEXT / smallestText;
     this.#zoom.on("zoom", (event) => {
       byId("canvas").setAttribute("transform", event.transform);
       this.#isFitted = false;
+      this.#countBeyond();
     });
     this.#surface.call(this.#zoom).on("dblclick.zoom", null);
     new ResizeObserver(() => this.#followStage()).observe(this.#frame);
@@ -35,8 +42,8 @@ export class Viewport {
     return d3.zoomTransform(byId("picture"));
   }
 
-  get isSmall() {
-    return this.#frame.clientWidth < SMALL_STAGE.width;
+  get #isSmall() {
+    return this.#frame.clientWidth < SMALL_STAGE;
   }
 
   /** @param {{ width: number, height: number }} content */
@@ -57,8 +64,7 @@ export class Viewport {
    */
   introduce(boxes) {
     this.fit();
-    const offset = (/** @type {Point} */ { x, y }) => Math.hypot(x - this.#content.x, y - this.#content.y);
-    if (this.isSmall) this.reveal(boxes.toSorted((a, b) => offset(a) - offset(b)).slice(0, 1));
+    if (this.#isSmall) this.#showLegibly(nearestFirst(boxes, this.#content).slice(0, 1));
   }
 
   /**
@@ -68,13 +74,16 @@ export class Viewport {
    * @param {Point} after
    */
   keepPlace(before, after) {
-    if (this.#isFitted && this.#scaleFor(this.#content) >= (this.isSmall ? SMALL_STAGE.leastScale : READABLE)) this.fit();
+    if (this.#isFitted && this.#scaleFor(this.#content) >= (this.#isSmall ? this.#legible : SKIMMABLE)) this.fit();
     else this.#zoom.translateBy(this.#surface, before.x - after.x, before.y - after.y);
   }
 
-  /** @param {number} factor */
-  zoomBy(factor) {
-    this.#zoom.scaleBy(this.#surface, factor);
+  /**
+   * @param {number} factor
+   * @param {Point} [around] what stays where it is, in place of the middle
+   */
+  zoomBy(factor, around) {
+    this.#zoom.scaleBy(this.#surface, factor, around && this.#transform.apply([around.x, around.y]));
   }
 
   /** @param {Point} by in pixels of the screen */
@@ -83,29 +92,57 @@ export class Viewport {
   }
 
   /**
-   * Brings some rectangles into view, and moves nothing if they are. A small
-   * stage shows as many as can be read, and the first at least.
-   * @param {Rect[]} rects
-   * @param {boolean} [legibly] whether to zoom in where labels are too small to read
+   * Brings a rectangle into view, and moves nothing if it is.
+   * @param {Rect} area
    */
-  reveal(rects, legibly = false) {
-    if (rects.length === 0) return;
-    const least = this.isSmall ? SMALL_STAGE.leastScale : legibly ? READABLE : 0;
-    const area = this.isSmall ? this.#readablePart(rects) : boundsOf(rects);
-    if (this.#transform.k < least) this.#show(area, COMFORTABLE);
-    else if (!this.#isInView(area)) this.#show(area, this.#transform.k);
+  reveal(area) {
+    if (!this.#isInView(area)) this.#show(area, this.#transform.k);
+  }
+
+  /**
+   * Shows as much of an answer as can be read, and its first rectangle at least.
+   * From then on, the stage counts those that are out of view.
+   * @param {Rect[]} rects
+   */
+  showAnswer(rects) {
+    this.#showLegibly(rects);
+    this.follow(rects);
+  }
+
+  /**
+   * Takes the rectangles of the answer, without moving.
+   * @param {Rect[]} rects
+   */
+  follow(rects) {
+    this.#answer = rects;
+    this.#countBeyond();
+  }
+
+  #countBeyond() {
+    const beyond = this.#answer.filter((rect) => !this.#isInView(this.#cornerOf(rect))).length;
+    const text = beyond > 0 ? `${beyond} of ${this.#answer.length} out of view` : "";
+    if (byId("beyond").textContent !== text) byId("beyond").textContent = text;
   }
 
   /** @param {Rect[]} rects */
-  #readablePart([first, ...others]) {
-    const width = Math.min(first.width, this.#room.width / SMALL_STAGE.leastScale);
-    const height = Math.min(first.height, this.#room.height / SMALL_STAGE.leastScale);
-    // A module's label is at its top left.
-    const corner = { x: first.x - (first.width - width) / 2, y: first.y - (first.height - height) / 2, width, height };
-    return others.reduce((area, rect) => {
-      const grown = boundsOf([area, rect]);
-      return this.#scaleFor(grown) >= SMALL_STAGE.leastScale ? grown : area;
-    }, corner);
+  #showLegibly([first, ...others]) {
+    if (!first) return;
+    const area = nearestFirst(others, first).reduce((shown, rect) => {
+      const grown = boundsOf([shown, rect]);
+      return this.#scaleFor(grown) >= this.#legible ? grown : shown;
+    }, this.#cornerOf(first));
+    if (this.#transform.k < this.#legible) this.#show(area, this.#legible * 1.05);
+    else this.reveal(area);
+  }
+
+  /**
+   * Returns as much of a rectangle as can be read at once, from the top left, where a box has its label.
+   * @param {Rect} rect
+   */
+  #cornerOf(rect) {
+    const width = Math.min(rect.width, this.#room.width / this.#legible);
+    const height = Math.min(rect.height, this.#room.height / this.#legible);
+    return { x: rect.x - (rect.width - width) / 2, y: rect.y - (rect.height - height) / 2, width, height };
   }
 
   /** @param {Rect} area */
@@ -121,10 +158,12 @@ export class Viewport {
     this.#size = { width: this.#frame.clientWidth, height: this.#frame.clientHeight };
     if (this.#isFitted) this.fit();
     else this.panBy({ x: (this.#size.width - before.width) / 2, y: (this.#size.height - before.height) / 2 });
+    if (this.#isFitted) this.#showLegibly(this.#answer);
   }
 
   get #room() {
-    return { width: this.#frame.clientWidth - 2 * MARGIN, height: this.#frame.clientHeight - 2 * MARGIN };
+    const margin = this.#isSmall ? MARGIN / 2 : MARGIN;
+    return { width: this.#frame.clientWidth - 2 * margin, height: this.#frame.clientHeight - 2 * MARGIN };
   }
 
   /** @param {Rect} area */
@@ -142,6 +181,15 @@ export class Viewport {
     const scale = Math.max(0.01, Math.min(largest, this.#scaleFor(area)));
     this.#zoom.transform(this.#surface, d3.zoomIdentity.translate(this.#size.width / 2, this.#size.height / 2).scale(scale).translate(-area.x, -area.y));
   }
+}
+
+/**
+ * @param {Rect[]} rects
+ * @param {Point} point
+ */
+function nearestFirst(rects, point) {
+  const distance = (/** @type {Point} */ { x, y }) => Math.hypot(x - point.x, y - point.y);
+  return rects.toSorted((a, b) => distance(a) - distance(b));
 }
 
 /** @param {Rect[]} rects */

@@ -1,29 +1,36 @@
-// Finds nodes by their labels and by the resources that they stand for.
+// Finds nodes by their labels and arrows, and by the resources that they stand for.
 
-import { element, wrappable } from "../dom.js";
+import { counted, element, wrappable } from "../dom.js";
 import { fragmentFor } from "../fragment.js";
-/** @import { Diagram } from "./types.js" */
+import { isMeantBy, scopesOf, spellingsOf } from "./addresses.js";
+import { byGravity, changeTag, changeText, resourcesOf } from "./changes.js";
+/** @import { Change, Diagram } from "./types.js" */
 
-/** @typedef {{ node: number, address?: string, lower: string }} Listing A node, or a resource in it. */
+/**
+ * @typedef {object} Listing A node, a root or a module, a resource, or an arrow.
+ * @property {string} address What choosing it shows.
+ * @property {string} [label] What stands in the list, in place of the address.
+ * @property {string} note
+ * @property {Change} [change]
+ * @property {string[]} words What it is found by.
+ */
 
-const INSTANCE_KEY = /\[(\d+|\*|"(?:[^"\\]|\\.)*")\]/g;
+/** What Terraform calls a change, where that is not the start of our word for it. */
+const ACTIONS = new Map([["destroyed", "deleted"], ["forgotten", "forget"]]);
 
 export class Directory {
   #nodes;
-  /** @type {Listing[]} */
   #listings;
 
   /** @param {Diagram} diagram */
-  constructor({ nodes }) {
-    this.#nodes = nodes;
-    const resources = nodes.flatMap((n, node) => n.resources.map(({ address }) => ({ node, address, lower: `${address} ${withoutKeys(address)}`.toLowerCase() })));
-    // What is folded into several nodes is listed once.
-    const distinct = new Map(resources.toReversed().map((listing) => [listing.address, listing]));
-    this.#listings = [...nodes.map((n, node) => ({ node, lower: [n.label, ...n.captions].join(" ").toLowerCase() })), ...[...distinct.values()].reverse()];
+  constructor(diagram) {
+    this.#nodes = diagram.nodes;
+    const listings = [...nodeListings(diagram), ...scopeListings(diagram), ...resourceListings(diagram), ...arrowListings(diagram)];
+    this.#listings = listings.map((listing) => ({ ...listing, lower: listing.words.join(" ").toLowerCase() }));
   }
 
   /**
-   * Returns the node with an id, or else those that hold a resource. An address without keys stands for all instances.
+   * Returns the node with an id, or else those that hold the resources that an address means.
    * @param {string} address
    */
   nodesOf(address) {
@@ -32,34 +39,68 @@ export class Directory {
   }
 
   /**
-   * Returns the nodes and then the resources that hold every word of the query.
+   * Returns what holds every word of the query, first what the query is the end of.
    * @param {string} query
    */
   find(query) {
     const words = query.toLowerCase().split(/\s+/);
-    return { found: this.#listings.filter(({ lower }) => words.every((word) => lower.includes(word))), exact: true };
+    const found = this.#listings.filter(({ lower }) => words.every((word) => lower.includes(word)));
+    const isNamed = (/** @type {Listing} */ { address, label }) => !label && query.includes(".") && spellingsOf(address).some((s) => s.endsWith(query));
+    return { found: found.sort((a, b) => Number(isNamed(b)) - Number(isNamed(a))), exact: true };
   }
 
   /** @param {Listing} listing */
-  describe({ node, address }) {
-    const { id, label, parent } = this.#nodes[node];
-    return {
-      label: address ? element("code", {}, wrappable(address)) : element("span", {}, label),
-      note: address ? label : (this.#nodes[parent]?.label ?? ""),
-      fragment: fragmentFor("show", address ?? id),
-    };
+  describe(listing) {
+    const { address, label, note } = listing;
+    return { label: element("span", {}, label ?? element("code", {}, wrappable(address)), changeTag(listing)), note, fragment: fragmentFor("show", address) };
   }
 }
 
 /**
- * @param {string} asked
- * @param {string} instance
+ * @param {Diagram} diagram
+ * @returns {Listing[]}
  */
-export function isMeantBy(asked, instance) {
-  return instance === asked || withoutKeys(instance) === asked;
+function nodeListings({ nodes }) {
+  return nodes.map(({ id, label, captions, parent, resources }) => {
+    const words = [label, ...captions, ...(resources.some((r) => r.address === id) ? [] : spellingsOf(id))];
+    return { address: id, label, note: nodes[parent]?.label ?? "", words };
+  });
 }
 
-/** @param {string} address */
-function withoutKeys(address) {
-  return address.replace(INSTANCE_KEY, "");
+/**
+ * @param {Diagram} diagram
+ * @returns {Listing[]}
+ */
+function scopeListings(diagram) {
+  /** @type {Map<string, number>} */
+  const sizes = new Map();
+  for (const { resource } of resourcesOf(diagram)) {
+    const scopes = scopesOf(resource.address).flatMap((scope) => spellingsOf(scope).toReversed());
+    for (const scope of new Set(scopes)) sizes.set(scope, (sizes.get(scope) ?? 0) + 1);
+  }
+  return [...sizes].map(([address, size]) => ({ address, note: `${address.endsWith(":") ? "root" : "module"}, ${counted(size, "resource")}`, words: [address] }));
+}
+
+/**
+ * @param {Diagram} diagram
+ * @returns {Listing[]}
+ */
+function resourceListings(diagram) {
+  const listings = resourcesOf(diagram).map(({ resource: { address, names, change }, node }) => ({
+    address,
+    change,
+    note: names.join(" · ") || diagram.nodes[node].label,
+    words: [...spellingsOf(address), ...names, changeText(change), ACTIONS.get(change?.name ?? "") ?? ""],
+  }));
+  return listings.sort(byGravity);
+}
+
+/**
+ * @param {Diagram} diagram
+ * @returns {Listing[]}
+ */
+function arrowListings({ nodes, edges, undrawn }) {
+  return [...edges, ...undrawn].filter((arrow) => arrow.label).map(({ from, to, label, meaning }) => (
+    { address: nodes[to].id, label: `${nodes[from].label} → ${nodes[to].label}`, note: `${meaning}, ${label}`, words: [label] }
+  ));
 }

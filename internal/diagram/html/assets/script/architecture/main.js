@@ -7,16 +7,18 @@ import { listenToKeys } from "../keyboard.js";
 import { listenToPointer } from "../pointer.js";
 import { SearchBox } from "../searchbox.js";
 import { startPage } from "../start.js";
+import { resourcesOf } from "./changes.js";
 import { Directory } from "./directory.js";
-import { diagramView, nodeView } from "./panel.js";
+import { showKey } from "./key.js";
+import { addressView, diagramView, nodeView } from "./panel.js";
 import { FixedPicture } from "./picture.js";
 /** @import { Diagram } from "./types.js" */
 
 startPage((/** @type {Diagram} */ diagram) => {
   for (const part of document.querySelectorAll(".dependencies-only")) part.toggleAttribute("hidden", true);
-  const resources = new Set(diagram.nodes.flatMap((node) => node.resources.map((r) => r.address)));
-  byId("summary").textContent = counted(resources.size, "resource instance");
-  byId("search").setAttribute("placeholder", "Search labels and resources");
+  byId("summary").textContent = counted(resourcesOf(diagram).length, "resource instance") + (diagram.base && ` · compared with ${diagram.base}`);
+  byId("search").setAttribute("placeholder", "Search names, addresses, ranges and changes");
+  showKey(diagram.key);
 
   const directory = new Directory(diagram);
   const picture = new FixedPicture(diagram);
@@ -25,8 +27,9 @@ startPage((/** @type {Diagram} */ diagram) => {
   followFragments(() => {
     const address = parseFragment(location.hash)?.address;
     const found = address ? directory.nodesOf(address) : [];
-    if (address && found.length > 0) showInPanel(diagram.nodes[found[0]].label, () => nodeView(diagram, found, address));
-    else showInPanel(undefined, () => diagramView(diagram, address));
+    if (!address || found.length === 0) showInPanel(undefined, () => diagramView(diagram, address));
+    else if (found.length === 1) showInPanel(diagram.nodes[found[0]].label, () => nodeView(diagram, found[0], address));
+    else showInPanel(address, () => addressView(diagram, address, found));
     picture.select(found);
   });
   byId("stage").setAttribute("aria-busy", "false");

@@ -4,11 +4,14 @@ import { byId } from "../dom.js";
 import { fragmentFor } from "../fragment.js";
 import { goTo } from "../history.js";
 import { Viewport } from "../viewport.js";
+import { changeText } from "./changes.js";
 /** @import { Placed } from "../types.js" */
 /** @import { Diagram } from "./types.js" */
 
+const CAPTION_SIZE = 11;
+
 export class FixedPicture {
-  viewport = new Viewport();
+  viewport = new Viewport(CAPTION_SIZE);
   /** @type {Placed[]} */
   placed;
   #diagram;
@@ -27,7 +30,7 @@ export class FixedPicture {
     });
     this.#shapes = d3.selectAll(groups).data(this.placed)
       .attr("role", "button").attr("tabindex", (s) => (s.at === 0 ? 0 : -1)).attr("data-address", (s) => s.address)
-      .attr("aria-label", (s) => [s.heading, diagram.nodes[s.at].change].filter(Boolean).join(", "));
+      .attr("aria-label", (s) => [s.heading, changeText(diagram.nodes[s.at].change)].filter(Boolean).join(", "));
     this.viewport.setContent({ width, height });
     this.viewport.introduce(this.placed.filter((s) => s.role === "box"));
   }
@@ -56,9 +59,7 @@ export class FixedPicture {
       .classed("selected", (s) => selected.includes(s.at)).attr("aria-current", (s) => selected.includes(s.at) || null)
       .classed("faded", (s) => selected.length > 0 && s.role === "box" && !lit.has(s.at));
     edges.forEach((arrow, i) => byId(`e${i}`).classList.toggle("faded", selected.length > 0 && !arrows.has(arrow)));
-    // What was picked in the picture stays under the pointer, if it can be read there.
-    const isPicked = document.activeElement?.matches("#picture .selected");
-    if (!isPicked || this.viewport.isSmall) this.viewport.reveal(selected.map((at) => this.placed[at]), true);
+    this.viewport.showAnswer([...new Set([...selected, ...lit])].map((at) => this.placed[at]));
   }
 }
 
