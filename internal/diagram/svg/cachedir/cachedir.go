@@ -7,7 +7,7 @@
 //
 // Go initialises packages in the order of their paths, as far as imports allow.
 // This one goes before go-graphviz because that waits for wazero, whose path
-// sorts after ours. It must therefore import only the standard library.
+// sorts after ours. It must therefore import only those standard packages that wazero waits for too.
 package cachedir
 
 import (
@@ -20,7 +20,7 @@ import (
 // Variable names a directory to try before the usual ones.
 const Variable = "REFGRAPH_CACHE_DIR"
 
-// Dir is the directory in use. Where none can be written it is the null device,
+// Dir is the directory in use. Where none can be used it is the null device,
 // and every start compiles anew.
 var Dir = choose()
 
@@ -41,30 +41,23 @@ func redirect() (restore func()) {
 }
 
 func choose() string {
-	if dir := os.Getenv(Variable); dir != "" && writable(dir) {
+	if dir := os.Getenv(Variable); dir != "" && usable(made(dir)) {
 		return dir
 	}
 	if cache, err := os.UserCacheDir(); err == nil {
 		_ = os.Mkdir(cache, 0o700) // but never a home that is missing
-		if dir := filepath.Join(cache, "refgraph"); writable(dir) && private(dir) {
+		if dir := made(filepath.Join(cache, "refgraph")); private(dir) && usable(dir) {
 			return dir
 		}
 	}
-	if dir := filepath.Join(os.TempDir(), "refgraph-"+strconv.Itoa(os.Getuid())); writable(dir) && private(dir) {
+	if dir := made(filepath.Join(os.TempDir(), "refgraph-"+strconv.Itoa(os.Getuid()))); private(dir) && usable(dir) {
 		return dir
 	}
 	return os.DevNull
 }
 
-// writable makes dir if it is missing, and tries a write, which also fails on
-// a read-only or full disk.
-func writable(dir string) bool {
+// made makes dir if it is missing. A failure shows when dir is used.
+func made(dir string) string {
 	_ = os.Mkdir(dir, 0o700)
-	probe, err := os.CreateTemp(dir, "probe")
-	if err != nil {
-		return false
-	}
-	defer os.Remove(probe.Name())
-	_, err = probe.WriteString("\n")
-	return probe.Close() == nil && err == nil
+	return dir
 }

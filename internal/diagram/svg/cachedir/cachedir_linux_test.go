@@ -22,7 +22,7 @@ func TestChoose(t *testing.T) {
 		{name: "the user's cache", home: home, want: filepath.Join(home, ".cache", "refgraph")},
 		{name: "no usable home", variable: os.DevNull, home: filepath.Join(home, "missing"), want: own},
 		{name: "others can write there", prepare: func() error { return os.Chmod(own, 0o777) }, want: os.DevNull},
-		{name: "a link to elsewhere", prepare: func() error { return errors.Join(os.Remove(own), os.Symlink(chosen, own)) }, want: os.DevNull},
+		{name: "a link to elsewhere", prepare: func() error { return errors.Join(os.RemoveAll(own), os.Symlink(chosen, own)) }, want: os.DevNull},
 	} {
 		t.Setenv(Variable, c.variable)
 		t.Setenv("HOME", c.home)

@@ -1,0 +1,3 @@
+package cachedir
+
+var EntriesIn, IsWhole = entriesIn, isWhole
