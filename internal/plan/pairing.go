@@ -33,8 +33,8 @@ type pairing struct {
 	handed map[string]*prior
 	// byBlock holds the state by the unkeyed addresses that it moves to, or may.
 	byBlock map[string][]*prior
-	// unsure holds the addresses in the head that may or may not exist, by unkeyed address.
-	unsure map[string][]addrs.Object
+	// unsure holds the instances in the head that may or may not exist, by unkeyed address.
+	unsure map[string][]*eval.Instance
 }
 
 func treeOf(ev *eval.Evaluator) *config.Tree {
@@ -75,7 +75,7 @@ func unresolved(t *config.Tree, calls addrs.Module) bool {
 func (p *planner) pair(more map[string][]config.Move) {
 	p.baseTree, p.headTree = treeOf(p.Base), treeOf(p.Head)
 	p.moves = MovesIn(p.headTree, more)
-	p.byAddress, p.byBlock, p.unsure = map[string]*prior{}, map[string][]*prior{}, map[string][]addrs.Object{}
+	p.byAddress, p.byBlock, p.unsure = map[string]*prior{}, map[string][]*prior{}, map[string][]*eval.Instance{}
 	var moving []*prior
 	for _, in := range p.managed(p.Base, p.headTree) {
 		old := &prior{Instance: in}
@@ -97,7 +97,7 @@ func (p *planner) pair(more map[string][]config.Move) {
 	for _, in := range p.after {
 		if !in.Certain {
 			block := in.Addr.Unkeyed().String()
-			p.unsure[block] = append(p.unsure[block], in.Addr)
+			p.unsure[block] = append(p.unsure[block], in)
 		}
 	}
 }
@@ -129,7 +129,7 @@ func (p *pairing) mayExist(in *eval.Instance) bool {
 // mayRemain reports whether the head may hold an instance that it is not known to.
 func (p *pairing) mayRemain(old *prior) bool {
 	return hides(p.headTree, p.baseTree, old.moved) || p.impliedModuleMove(old.moved, p.headTree) ||
-		slices.ContainsFunc(p.unsure[old.moved.Unkeyed().String()], func(o addrs.Object) bool { return mayBe(o, old.moved) })
+		slices.ContainsFunc(p.unsure[old.moved.Unkeyed().String()], func(in *eval.Instance) bool { return mayBe(in.Addr, old.moved) })
 }
 
 // mayBe reports whether an address whose keys may be unknown can be another.

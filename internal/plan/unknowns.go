@@ -137,9 +137,8 @@ func (p *planner) whyExistence(c *Change) (why explanation) {
 	if olds := p.byBlock[block]; len(olds) > 0 {
 		before = p.sources(olds[0].Expansion())
 	}
-	if d, ok := p.headTree.Find(c.Address); ok && len(p.unsure[block]) > 0 {
-		instances := p.Head.InstancesOf(d.Tree, d.Object)
-		after = p.sources(instances[slices.IndexFunc(instances, func(in *eval.Instance) bool { return !in.Certain })].Expansion())
+	if unsure := p.unsure[block]; len(unsure) > 0 {
+		after = p.sources(unsure[0].Expansion())
 	}
 	if why = p.between(before, after); len(why.unknowns) > 0 {
 		why.follows = why.follows && len(before) > 0 && len(after) > 0

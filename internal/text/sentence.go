@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A Sentence keeps the names in it apart from its own words, as names come from
@@ -38,14 +39,13 @@ func (s Sentence) String() string { return s.Render(func(name any) string { retu
 // List is [SomeOf] for sentences.
 func List[T any](things []T, limit int, separator string, describe func(T) Sentence) (list Sentence) {
 	shown := things[:min(len(things), max(limit, 1))]
+	formats := make([]string, len(shown))
 	for i, thing := range shown {
-		if i > 0 {
-			list.format += separator
-		}
 		part := describe(thing)
-		list.format += part.format
+		formats[i] = part.format
 		list.names = append(list.names, part.names...)
 	}
+	list.format = strings.Join(formats, separator)
 	if left := len(things) - len(shown); left > 0 {
 		list.format += " and " + strconv.Itoa(left) + " more"
 	}

@@ -123,8 +123,11 @@ func (in *Instance) Evaluate(e config.Expr) cty.Value { return in.body.frame.val
 func (in *Instance) Expansion() cty.Value {
 	var unknown []cty.Value
 	for f := in.body.frame; f != nil; f = f.scope.call {
-		if keys := f.scope.Instances(f.object); !keys.Known || f.key == (addrs.AnyKey{}) {
+		switch keys := f.scope.Instances(f.object); {
+		case !keys.Known:
 			unknown = append(unknown, keys.domain(f.scope.ev))
+		case f.key == addrs.AnyKey{}:
+			unknown = append(unknown, keys.unlisted(f.scope.ev))
 		}
 	}
 	return cty.TupleVal(unknown)

@@ -12,6 +12,8 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
+	"github.com/refgraph/refgraph/internal/text"
 )
 
 // Instances is what an object's count, for_each or enabled comes to.
@@ -26,12 +28,20 @@ type Instances struct {
 	listed []addrs.InstanceKey
 }
 
-// Keys returns the keys in Terraform's order. Unknown keys are one
-// wildcard, and an object that does not repeat has a nil key.
+// Listed reports whether the keys are known, and few enough to be gone through one by one.
+func (in *Instances) Listed() bool { return in.Known && in.Count <= maxListed }
+
+// Keys returns the keys in Terraform's order. Those that are not [Instances.Listed]
+// are one wildcard, and an object that does not repeat has a nil key.
 func (in *Instances) Keys() []addrs.InstanceKey {
-	if !in.Known {
+	if !in.Listed() {
 		return []addrs.InstanceKey{anyInstance(in.object)}
 	}
+	return in.everyKey()
+}
+
+// everyKey is for a caller that has paid for them.
+func (in *Instances) everyKey() []addrs.InstanceKey {
 	keys := make([]addrs.InstanceKey, in.Count)
 	switch {
 	case in.object.Count != nil:
@@ -101,6 +111,13 @@ func (in *Instances) domain(ev *Evaluator) cty.Value {
 		return ev.selection(in.value, shape)
 	}
 	return in.value
+}
+
+// unlisted is domain for keys that are known, and too many.
+func (in *Instances) unlisted(ev *Evaluator) cty.Value {
+	u := unknowns.Unknown{Kind: unknowns.Budget, Name: in.object.String(), Range: in.object.Expansion().Range()}
+	u.Summary = text.Sentencef("%s takes the root over the limit of 200,000 instances", u.Name)
+	return UnknownOf(u, "instances", in.domain(ev))
 }
 
 // element returns count.index, or each.key and each.value.

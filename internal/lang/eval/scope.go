@@ -119,7 +119,7 @@ func (s *Scope) collection(o *config.Object) (cty.Value, error) {
 	}
 	var tuple []cty.Value
 	object := map[string]cty.Value{}
-	for _, key := range instances.Keys() {
+	for _, key := range instances.everyKey() {
 		switch k := key.(type) {
 		case nil:
 			return s.reference(o, key), nil

@@ -166,12 +166,12 @@ func (h headKeys) outermostMissing(t *config.Tree, s *eval.Scope, address addrs.
 				h[in][key] = true
 			}
 		}
-		if !in.Known && unknown.Object == nil {
+		if !in.Listed() && unknown.Object == nil {
 			unknown, unknownLevel = d, level
 		}
 		switch isLast := level == len(address.Module); {
 		case !h[in][step.Key], isLast && unknown.Object == nil:
-			return d, level, in.Known
+			return d, level, in.Listed()
 		case isLast:
 			return unknown, unknownLevel, false
 		}
