@@ -158,14 +158,23 @@ func TestSettingsThatAreNoFile(t *testing.T) {
 // Whatever the settings say, a root keeps an environment, and its var files lie in the repository.
 func FuzzSettings(f *testing.F) {
 	f.Add(fullSettings)
-	f.Add(settings("**", `environments = jsondecode(file("../${name}.json"))`, `var_files = [for n in [environment] : "${n}.tfvars"]`))
-	f.Add(settings("app", `workspace = upper(dir)`, `env_vars = { TF_VAR_x = environment, A = null }`))
+	f.Add(`format_version = 1
+root "**" {
+  environments = jsondecode(file("../${name}.json"))
+  var_files    = [for n in [environment] : "${n}.tfvars"]
+}`)
+	f.Add(`format_version = 1
+root "app" {
+  workspace = upper(dir)
+  env_vars  = { TF_VAR_x = environment, A = null }
+}`)
 	f.Fuzz(func(t *testing.T, src string) {
 		s, diags := settingsFrom(".", src)
 		if diags.HasErrors() {
 			return
 		}
-		l := files{"app/main.tf": declaresX, "app/a.tfvars": "x = 1", "app.json": `["a", "b"]`}.layout(t)
+		fsys := fstest.MapFS{"app/main.tf": {Data: []byte(`variable "x" {}`)}, "app/a.tfvars": {Data: []byte("x = 1")}, "app.json": {Data: []byte(`["a", "b"]`)}}
+		l := layoutIn(config.NewLoader(config.Source{FS: fsys}, nil), ".", ".")
 		l.Settings = s
 		environments := l.Environments("app")
 		if len(environments) == 0 || len(environments) > maxEnvironments {

@@ -9,6 +9,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/repo/roots"
+	"github.com/refgraph/refgraph/internal/testutil/layouttest"
 )
 
 func TestImpactGoesRoundACircleAsOftenAsItTakes(t *testing.T) {
@@ -16,14 +17,14 @@ func TestImpactGoesRoundACircleAsOftenAsItTakes(t *testing.T) {
 	output := func(name, value string) string { return fmt.Sprintf("output %q { value = %s }\n", name, value) }
 	reads := func(dir string) string { return remoteState("local", `path = "../`+dir+`/terraform.tfstate"`) }
 	other := "data.terraform_remote_state.s.outputs."
-	a := declaresX + reads("b") + output("o0", "var.x") + output("loop", other+"loop")
+	a := layouttest.DeclaresX + reads("b") + output("o0", "var.x") + output("loop", other+"loop")
 	b := reads("a") + output("loop", other+"loop")
 	for i := range rounds {
 		b += output(fmt.Sprint("o", i), fmt.Sprint(other, "o", i))
 		a += output(fmt.Sprint("o", i+1), fmt.Sprint(other, "o", i))
 	}
 	c := reads("a") + output("last", fmt.Sprint(other, "o", rounds)) + output("apart", other+"loop")
-	l := files{"a/main.tf": a, "b/main.tf": b, "c/main.tf": c}.layout(t)
+	l := files{"a/main.tf": a, "b/main.tf": b, "c/main.tf": c}.Layout(t)
 
 	found, _ := Impact(l, "a", "", []addrs.Ref{{Object: addrs.Object{Kind: addrs.Variable, Name: "x"}}}, roots.Options{})
 	var got []string

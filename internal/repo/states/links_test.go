@@ -6,7 +6,10 @@ import (
 	"testing"
 
 	"github.com/refgraph/refgraph/internal/repo/roots"
+	"github.com/refgraph/refgraph/internal/testutil/layouttest"
 )
+
+type files = layouttest.Files
 
 func remoteState(backend, config string, more ...string) string {
 	return "data \"terraform_remote_state\" \"s\" {\nbackend = \"" + backend + "\"\nconfig = {" + config + "}\n" + strings.Join(more, "\n") + "\n}\n"
@@ -61,7 +64,7 @@ func TestEveryBackendsStateIsMatched(t *testing.T) {
 		as := func(text, key string) string { return strings.ReplaceAll(text, "K", key) }
 		writers := files{}
 		for _, dir := range []string{"a", "b"} {
-			writers[dir+"/main.tf"] = backendBlock(c.backend, strings.Split(as(c.settings, dir), ", ")...)
+			writers[dir+"/main.tf"] = layouttest.Backend(c.backend, strings.Split(as(c.settings, dir), ", ")...)
 		}
 		readers := map[string]string{remoteState(c.backend, as(c.settings, "a")): "a", remoteState(c.backend, as(c.settings, "c")): "none"}
 		if c.backend != "http" {
@@ -71,7 +74,7 @@ func TestEveryBackendsStateIsMatched(t *testing.T) {
 			readers[remoteState(c.backend, as(c.spelt, "b"))] = "b in w"
 		}
 		for reader, want := range readers {
-			if got := describeLinks(writers.with(files{"r/main.tf": reader}).layout(t)); got != want && (want != "none" || !strings.HasPrefix(got, "none ")) {
+			if got := describeLinks(writers.With(files{"r/main.tf": reader}).Layout(t)); got != want && (want != "none" || !strings.HasPrefix(got, "none ")) {
 				t.Errorf("%s: got %q, want %q", reader, got, want)
 			}
 		}
@@ -79,8 +82,8 @@ func TestEveryBackendsStateIsMatched(t *testing.T) {
 }
 
 func TestLinks(t *testing.T) {
-	s3 := func(arguments ...string) string { return backendBlock("s3", arguments...) }
-	tagged := backendBlock("cloud", `organization = "o"`, `workspaces { tags = ["t"] }`)
+	s3 := func(arguments ...string) string { return layouttest.Backend("s3", arguments...) }
+	tagged := layouttest.Backend("cloud", `organization = "o"`, `workspaces { tags = ["t"] }`)
 	twins := files{"net/a.tfvars": "", "net/b.tfvars": "", "r/a.tfvars": `x = "a"`, "r/b.tfvars": `x = "b"`}
 	for _, c := range []struct {
 		name  string
@@ -95,47 +98,49 @@ func TestLinks(t *testing.T) {
 		{"an unknown bucket", files{"net/main.tf": s3(`key = "k"`), "r/main.tf": remoteState("s3", `bucket = "b", key = "k"`)}, "net possible"},
 		{"an unknown bucket twice", files{"a/main.tf": s3(`key = "k"`), "b/main.tf": s3(`key = "k"`), "r/main.tf": remoteState("s3", `bucket = "b", key = "k"`)}, "none s3:b/k"},
 		{"an unknown key", files{"net/main.tf": s3(`bucket = "b"`), "r/main.tf": remoteState("s3", `bucket = "b", key = "k"`)}, "none s3:b/k"},
-		{"part of a key", files{"net/main.tf": s3(`bucket = "b"`, `key = "p/net"`), "r/main.tf": declaresX + remoteState("s3", `bucket = "b", key = "${var.x}/net"`)}, "net possible"},
-		{"backend files", twins.with(files{
-			"net/main.tf": s3(`bucket = "b"`), "net/a.tfbackend": `key = "b"`, "net/b.tfbackend": `key = "a"`, "r/main.tf": declaresX + remoteState("s3", `bucket = "b", key = var.x`),
+		{"part of a key", files{"net/main.tf": s3(`bucket = "b"`, `key = "p/net"`), "r/main.tf": layouttest.DeclaresX + remoteState("s3", `bucket = "b", key = "${var.x}/net"`)}, "net possible"},
+		{"backend files", twins.With(files{
+			"net/main.tf": s3(`bucket = "b"`), "net/a.tfbackend": `key = "b"`, "net/b.tfbackend": `key = "a"`, "r/main.tf": layouttest.DeclaresX + remoteState("s3", `bucket = "b", key = var.x`),
 		}), "a>net@b; b>net@a"},
-		{"variables in a backend", twins.with(files{
-			"net/main.tf": declaresX + s3(`bucket = "b"`, `key = var.x`), "net/a.tfvars": `x = "a"`, "net/b.tfvars": `x = "b"`, "r/main.tf": declaresX + remoteState("s3", `bucket = "b", key = var.x`),
+		{"variables in a backend", twins.With(files{
+			"net/main.tf": layouttest.DeclaresX + s3(`bucket = "b"`, `key = var.x`), "net/a.tfvars": `x = "a"`, "net/b.tfvars": `x = "b"`, "r/main.tf": layouttest.DeclaresX + remoteState("s3", `bucket = "b", key = var.x`),
 		}), "a>net@a; b>net@b"},
-		{"unnamed workspaces", twins.with(files{"net/main.tf": s3(`bucket = "b"`, `key = "k"`), "r/main.tf": remoteState("s3", `bucket = "b", key = "k"`, `workspace = "b"`)}), "a>net@b in b; b>net@b in b"},
+		{"unnamed workspaces", twins.With(files{"net/main.tf": s3(`bucket = "b"`, `key = "k"`), "r/main.tf": remoteState("s3", `bucket = "b", key = "k"`, `workspace = "b"`)}), "a>net@b in b; b>net@b in b"},
 		{"named workspaces", files{
-			roots.SettingsFile: settings("net", `environments = ["a"]`, `workspace = "w"`), "net/main.tf": s3(`bucket = "b"`, `key = "k"`), "r/main.tf": remoteState("s3", `bucket = "b", key = "k"`),
+			roots.SettingsFile: layouttest.Settings("net", `environments = ["a"]`, `workspace = "w"`), "net/main.tf": s3(`bucket = "b"`, `key = "k"`), "r/main.tf": remoteState("s3", `bucket = "b", key = "k"`),
 		}, "none s3:b/k"},
-		{"a name in any case", files{"net/main.tf": backendBlock("cloud", `organization = "o"`, `workspaces { name = "GitHub" }`), "r/main.tf": tfeOutputs("Github")}, "net"},
+		{"a name in any case", files{"net/main.tf": layouttest.Backend("cloud", `organization = "o"`, `workspaces { name = "GitHub" }`), "r/main.tf": tfeOutputs("Github")}, "net"},
 		{"a prefix", files{
-			"net/main.tf": backendBlock("remote", `organization = "o"`, `workspaces { prefix = "n-" }`), "r/main.tf": remoteState("remote", `organization = "o", workspaces = { name = "n-w" }`),
+			"net/main.tf": layouttest.Backend("remote", `organization = "o"`, `workspaces { prefix = "n-" }`), "r/main.tf": remoteState("remote", `organization = "o", workspaces = { name = "n-w" }`),
 		}, "net in w"},
-		{"tags", twins.with(files{"net/main.tf": tagged, "r/main.tf": declaresX + tfeOutputs("Net-${var.x}")}), "a>net@a inferred; b>net@b inferred"},
-		{"tags, and any environment", files{"net/main.tf": tagged, "net/a.tfvars": "", "net/b.tfvars": "", "r/main.tf": declaresX + tfeOutputs("net-${var.x}")}, "net@a inferred possible; net@b inferred possible"},
+		{"tags", twins.With(files{"net/main.tf": tagged, "r/main.tf": layouttest.DeclaresX + tfeOutputs("Net-${var.x}")}), "a>net@a inferred; b>net@b inferred"},
+		{"tags, and any environment", files{"net/main.tf": tagged, "net/a.tfvars": "", "net/b.tfvars": "", "r/main.tf": layouttest.DeclaresX + tfeOutputs("net-${var.x}")}, "net@a inferred possible; net@b inferred possible"},
 		{"tags, and a longer name", files{"net/main.tf": tagged, "net-dns/main.tf": tagged, "r/main.tf": tfeOutputs("net-dns-prod")}, "net-dns inferred possible"},
 		{"tags, and another name", files{"net/main.tf": tagged, "r/main.tf": tfeOutputs("network")}, "none cloud:o/network"},
 		{"credentials in an address", files{"r/main.tf": remoteState("http", `address = "https://u:secret@h/p?token=secret"`)}, "none http:h/p"},
 		{"credentials in a connection", files{"r/main.tf": remoteState("pg", `conn_str = "postgres://u:secret@h/d?password=secret"`)}, "none pg:h/d/terraform_remote_state.states/default"},
 		{"a sensitive name", files{"r/main.tf": remoteState("s3", `bucket = "b", key = sensitive("secret")`)}, "none s3:b/*"},
 	} {
-		if got := describeLinks(c.files.layout(t)); got != c.want {
+		if got := describeLinks(c.files.Layout(t)); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
 }
 
 func TestMovedStates(t *testing.T) {
-	s3 := func(arguments ...string) files { return files{"a/main.tf": backendBlock("s3", arguments...)} }
+	s3 := func(arguments ...string) files { return files{"a/main.tf": layouttest.Backend("s3", arguments...)} }
 	hosted := func(typ, workspaces string) files {
-		return files{"a/main.tf": backendBlock(typ, `organization = "o"`, "workspaces { "+workspaces+" }")}
+		return files{"a/main.tf": layouttest.Backend(typ, `organization = "o"`, "workspaces { "+workspaces+" }")}
 	}
 	plain := s3(`bucket = "b"`, `key = "k"`)
 	at := func(endpoint string) files { return s3(`bucket = "b"`, `key = "k"`, endpoint) }
 	other := func(typ string, arguments ...string) files {
-		return files{"a/main.tf": backendBlock(typ, arguments...)}
+		return files{"a/main.tf": layouttest.Backend(typ, arguments...)}
 	}
-	keyed := func(key string) files { return s3("key = " + key).with(files{"a/v.tf": declaresX + `variable "y" {}`}) }
-	inFile := func(name, content string) files { return s3().with(files{"a/" + name: content}) }
+	keyed := func(key string) files {
+		return s3("key = " + key).With(files{"a/v.tf": layouttest.DeclaresX + `variable "y" {}`})
+	}
+	inFile := func(name, content string) files { return s3().With(files{"a/" + name: content}) }
 	for _, c := range []struct {
 		name       string
 		base, head files
@@ -146,10 +151,10 @@ func TestMovedStates(t *testing.T) {
 		{"a region", plain, s3(`bucket = "b"`, `key = "k"`, `region = "r"`), ""},
 		{"the workspaces' prefix", plain, s3(`bucket = "b"`, `key = "k"`, `workspace_key_prefix = "p"`), "s3:b/env:/*/k > s3:b/p/*/k at a/main.tf:5"},
 		{"a first backend", files{"a/main.tf": ""}, plain, "local:a/terraform.tfstate > s3:b/k at a/main.tf:2"},
-		{"into a file", plain, s3(`bucket = "b"`).with(files{"a/p.tfbackend": `key = "k"`}), ""},
+		{"into a file", plain, s3(`bucket = "b"`).With(files{"a/p.tfbackend": `key = "k"`}), ""},
 		{"out of the repository", plain, s3(`bucket = "b"`), "maybe at a/main.tf:2"},
 		{
-			"one of two files", s3().with(files{"a/p.tfbackend": `key = "p"`, "a/q.tfbackend": `key = "q"`}), s3().with(files{"a/p.tfbackend": `key = "p"`, "a/q.tfbackend": `key = "r"`}),
+			"one of two files", s3().With(files{"a/p.tfbackend": `key = "p"`, "a/q.tfbackend": `key = "q"`}), s3().With(files{"a/p.tfbackend": `key = "p"`, "a/q.tfbackend": `key = "r"`}),
 			"s3:*/q > s3:*/r at a/q.tfbackend:1",
 		},
 		{"remote to cloud", hosted("remote", `name = "n"`), hosted("cloud", `name = "N"`), ""},
@@ -167,15 +172,15 @@ func TestMovedStates(t *testing.T) {
 		{"a template", inFile("backend.hcl", `key = "${A}"`), inFile("backend.hcl", `key = "${B}"`), "maybe at a/backend.hcl:1"},
 		{"a template that stays", inFile("backend.hcl", `key = "${A}"`), inFile("backend.hcl", `key = "${A}"`), ""},
 		{
-			"a renamed file", inFile("p.tfbackend", `key = "p"`).with(files{"a/q.tfbackend": `key = "q"`}), inFile("p.tfbackend", `key = "p"`).with(files{"a/r.tfbackend": `key = "r"`}),
+			"a renamed file", inFile("p.tfbackend", `key = "p"`).With(files{"a/q.tfbackend": `key = "q"`}), inFile("p.tfbackend", `key = "p"`).With(files{"a/r.tfbackend": `key = "r"`}),
 			"s3:*/q > s3:*/r at a/r.tfbackend:1",
 		},
 	} {
 		got := ""
-		for _, change := range Moved(c.base.load(t), c.head.load(t)) {
+		for _, change := range Moved(c.base.Load(t, "a", ""), c.head.Load(t, "a", "")) {
 			got += fmt.Sprintf("%s > %s at %s:%d", change.Before, change.After, change.After.Range.Filename, change.After.Range.Start.Line)
 		}
-		for _, change := range MayHaveMoved(c.base.load(t), c.head.load(t)) {
+		for _, change := range MayHaveMoved(c.base.Load(t, "a", ""), c.head.Load(t, "a", "")) {
 			got += fmt.Sprintf("maybe at %s:%d", change.After.Range.Filename, change.After.Range.Start.Line)
 		}
 		if got != c.want {
