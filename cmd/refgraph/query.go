@@ -1,12 +1,16 @@
 package main
 
 import (
+	"fmt"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/globalref"
+	"github.com/refgraph/refgraph/internal/text/glob"
 )
 
 // queryFlags holds the flags of the commands that take addresses.
@@ -27,20 +31,37 @@ func (f *queryFlags) register(cmd *cobra.Command, formats ...string) {
 	}
 }
 
-// ask loads the configuration and parses the addresses.
-func (f *queryFlags) ask(cmd *cobra.Command, args []string) (*globalref.Analyzer, []addrs.Ref, error) {
-	a, err := f.load(cmd, f.dir)
-	if err != nil {
-		return nil, nil, err
+// ask loads the configuration, and finds what each argument names in it.
+func (f *queryFlags) ask(cmd *cobra.Command, args []string, find func(*globalref.Analyzer, string) ([]addrs.Ref, error)) (a *globalref.Analyzer, refs []addrs.Ref, err error) {
+	if a, err = f.load(cmd, f.dir); err == nil {
+		refs, err = findEach(a, args, find)
 	}
-	refs := make([]addrs.Ref, len(args))
-	for i, text := range args {
-		refs[i], err = a.Parse(text)
-		if err != nil {
-			return nil, nil, err
-		}
+	if i := slices.IndexFunc(args, isDirectory); err != nil && i >= 0 {
+		err = fmt.Errorf("%s is a directory, and %s takes addresses, such as var.region; give it as --dir %[1]s", args[i], cmd.Name())
 	}
-	return a, refs, nil
+	return a, refs, err
+}
+
+func isDirectory(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
+}
+
+// findRef takes one address, which must name something.
+func findRef(a *globalref.Analyzer, text string) ([]addrs.Ref, error) {
+	ref, err := a.Parse(text)
+	if err == nil {
+		_, err = a.Find(ref)
+	}
+	return []addrs.Ref{ref}, err
+}
+
+// findRefs takes an address or a pattern.
+func findRefs(a *globalref.Analyzer, text string) ([]addrs.Ref, error) {
+	if glob.Is(text) {
+		return glob.Refs(a.Graph(), text), nil
+	}
+	return findRef(a, text)
 }
 
 // completeAddress offers the addresses that go on from what is typed, up to their next dot.

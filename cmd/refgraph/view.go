@@ -61,14 +61,22 @@ func (f *viewFlags) view(cmd *cobra.Command) (export.View, error) {
 // resolve adds the flags' addresses to a view.
 func (f *viewFlags) resolve(a *globalref.Analyzer, view *export.View) error {
 	var errs [4]error
-	view.Focus, errs[0] = findEach(a, "--focus", f.focus, findNodes)
-	view.Exclude, errs[1] = findEach(a, "--exclude", f.exclude, findNodes)
-	view.Fold, errs[2] = findEach(a, "--fold", f.fold, findModules)
-	view.Open, errs[3] = findEach(a, "--open", f.open, findModules)
+	view.Focus, errs[0] = findForFlag(a, "--focus", f.focus, findNodes)
+	view.Exclude, errs[1] = findForFlag(a, "--exclude", f.exclude, findNodes)
+	view.Fold, errs[2] = findForFlag(a, "--fold", f.fold, findModules)
+	view.Open, errs[3] = findForFlag(a, "--open", f.open, findModules)
 	return errors.Join(errs[:]...)
 }
 
-func findEach[T any](a *globalref.Analyzer, flag string, texts []string, find func(*globalref.Analyzer, string) ([]T, error)) (all []T, err error) {
+func findForFlag[T any](a *globalref.Analyzer, flag string, texts []string, find func(*globalref.Analyzer, string) ([]T, error)) ([]T, error) {
+	all, err := findEach(a, texts, find)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", flag, err)
+	}
+	return all, err
+}
+
+func findEach[T any](a *globalref.Analyzer, texts []string, find func(*globalref.Analyzer, string) ([]T, error)) (all []T, err error) {
 	for _, pattern := range texts {
 		found, err := find(a, pattern)
 		if err == nil && len(found) == 0 {
@@ -76,7 +84,7 @@ func findEach[T any](a *globalref.Analyzer, flag string, texts []string, find fu
 			err = fmt.Errorf("%s matches nothing in the graph; the nearest addresses are:\n  %s", pattern, strings.Join(nearest, "\n  "))
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", flag, err)
+			return nil, err
 		}
 		all = append(all, found...)
 	}

@@ -19,7 +19,7 @@ func newWhyCommand() *cobra.Command {
 		Example: "  refgraph why var.cidr module.network.aws_subnet.private",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			a, refs, err := flags.ask(cmd, args)
+			a, refs, err := flags.ask(cmd, args, findRef)
 			if err != nil {
 				return err
 			}

@@ -14,10 +14,13 @@ import (
 
 // An Answer is what impact or deps found.
 type Answer struct {
-	Asked       []addrs.Ref
+	Asked       []string // addresses and patterns
 	Results     []graph.Result
 	Diagnostics graph.Diagnostics
 	Across      *Across // nil unless asked for
+	// Callers holds the roots that call the directory, named from Top or from what Across searched.
+	Callers []string
+	Top     string
 }
 
 // JSON writes every result.
@@ -40,7 +43,8 @@ func (a Answer) JSON(w io.Writer) error {
 		Header
 		Results []JSONResult `json:"results"`
 		Across  []OtherRoot  `json:"across,omitzero"`
-	}{NewHeader(a.Diagnostics), results, across})
+		Callers []string     `json:"callers,omitempty"`
+	}{NewHeader(a.Diagnostics), results, across, a.Callers})
 }
 
 // IsTrigger reports whether n is a resource's replace_triggered_by.
@@ -67,6 +71,7 @@ func isIntermediate(n *graph.Node) bool {
 
 // sections sorts results by where they are shown.
 type sections struct {
+	owner        string // "Root", or "Module" for a directory that others call
 	byCertainty  [3][]graph.Result
 	ends         [3][]graph.Result // the root's outputs, or its variables
 	triggers     []graph.Result
@@ -74,6 +79,10 @@ type sections struct {
 }
 
 func (a Answer) sections(end addrs.Kind) (s sections) {
+	s.owner = "Root"
+	if len(a.Callers) > 0 {
+		s.owner = "Module"
+	}
 	for _, r := range a.Results {
 		if end == addrs.Output && IsTrigger(r.Node) && r.Certainty != graph.OrderOnly {
 			s.triggers = append(s.triggers, r)
@@ -90,45 +99,65 @@ func (a Answer) sections(end addrs.Kind) (s sections) {
 	return s
 }
 
+// A direction is what tells the answer of impact from that of deps.
+type direction struct {
+	verb, pluralVerb string
+	end              addrs.Kind
+	endNoun          string
+	list             func(t *printer, s sections, all bool)
+}
+
 // Impact writes what a change reaches. Unless all, it only counts what is not direct.
 func (a Answer) Impact(w io.Writer, all bool) error {
-	t, s := newPrinter(w), a.sections(addrs.Output)
-	t.summary(a, s, "reaches", "root output")
-	t.reached(s, all)
+	return a.write(w, direction{"reaches", "reach", addrs.Output, "output", (*printer).reached}, all)
+}
+
+// Deps writes what something reads, as Impact does.
+func (a Answer) Deps(w io.Writer, all bool) error {
+	return a.write(w, direction{"reads", "read", addrs.Variable, "variable", (*printer).read}, all)
+}
+
+func (a Answer) write(w io.Writer, d direction, all bool) error {
+	t, s := newPrinter(w), a.sections(d.end)
+	t.summary(a, s, d)
+	if note := a.CallersNote(); note != "" {
+		t.printf("%s\n", note)
+	}
+	d.list(t, s, all)
 	if a.Across != nil {
-		t.across(a.Across, all)
+		t.across(a, d, all)
 	}
 	return t.flush()
 }
 
 func (t *printer) reached(s sections, all bool) {
 	t.grouped("Direct", s.byCertainty[graph.Direct])
-	t.flat("Root outputs that change", s.ends[graph.Direct], false)
+	t.flat(s.owner+" outputs that change", s.ends[graph.Direct], false)
 	t.flat("May be replaced, by replace_triggered_by", s.triggers, true)
-	t.rest(s, all, "Root outputs")
+	t.rest(s, all, s.owner+" outputs")
 }
 
-// Deps writes what something reads, as Impact does.
-func (a Answer) Deps(w io.Writer, all bool) error {
-	t, s := newPrinter(w), a.sections(addrs.Variable)
-	t.summary(a, s, "reads", "root variable")
-	t.flat("Root variables", s.ends[graph.Direct], false)
+func (t *printer) read(s sections, all bool) {
+	t.flat(s.owner+" variables", s.ends[graph.Direct], false)
 	t.grouped("Direct", s.byCertainty[graph.Direct])
-	t.rest(s, all, "Root variables")
-	return t.flush()
+	t.rest(s, all, s.owner+" variables")
 }
 
-func (t *printer) summary(a Answer, s sections, verb, endNoun string) {
-	subject := text.SomeOf(a.Asked, len(a.Asked), ", ", addrs.Ref.String)
+func (t *printer) summary(a Answer, s sections, d direction) {
+	subject, verb := strings.Join(a.Asked, ", "), d.verb
 	if len(a.Asked) > 1 {
-		verb = map[string]string{"reaches": "reach", "reads": "read"}[verb]
+		verb = d.pluralVerb
 	}
+	endNoun := strings.ToLower(s.owner) + " " + d.endNoun
 	direct := tally(s.byCertainty[graph.Direct], s.ends[graph.Direct], endNoun, nil)
 	if direct == "" {
 		direct = "no resource"
 	}
 	line := fmt.Sprintf("%s %s %s directly", subject, verb, direct)
-	if len(a.Results) == 0 {
+	goesOn := len(a.Callers) > 0 || a.Across != nil && len(a.Across.Roots) > 0
+	if len(a.Results) == 0 && goesOn {
+		line = fmt.Sprintf("%s %s no resource in this %s", subject, verb, strings.ToLower(s.owner))
+	} else if len(a.Results) == 0 {
 		line = fmt.Sprintf("%s %s nothing", subject, verb)
 	}
 	surer := slices.Concat(s.byCertainty[graph.Direct], s.ends[graph.Direct])
@@ -141,7 +170,11 @@ func (t *printer) summary(a Answer, s sections, verb, endNoun string) {
 		}
 		surer = slices.Concat(surer, s.byCertainty[weaker.certainty], s.ends[weaker.certainty])
 	}
-	t.printf("%s\n%s", t.style.Bold(line+"."), incomplete(a.Diagnostics, t.style))
+	line += "."
+	if a.Across != nil && len(a.Across.Roots) > 0 {
+		line += " It goes on in " + text.Count(len(a.Across.Roots), "other root") + "."
+	}
+	t.printf("%s\n%s", t.style.Bold(line), incomplete(a.Diagnostics, t.style))
 }
 
 var nouns = map[addrs.Kind]string{

@@ -55,9 +55,11 @@ func Derive[T any](l *Layout, key any, compute func() T) T {
 
 // An inventory is what the names of a repository's files say. Its lists are sorted.
 type inventory struct {
-	modules      []string // the directories of configuration
-	linkedOnly   []string // those of them that only hold files which others link to
-	terragrunt   []string // the files that may define units
+	modules      []string            // the directories of configuration
+	linkedOnly   []string            // those of them that only hold files which others link to
+	linkers      map[string][]string // the other directories that link to each file
+	terragrunt   []string            // the files that may define units
+	configFiles  []string
 	varFiles     []string
 	backendFiles []string            // by their extension alone
 	unread       []config.Diagnostic // within the revision's directory
@@ -66,8 +68,8 @@ type inventory struct {
 // walk lists the whole repository, since the var files of a folder of roots may
 // lie beside it. It enters no hidden directory and follows no link.
 func (l *Layout) walk() *inventory {
-	var found inventory
-	ownFiles, linked := map[string][]string{}, map[string]bool{}
+	found := inventory{linkers: map[string][]string{}}
+	ownFiles := map[string][]string{}
 	_ = fs.WalkDir(l.FS, l.Top, func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case errors.Is(err, fs.ErrNotExist), err != nil && !config.Within(l.Dir, name):
@@ -83,6 +85,7 @@ func (l *Layout) walk() *inventory {
 			return nil
 		case config.IsConfigFile(entry.Name()):
 			found.modules = append(found.modules, path.Dir(name))
+			found.configFiles = append(found.configFiles, name)
 		case terragrunt.IsEntry(entry.Name()):
 			found.terragrunt = append(found.terragrunt, name)
 		case IsVarFile(name):
@@ -94,18 +97,19 @@ func (l *Layout) walk() *inventory {
 			ownFiles[path.Dir(name)] = append(ownFiles[path.Dir(name)], name)
 			if entry.Type() == fs.ModeSymlink {
 				if target, err := l.Resolve(name); err == nil && path.Dir(target) != path.Dir(name) {
-					linked[target] = true
+					found.linkers[target] = append(found.linkers[target], path.Dir(name))
 				}
 			}
 		}
 		return nil
 	})
 	slices.Sort(found.modules)
+	slices.Sort(found.configFiles)
 	slices.Sort(found.varFiles)
 	slices.Sort(found.backendFiles)
 	found.modules = slices.Compact(found.modules)
 	for _, dir := range found.modules {
-		if !slices.ContainsFunc(ownFiles[dir], func(name string) bool { return !linked[name] }) {
+		if !slices.ContainsFunc(ownFiles[dir], func(name string) bool { return found.linkers[name] == nil }) {
 			found.linkedOnly = append(found.linkedOnly, dir)
 		}
 	}

@@ -5,49 +5,22 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/repo/roots"
 )
 
-// Downstream is what a change in one root reaches in another.
-type Downstream struct {
-	Dir string
-	// Through holds the parts of other roots' outputs by which it arrives, sorted.
-	Through []Output
-	// Results are of the root's own graph. Their routes start at a data source,
-	// and their certainty counts the way there too.
-	Results []graph.Result
-}
-
-// An Output is a part of one root's output.
-type Output struct {
-	Dir string
-	Ref addrs.Ref
-}
-
-func (o Output) compare(other Output) int {
-	return cmp.Or(cmp.Compare(o.Dir, other.Dir), o.Ref.Compare(other.Ref))
-}
-
-// Impact returns what a change at some addresses of one root reaches in the
-// roots that read its state, however indirectly, in the order to apply them.
-// With an environment, only the links from that one count. The diagnostics are
-// for the roots that could not be read.
-func Impact(l *roots.Layout, dir, environment string, refs []addrs.Ref, options roots.Options) ([]Downstream, []config.Diagnostic) {
-	_, unread := l.Roots()
-	options.SharedInputs = true
-	s := &search{Layout: l, options: options, origin: dir, refs: refs, loaded: map[string]*roots.Loaded{}, wanted: map[string]*wanted{}}
-	s.unread = slices.DeleteFunc(slices.Clone(unread), func(d config.Diagnostic) bool { return !d.Incomplete })
-	s.environments = map[string]string{dir: environment}
-	links := s.follow(Links(l, options), environment)
+// Impact returns what a change at some addresses reaches in the roots that call their
+// directory and in those that read a state, however indirectly, in the order to
+// apply them. The diagnostics are for the roots that could not be read.
+func Impact(l *roots.Layout, q Question, options roots.Options) ([]Reached, []config.Diagnostic) {
+	s := &search{inquiry: newInquiry(l, q, options), wanted: map[string]*wanted{}}
+	links := s.follow(Links(l, s.options))
 	// No route passes a wanted part twice, so with a step for each, none on a circle is missed.
 	s.flow = NewFlow(links, func(int) int { return len(s.wanted) }, s.arrival)
 
-	var readers []string
+	readers := slices.Collect(maps.Keys(s.calls))
 	for _, link := range links {
 		readers = append(readers, link.Reader.Dir)
 	}
@@ -57,7 +30,7 @@ func Impact(l *roots.Layout, dir, environment string, refs []addrs.Ref, options 
 	for _, reader := range readers {
 		inputs[reader] = s.inputsOf(reader)
 	}
-	var found []Downstream
+	var found []Reached
 	for _, reader := range readers {
 		if d := s.downstream(reader, inputs[reader]); reachesEnd(d.Results) {
 			found = append(found, d)
@@ -66,19 +39,12 @@ func Impact(l *roots.Layout, dir, environment string, refs []addrs.Ref, options 
 	return found, s.unread
 }
 
-// A search answers one question across roots. It works backwards from each
+// A search follows a change across roots. It works backwards from each
 // path that a reader wants, so that a field stays a field through any number of roots.
 type search struct {
-	*roots.Layout
-	options roots.Options
-	origin  string
-	refs    []addrs.Ref
-
-	flow         *Flow[*wanted, arrival]
-	environments map[string]string // in which to load a root, where one was asked for
-	loaded       map[string]*roots.Loaded
-	wanted       map[string]*wanted
-	unread       []config.Diagnostic
+	*inquiry
+	flow   *Flow[*wanted, arrival]
+	wanted map[string]*wanted
 }
 
 // An arrival is how surely the change gets somewhere. Greater is surer.
@@ -120,13 +86,14 @@ func (s *search) arrivalBy(at Reader, in input) arrival {
 	return min(upstream, in.way)
 }
 
-// follow returns the links that lead away from the origin. As a root has one
+// follow returns the links that lead away from the question. As a root has one
 // graph, they name no environment.
-func (s *search) follow(all []Link, environment string) (kept []Link) {
+func (s *search) follow(all []Link) (kept []Link) {
 	reached := map[string]bool{}
 	leadsAway := func(link Link) bool {
-		isChosen := environment == "" || link.Writer.Environment == environment
-		return reached[keyOf(link.Writer)] || link.Writer.Dir == s.origin && isChosen
+		_, isAsked := s.asked[link.Writer.Dir]
+		isChosen := s.Environment == "" || link.Writer.Environment == s.environments[link.Writer.Dir]
+		return reached[keyOf(link.Writer)] || isAsked && isChosen
 	}
 	for before := -1; len(kept) > before; {
 		before = len(kept)
@@ -137,7 +104,7 @@ func (s *search) follow(all []Link, environment string) (kept []Link) {
 				continue
 			}
 			reached[keyOf(link.Reader)] = true
-			if environment != "" {
+			if s.Environment != "" {
 				s.environments[link.Reader.Dir] = cmp.Or(s.environments[link.Reader.Dir], link.Reader.Environment)
 			}
 			link.Reader, link.Writer = roots.Run{Dir: link.Reader.Dir}, roots.Run{Dir: link.Writer.Dir}
@@ -146,25 +113,6 @@ func (s *search) follow(all []Link, environment string) (kept []Link) {
 		all = rest
 	}
 	return kept
-}
-
-// graphOf returns a root's graph, or nil where it cannot be made.
-func (s *search) graphOf(dir string) *graph.Graph {
-	root, tried := s.loaded[dir]
-	var g *graph.Graph
-	var err error
-	if !tried {
-		root, err = s.LoadChosen(dir, roots.Choice{Environment: s.environments[dir]}, s.options)
-	}
-	if root != nil {
-		g, err = root.Graph()
-	}
-	if err != nil {
-		root = nil
-		s.unread = append(s.unread, config.Warningf("not-analysed", hcl.Range{}, "Cannot analyse %s: %v", config.Rel(s.Dir, dir), err).Unread())
-	}
-	s.loaded[dir] = root
-	return g
 }
 
 // inputsOf returns all that a root takes from the outputs of others.
@@ -181,23 +129,14 @@ func (s *search) inputsOf(dir string) (inputs []input) {
 
 // inputsAt returns what a node of a root takes from the outputs of others.
 func (s *search) inputsAt(dir string, n *graph.Node, way arrival) (inputs []input) {
-	p, ok := outputPath(n)
-	if !ok {
-		return nil
-	}
 	for _, link := range s.flow.Links(roots.Run{Dir: dir}) {
-		if !link.Source.Overlaps(n.Object.Addr) || s.graphOf(link.Writer.Dir) == nil {
-			continue
-		}
 		in := input{node: n, way: way}
 		if link.Possible {
 			in.way = min(way, possibly)
 		}
-		for _, o := range s.loaded[link.Writer.Dir].Config.Root.Module.OfKind(addrs.Output) {
-			if o.Name.Name == AllOutputs || p.Overlaps(addrs.Path{addrs.Name(o.Name.Name)}) {
-				in.from = s.trace(Output{link.Writer.Dir, addrs.Ref{Object: o.In(nil), Path: p[min(1, len(p)):]}})
-				inputs = append(inputs, in)
-			}
+		for _, o := range s.outputsBehind(n, link) {
+			in.from = s.trace(o)
+			inputs = append(inputs, in)
 		}
 	}
 	return inputs
@@ -205,7 +144,7 @@ func (s *search) inputsAt(dir string, n *graph.Node, way arrival) (inputs []inpu
 
 // trace follows a part of an output back, to the change and to other roots.
 func (s *search) trace(o Output) *wanted {
-	key := o.Dir + "\x00" + o.Ref.String()
+	key := o.key()
 	if w := s.wanted[key]; w != nil {
 		return w
 	}
@@ -218,15 +157,8 @@ func (s *search) trace(o Output) *wanted {
 		return w
 	}
 	changed := map[*graph.Node]bool{}
-	for _, ref := range s.refs {
-		if o.Dir == s.origin {
-			resolved, _ := root.Resolve(ref)
-			for _, ref := range resolved {
-				for _, n := range g.Find(addrs.Ref{Object: ref.Object.Unkeyed(), Path: ref.Path}) {
-					changed[n] = true
-				}
-			}
-		}
+	for _, n := range s.changedIn(o.Dir, g) {
+		changed[n] = true
 	}
 	for _, r := range valuesRead(g, nodes) {
 		if changed[r.Node] {
@@ -237,32 +169,32 @@ func (s *search) trace(o Output) *wanted {
 	return w
 }
 
-func (s *search) downstream(dir string, inputs []input) Downstream {
-	d := Downstream{Dir: dir}
+// changedIn returns the nodes that the question names in a graph of a root.
+func (s *search) changedIn(dir string, g *graph.Graph) (nodes []*graph.Node) {
+	for _, ref := range s.asked[dir] {
+		nodes = append(nodes, g.Find(ref)...)
+	}
+	return nodes
+}
+
+func (s *search) downstream(dir string, inputs []input) Reached {
+	g, results := s.graphOf(dir), surest{}
+	if g != nil && s.calls[dir] != nil {
+		results.add(g.Impact(s.changedIn(dir, g)...), graph.Direct)
+	}
 	reader := s.flow.Start(roots.Run{Dir: dir})
-	surest := map[*graph.Node]graph.Result{}
+	var through []Output
 	for _, certainty := range []graph.Certainty{graph.Direct, graph.Possible} {
 		var start []*graph.Node
 		for _, in := range inputs {
 			if s.arrivalBy(reader, in) == arrivals[certainty] {
 				start = append(start, in.node)
-				d.Through = append(d.Through, in.from.Output)
+				through = append(through, in.from.Output)
 			}
 		}
-		for _, r := range impactOutside(s.graphOf(dir), start) {
-			r.Certainty = max(r.Certainty, certainty)
-			if known, ok := surest[r.Node]; !ok || r.Certainty < known.Certainty {
-				surest[r.Node] = r
-			}
-		}
+		results.add(impactOutside(g, start), certainty)
 	}
-	d.Results = slices.SortedFunc(maps.Values(surest), func(a, b graph.Result) int { return cmp.Compare(a.Node.ID(), b.Node.ID()) })
-	slices.SortFunc(d.Through, Output.compare)
-	// A whole output says all that its parts would.
-	d.Through = slices.CompactFunc(d.Through, func(a, b Output) bool {
-		return a.Dir == b.Dir && a.Ref.Object.Name == b.Ref.Object.Name && a.Ref.Path.Overlaps(b.Ref.Path)
-	})
-	return d
+	return s.reached(dir, results, through)
 }
 
 // impactOutside is [graph.Graph.Impact], less what is reached only from the

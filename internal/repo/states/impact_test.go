@@ -26,7 +26,7 @@ func TestImpactGoesRoundACircleAsOftenAsItTakes(t *testing.T) {
 	c := reads("a") + output("last", fmt.Sprint(other, "o", rounds)) + output("apart", other+"loop")
 	l := files{"a/main.tf": a, "b/main.tf": b, "c/main.tf": c}.Layout(t)
 
-	found, _ := Impact(l, "a", "", []addrs.Ref{{Object: addrs.Object{Kind: addrs.Variable, Name: "x"}}}, roots.Options{})
+	found, _ := Impact(l, Question{Dir: "a", Refs: []addrs.Ref{{Object: addrs.Object{Kind: addrs.Variable, Name: "x"}}}}, roots.Options{})
 	var got []string
 	for _, d := range found {
 		for _, r := range d.Results {

@@ -61,6 +61,20 @@ func Find(g *graph.Graph, pattern string) (found []*graph.Node) {
 	return found
 }
 
+// Refs is [Find] as addresses. None lies within another.
+func Refs(g *graph.Graph, pattern string) (refs []addrs.Ref) {
+	var last *graph.Node
+	for _, n := range Find(g, pattern) {
+		// Address order puts a path before those that go on from it.
+		isWithinLast := last != nil && last.Object == n.Object && len(last.Path) <= len(n.Path) && slices.Equal(last.Path, n.Path[:len(last.Path)])
+		if !isWithinLast {
+			last = n
+			refs = append(refs, n.Ref())
+		}
+	}
+	return refs
+}
+
 // Modules returns the modules whose own addresses match.
 func Modules(g *graph.Graph, pattern string) (found []addrs.Module) {
 	expression := compile(g, pattern)
