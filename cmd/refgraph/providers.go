@@ -134,7 +134,7 @@ func (f *loadFlags) providerUses(cmd *cobra.Command, dir string, library *provid
 	defer stop()
 	places := link.NewPlaces(base)
 	for _, target := range roots.Targets(f.choice(), roots.Options{Options: options})(dir) {
-		root, err := target.Load()
+		root, _, err := target.Load()
 		if err != nil {
 			failed = errors.Join(failed, fmt.Errorf("%s: %w", target.Dir, err))
 			continue

@@ -36,7 +36,7 @@ type checkedDir struct {
 // A Target is a root to check.
 type Target struct {
 	Dir  string // on disk
-	Load func() (*Root, error)
+	Load func() (*Root, check.Sharers, error)
 }
 
 // Check finds the errors and the unused declarations in the roots that some
@@ -108,7 +108,7 @@ func isModuleFile(name string) bool {
 }
 
 func (t Target) check() checkedDir {
-	root, err := t.Load()
+	root, sharers, err := t.Load()
 	var g *graph.Graph
 	if err == nil {
 		g, err = root.Graph()
@@ -116,5 +116,5 @@ func (t Target) check() checkedDir {
 	if err != nil {
 		return checkedDir{err: fmt.Errorf("%s: %w", t.Dir, err)}
 	}
-	return checkedDir{config: root.Config, diagnostics: slices.Concat(g.Diagnostics(), root.Diagnostics(check.Unused(root.Config)))}
+	return checkedDir{config: root.Config, diagnostics: slices.Concat(g.Diagnostics(), root.Diagnostics(check.Unused(root.Config, sharers)))}
 }

@@ -59,7 +59,7 @@ func TestLanguage(t *testing.T) {
 			t.Fatal(err)
 		}
 		var codes []string
-		for _, d := range slices.Concat(g.Diagnostics(), root.Diagnostics(check.Unused(root.Config))) {
+		for _, d := range slices.Concat(g.Diagnostics(), root.Diagnostics(check.Unused(root.Config, nil))) {
 			codes = append(codes, d.Code)
 		}
 		if got := strings.Join(codes, " "); got != tt.want {

@@ -7,14 +7,18 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 )
 
+// Sharers returns the file that a name stands for once links are followed, and where
+// several modules hold that file, all of them.
+type Sharers func(name string) (file string, modules []*config.Module)
+
 // Unused warns of the variables, locals and data sources that nothing needs,
-// in the root and its local modules.
-func Unused(c *config.Config) (found []config.Diagnostic) {
+// in the root and its local modules. Sharers may be nil.
+func Unused(c *config.Config, sharers Sharers) (found []config.Diagnostic) {
 	seen := map[*config.Module]bool{}
 	for t := range c.Root.Resolved() {
 		if !t.Installed && !seen[t.Module] {
 			seen[t.Module] = true
-			found = append(found, unusedIn(t.Module, c.QueryUses(t.Module))...)
+			found = append(found, unusedIn(t.Module, c.QueryUses(t.Module), sharers)...)
 		}
 	}
 	return found
@@ -27,7 +31,13 @@ func needsReader(m *config.Module, o *config.Object) bool {
 	return passive && !m.MayHide(o.Name.Name)
 }
 
-func unusedIn(m *config.Module, inQueries []config.Use) (found []config.Diagnostic) {
+// needs says, by their indexes, which objects of a module something needs, and gives a reader of each.
+type needs struct {
+	needed []bool
+	reader []*config.Object
+}
+
+func needsOf(m *config.Module, inQueries []config.Use) needs {
 	needed, reader := make([]bool, len(m.Objects)), make([]*config.Object, len(m.Objects))
 	var queue []*config.Object
 	for _, o := range m.Objects {
@@ -47,12 +57,34 @@ func unusedIn(m *config.Module, inQueries []config.Use) (found []config.Diagnost
 			}
 		}
 	}
+	return needs{needed, reader}
+}
+
+func isNeededIn(m *config.Module, name config.Name) bool {
+	type key struct{}
+	o := m.Lookup(name)
+	return o != nil && config.Derive(m, key{}, func() needs { return needsOf(m, nil) }).needed[o.Index]
+}
+
+func unusedIn(m *config.Module, inQueries []config.Use, sharers Sharers) (found []config.Diagnostic) {
+	own := needsOf(m, inQueries)
 	for _, o := range m.Objects {
-		if needed[o.Index] {
+		if own.needed[o.Index] {
+			continue
+		}
+		var file string
+		var sharing []*config.Module
+		if sharers != nil {
+			file, sharing = sharers(o.Range.Filename)
+		}
+		if slices.ContainsFunc(sharing, func(other *config.Module) bool { return isNeededIn(other, o.Name) }) {
 			continue
 		}
 		d := config.Warningf("unused", o.Range, "Unused %s %s", nouns[o.Kind], o.Name).Because("Nothing in the module reads it.")
-		if by := reader[o.Index]; by != nil {
+		if len(sharing) > 0 {
+			d.Range.Filename = file
+			d = d.Because("None of the %d modules that share this file needs it.", len(sharing))
+		} else if by := own.reader[o.Index]; by != nil {
 			d = d.Because("Only what is itself unused reads it, such as %s.", by.Name)
 		}
 		found = append(found, d)

@@ -2,10 +2,12 @@ package roots
 
 import (
 	"errors"
+	"path"
 	"path/filepath"
 	"slices"
 
 	"github.com/refgraph/refgraph/internal/analysis"
+	"github.com/refgraph/refgraph/internal/analysis/check"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/repo"
 )
@@ -16,12 +18,12 @@ import (
 func Targets(choice Choice, options Options) func(dir string) []analysis.Target {
 	cache := &config.Cache{}
 	target := func(dir string, load func() (*Loaded, error)) analysis.Target {
-		return analysis.Target{Dir: dir, Load: func() (*analysis.Root, error) {
+		return analysis.Target{Dir: dir, Load: func() (*analysis.Root, check.Sharers, error) {
 			root, err := load()
 			if err != nil {
-				return nil, err
+				return nil, nil, err
 			}
-			return root.Root, nil
+			return root.Root, root.Layout.sharers, nil
 		}}
 	}
 	return func(dir string) (targets []analysis.Target) {
@@ -58,4 +60,23 @@ func Targets(choice Choice, options Options) func(dir string) []analysis.Target 
 		}
 		return targets
 	}
+}
+
+// sharers is a [check.Sharers].
+func (l *Layout) sharers(name string) (file string, modules []*config.Module) {
+	file, err := l.Resolve(name)
+	found := l.inventory()
+	dirs := found.linkers[file]
+	if own := path.Dir(file); has(found.modules, own) && !has(found.linkedOnly, own) {
+		dirs = append(slices.Clone(dirs), own)
+	}
+	if err != nil || len(dirs) < 2 {
+		return name, nil
+	}
+	for _, dir := range dirs {
+		if m, err := l.Module(dir); err == nil {
+			modules = append(modules, m)
+		}
+	}
+	return file, modules
 }
