@@ -51,6 +51,7 @@ func main() {
 		case <-time.After(200 * time.Millisecond):
 		}
 		file.Abandon()
+		term.WipeProgress(os.Stderr)
 		os.Exit(exitInterrupted)
 	}
 }

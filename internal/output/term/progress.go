@@ -16,8 +16,16 @@ func Progress(w io.Writer, status func() string) (stop func()) {
 	return progress(w, status, time.Second)
 }
 
+const wipe = "\r\x1b[K"
+
+// WipeProgress clears a terminal's line, for a program that ends without waiting for its work.
+func WipeProgress(w io.Writer) {
+	if Is(w) {
+		fmt.Fprint(w, wipe)
+	}
+}
+
 func progress(w io.Writer, status func() string, interval time.Duration) (stop func()) {
-	const wipe = "\r\x1b[K"
 	done := make(chan struct{})
 	var running sync.WaitGroup
 	running.Go(func() {
