@@ -9,6 +9,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/plan/policy"
 )
 
 // A googleBinding is what the bindings of one role and condition share. They are written in the order of its fields.
@@ -70,7 +71,7 @@ func googlePolicy(_ *eval.Evaluator, in *eval.Instance) cty.Value {
 		whole = cty.ObjectVal(map[string]cty.Value{"bindings": cty.TupleVal(bindings)})
 	}
 	if !whole.IsWhollyKnown() {
-		return eval.BlockedText("policy data", whole).WithMarks(marks)
+		return eval.BlockedText(policy.GoogleData, whole).WithMarks(marks)
 	}
 	text, err := funcs.Call("jsonencode", []cty.Value{whole})
 	if err != nil {

@@ -1,6 +1,8 @@
 package system
 
 import (
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/refgraph/refgraph/internal/lang/unknowns"
 )
 
@@ -8,6 +10,8 @@ import (
 type Access struct {
 	Kind     AccessKind
 	From, To Party
+	// FromValue and ToValue are what a policy writes for a party that is only named, and else cty.NilVal. They may be hidden.
+	FromValue, ToValue cty.Value
 	// Allows holds ports, such as tcp/5432 or all; or actions, roles and managed policies' names as written.
 	Allows []string
 	// Conditions holds, in words, what narrows it: a statement's conditions, a Deny

@@ -107,6 +107,9 @@ var (
 	typeVersion = regexp.MustCompile(`_v\d+$`)
 )
 
+// Unversioned returns a type's name without an ending such as _v1.
+func Unversioned(typ string) string { return typeVersion.ReplaceAllString(typ, "") }
+
 // genericBoxes gives the last word of the types that are boxes, for a provider that has no table.
 var genericBoxes = map[string]tables.Role{
 	"vpc": tables.Network, "vcn": tables.Network, "network": tables.Network, "subnet": tables.Subnet, "subnetwork": tables.Subnet,
@@ -119,7 +122,7 @@ func (s *System) describe(typ string) (string, *tables.Type) {
 	if table != nil {
 		typ = table.Canonical(typ)
 	} else {
-		typ = typeVersion.ReplaceAllString(typ, "")
+		typ = Unversioned(typ)
 	}
 	facts := s.facts[typ]
 	if facts == nil && table != nil {

@@ -2,7 +2,7 @@
 // aws_iam_policy_document, and compares them by meaning.
 //
 // Any string in a policy may be an unknown with its term. The parts of a
-// [Document] have no other marks: those of the whole are in Document.Marks.
+// [Document] have no other marks, unless it is from [Read]: those of the whole are in Document.Marks.
 package policy
 
 import "github.com/zclconf/go-cty/cty"
@@ -15,6 +15,10 @@ type Document struct {
 	Marks cty.ValueMarks
 	// Unordered says that the order in which the provider writes some list is not known.
 	Unordered bool
+	// Unread holds the documents and statements that [Read] could not take apart.
+	Unread []cty.Value
+
+	names map[string]cty.Value // see Name
 }
 
 // A Statement allows or denies something.
@@ -26,6 +30,8 @@ type Statement struct {
 	Principals, NotPrincipals map[string]Values
 	// Conditions holds values by test, such as "StringLike", and then by variable.
 	Conditions map[string]map[string]Values
+	// Unread holds the parts that [Read] could not take apart.
+	Unread []cty.Value
 }
 
 // Values are the strings of one member. The zero Values is a member that is absent.
@@ -43,7 +49,8 @@ func (s *Statement) lists() [4]*Values {
 	return [...]*Values{&s.Actions, &s.NotActions, &s.Resources, &s.NotResources}
 }
 
-func (v Values) isAbsent() bool { return len(v.Items) == 0 && !v.IsList }
+// IsAbsent reports whether the statement lacks the member.
+func (v Values) IsAbsent() bool { return len(v.Items) == 0 && !v.IsList }
 
 // Value returns the policy as jsonencode would take it, without its marks.
 func (d *Document) Value() cty.Value { return d.value(Values.value) }
@@ -77,7 +84,7 @@ func (s Statement) value(form func(Values) cty.Value) cty.Value {
 	}
 	members := map[string]cty.Value{"Sid": s.Sid, "Effect": s.Effect, "Principal": byName(s.Principals), "NotPrincipal": byName(s.NotPrincipals)}
 	for i, values := range s.lists() {
-		if !values.isAbsent() {
+		if !values.IsAbsent() {
 			members[listNames[i]] = form(*values)
 		}
 	}

@@ -14,6 +14,15 @@ import (
 // arguments. It returns nil where an unknown decides the structure, and where the provider refuses them.
 func OfDataSource(arguments map[string]cty.Value) *Document {
 	r := newReader()
+	d := r.dataSource(arguments)
+	if r.failed {
+		return nil
+	}
+	d.Marks = r.marks
+	return d
+}
+
+func (r *reader) dataSource(arguments map[string]cty.Value) *Document {
 	r.only(arguments, "version", "policy_id", "statement", "source_policy_documents", "override_policy_documents")
 	d := &Document{}
 	for _, source := range r.documents(arguments["source_policy_documents"]) {
@@ -24,23 +33,23 @@ func OfDataSource(arguments map[string]cty.Value) *Document {
 		own.Version = cty.StringVal("2012-10-17")
 	}
 	for _, block := range r.elements(arguments["statement"]) {
-		own.Statements = append(own.Statements, r.block(block, d))
+		own.Statements = append(own.Statements, r.whole(block, func() Statement { return r.block(block, d) }))
 	}
 	r.merge(&Document{}, own, false)
 	r.merge(d, own, true)
 	for _, override := range r.documents(arguments["override_policy_documents"]) {
 		r.merge(d, override, true)
 	}
-	if r.failed {
-		return nil
-	}
-	d.Marks = r.marks
 	return d
 }
 
 // documents reads policies as the provider does, which sorts principals and unwraps the lone value of a condition.
 func (r *reader) documents(texts cty.Value) (documents []*Document) {
 	for _, text := range r.elements(texts) {
+		if r.partly {
+			documents = append(documents, r.readAll(text))
+			continue
+		}
 		if text = r.plain(text); text.IsNull() || text.RawEquals(cty.StringVal("")) {
 			continue
 		}
@@ -74,7 +83,7 @@ func (r *reader) merge(d, more *Document, overrides bool) {
 		i := slices.IndexFunc(d.Statements, func(other Statement) bool {
 			return s.Sid != cty.NilVal && other.Sid != cty.NilVal && r.known(s.Sid) == r.known(other.Sid)
 		})
-		if i < 0 {
+		if i < 0 || r.partly && !overrides {
 			d.Statements = append(d.Statements, s)
 			continue
 		}
@@ -132,7 +141,7 @@ func (d *Document) add(all map[string]Values, name string, values Values) {
 // distinct returns the blocks of a set.
 func (r *reader) distinct(blocks cty.Value) []cty.Value {
 	all := r.elements(blocks)
-	if len(all) < 2 {
+	if len(all) < 2 || r.partly {
 		return all
 	}
 	seen := map[string]bool{}
@@ -148,6 +157,9 @@ func (r *reader) distinct(blocks cty.Value) []cty.Value {
 
 // set returns the strings of a set as the provider writes them: in descending order, and one alone with no list.
 func (r *reader) set(v cty.Value) Values {
+	if r.partly {
+		return r.values(v)
+	}
 	items := r.values(v).Items
 	slices.SortFunc(items, descending)
 	items = slices.CompactFunc(items, eval.Same)
@@ -159,7 +171,7 @@ func descending(a, b cty.Value) int { return cmp.Compare(sortKey(b), sortKey(a))
 
 func sortKey(v cty.Value) string {
 	if v.IsKnown() {
-		return "k" + v.AsString()
+		return "k" + textOf(v)
 	}
 	return "?" + eval.Identity(v)
 }
@@ -169,9 +181,9 @@ func withVariables(values Values) Values {
 	for i, item := range values.Items {
 		parts := slices.Clone(eval.Parts(item))
 		for j, part := range parts {
-			if part.IsKnown() && strings.Contains(part.AsString(), "&{") {
-				parts[j] = cty.StringVal(strings.ReplaceAll(part.AsString(), "&{", "${"))
-				values.Items[i] = eval.Join(parts)
+			if strings.Contains(textOf(part), "&{") {
+				parts[j] = cty.StringVal(strings.ReplaceAll(textOf(part), "&{", "${"))
+				values.Items[i] = eval.Join(parts).WithMarks(ownMarks(item))
 			}
 		}
 	}

@@ -12,6 +12,8 @@ import (
 const (
 	Indented = "policy"
 	Minified = "minified policy"
+	// GoogleData is the policy_data of a google_iam_policy.
+	GoogleData = "policy data"
 )
 
 // Text returns the policy in one of the forms, exactly as the provider writes it, or else a term.
@@ -69,7 +71,7 @@ func writtenText(v cty.Value) string {
 
 func (v Values) written() any {
 	switch {
-	case v.isAbsent():
+	case v.IsAbsent():
 		return nil
 	case !v.IsList:
 		return v.Items[0].AsString()

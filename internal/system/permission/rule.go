@@ -1,0 +1,203 @@
+package permission
+
+import (
+	"slices"
+
+	"github.com/refgraph/refgraph/internal/system"
+)
+
+// A box is the requests that fit three sets and meet some conditions.
+type box struct {
+	from, action, to set
+	when             conditions
+}
+
+func (b *box) covers(other *box) bool { return b.spans(other) && other.when.imply(b.when) }
+
+// spans is covers but for the conditions.
+func (b *box) spans(other *box) bool {
+	return b.action.covers(other.action) && b.to.covers(other.to) && b.from.covers(other.from)
+}
+
+// meets reports whether a request may be in both.
+func (b *box) meets(other *box) bool {
+	return b.action.meets(other.action) && b.to.meets(other.to) && b.from.meets(other.from) && !b.when.exclude(other.when)
+}
+
+func (b *box) meet(other *box) box {
+	return box{b.from.meet(other.from), b.action.meet(other.action), b.to.meet(other.to), b.when.and(other.when...)}
+}
+
+// A rule is the requests of a box that are in none of some other rules.
+type rule struct {
+	box
+	except []*rule
+	kind   kind
+	// via holds what it rests on, the deciding one first. It is empty for a statement's own exceptions.
+	via []*system.Thing
+	// runAs, if set, holds the only things running as its principal that it is for.
+	runAs []*system.Thing
+}
+
+// A kind says what a rule was written as.
+type kind uint8
+
+const (
+	allow kind = iota
+	deny
+	notAction
+	notResource
+	notPrincipal
+)
+
+// without returns rules for the requests of r that are in none of some others.
+// Those that take only a part of a box stay as its exceptions.
+func (r *rule) without(others []*rule) []*rule {
+	return r.remains(r.box, slices.Concat(r.except, others))
+}
+
+func (r *rule) remains(b box, others []*rule) (pieces []*rule) {
+	var meeting []*rule
+	var widest *rule
+	var gaps []*rule
+	for _, other := range others {
+		if !other.meets(&b) || slices.Contains(meeting, other) {
+			continue
+		}
+		// One of its own exceptions may leave nothing of it here.
+		within := slices.DeleteFunc(slices.Clone(other.except), func(e *rule) bool { return !e.meets(&b) })
+		if slices.ContainsFunc(within, func(e *rule) bool { return len(e.except) == 0 && e.covers(&b) }) {
+			continue
+		}
+		meeting = append(meeting, other)
+		if other.covers(&b) && (widest == nil || len(within) < len(gaps)) {
+			widest = other
+			gaps = within
+		}
+		if widest != nil && len(gaps) == 0 {
+			return nil
+		}
+	}
+	if widest == nil {
+		return r.byChoice(b, meeting)
+	}
+	rest := slices.DeleteFunc(meeting, func(other *rule) bool { return other == widest })
+	for _, gap := range gaps {
+		pieces = append(pieces, r.remains(b.meet(&gap.box), slices.Concat(rest, gap.except))...)
+	}
+	return pieces
+}
+
+// byChoice is remains where no rule covers the box, but some may cover it for some of a condition's values.
+func (r *rule) byChoice(b box, others []*rule) (pieces []*rule) {
+	for i, c := range b.when {
+		if !c.isChoice() {
+			continue
+		}
+		with := func(values ...text) box {
+			narrower := b
+			narrower.when = slices.Clone(b.when)
+			narrower.when[i] = c.withValues(values)
+			return narrower
+		}
+		var untouched []text
+		for _, value := range c.values {
+			one := with(value)
+			if slices.ContainsFunc(others, func(other *rule) bool { return other.spans(&one) && other.asksFor(one.when[i], c) }) {
+				pieces = append(pieces, r.remains(one, others)...)
+			} else {
+				untouched = append(untouched, value)
+			}
+		}
+		switch len(untouched) {
+		case len(c.values):
+			continue
+		case 0:
+			return pieces
+		}
+		return append(pieces, r.remains(with(untouched...), others)...)
+	}
+	piece := *r
+	piece.box = b
+	piece.except = others
+	return []*rule{&piece}
+}
+
+// asksFor reports whether a rule has a condition that one value of a choice meets, and not all.
+func (r *rule) asksFor(one, choice *condition) bool {
+	return slices.ContainsFunc(r.when, func(c *condition) bool { return one.implies(c) && !choice.implies(c) })
+}
+
+// isFromAnyone reports whether its principal is a wildcard that nothing ties.
+func (r *rule) isFromAnyone() bool { return r.from[0].isEvery() && !r.when.tie() }
+
+func (r *rule) isPrivileged() bool {
+	actions := r.action.breadth()
+	if slices.ContainsFunc(r.except, func(e *rule) bool { return e.kind == notAction }) {
+		actions = min(actions, wholeService)
+	}
+	isPart := slices.ContainsFunc(r.to, func(p *pattern) bool { return p.isPart() })
+	return actions == everything && !isPart || actions == wholeService && r.to.breadth() > narrow
+}
+
+// An index finds the rules that may bear on another, among very many.
+type index struct {
+	// byFrom holds rules by the names of their principal, and byPair by those of their resource too.
+	byFrom map[string][]*rule
+	byPair map[[2]string][]*rule
+	// open holds, by principal, those whose resource may be one of another name.
+	open map[string][]*rule
+}
+
+func indexOf(rules []*rule) *index {
+	x := &index{map[string][]*rule{}, map[[2]string][]*rule{}, map[string][]*rule{}}
+	for _, r := range rules {
+		for _, from := range r.from[0].names() {
+			x.byFrom[from] = append(x.byFrom[from], r)
+			if r.to[0].mayBeAnother() {
+				x.open[from] = append(x.open[from], r)
+				continue
+			}
+			for _, to := range slices.Concat(r.to[0].names(), r.to[0].inside) {
+				x.byPair[[2]string{from, to}] = append(x.byPair[[2]string{from, to}], r)
+			}
+		}
+	}
+	return x
+}
+
+// names returns what the pattern is found by in an index.
+func (p *pattern) names() []string {
+	if p.key != "" {
+		return []string{p.key, p.name}
+	}
+	return []string{p.name}
+}
+
+func (p *pattern) mayBeAnother() bool { return p.key == "" && hasWildcard(p.mayBe()) }
+
+// near returns the rules for r's principal or for everybody that may meet it. Some may come twice.
+func (x *index) near(r *rule) (found []*rule) {
+	principals := r.from[0].names()
+	if !r.from[0].isEvery() {
+		principals = append(principals, "*")
+	}
+	for _, from := range principals {
+		if r.to[0].mayBeAnother() {
+			found = append(found, x.byFrom[from]...)
+			continue
+		}
+		found = append(found, x.open[from]...)
+		for _, to := range r.to[0].names() {
+			found = append(found, x.byPair[[2]string{from, to}]...)
+		}
+		for _, scope := range r.to[0].inside {
+			for _, other := range x.byPair[[2]string{from, scope}] {
+				if slices.Contains(other.to[0].names(), scope) {
+					found = append(found, other)
+				}
+			}
+		}
+	}
+	return found
+}
