@@ -264,9 +264,7 @@ func (p *pattern) pathAfterName() text {
 }
 
 // is reports whether a thing plays one of the table's parts.
-func (a *aws) is(part string, it *system.Thing) bool {
-	return it != nil && tables.Matches(a.table.Parts[part].On, it.TypeName)
-}
+func (a *aws) is(part string, it *system.Thing) bool { return plays(a.table, part, it) }
 
 func (a *aws) takesIn(r *rule, it *system.Thing) bool {
 	own := a.patternOf(it)

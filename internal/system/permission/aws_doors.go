@@ -145,7 +145,7 @@ func (a *aws) bucketsOf(origin source, argument string) (found []named) {
 			}
 			continue
 		}
-		found = append(found, a.things(origin.Thing, argument, argument, types, v)...)
+		found = append(found, a.things(a.patternOf, origin.Thing, argument, argument, types, v)...)
 	}
 	return found
 }

@@ -119,7 +119,7 @@ func (a *aws) byAttribute(it *system.Thing, argument string, v cty.Value, parts 
 	}
 	operator, _ := eval.TermOf(parts[0]).Operation()
 	isPicked := isWhole || slices.Contains([]string{"", eval.Index, "try", "one", "element", "lookup", "coalesce"}, operator)
-	for _, n := range a.things(it, argument, "arn", "", parts[0]) {
+	for _, n := range a.things(a.patternOf, it, argument, "arn", "", parts[0]) {
 		p := n.at(below)
 		if !isPicked || slices.ContainsFunc(reads, func(read eval.Read) bool { return !isOwn(read) }) {
 			p = n.at(text{a.spellPart(parts[0]) + below.spelt, showAttribute(v, read.Path) + below.shown})
@@ -215,7 +215,7 @@ func (a *aws) resources(it *system.Thing, argument, types string, v cty.Value) [
 	if isARN {
 		return a.resourceOf(it, argument, v)
 	}
-	if found := a.things(it, argument, first, types, v); found != nil {
+	if found := a.things(a.patternOf, it, argument, first, types, v); found != nil {
 		return found
 	}
 	// It is a name, or an ARN of which nothing is known.

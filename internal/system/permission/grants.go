@@ -176,7 +176,7 @@ func (r *reader) passesGates(kindOfGrant string, grant *rule) bool {
 		v := r.judge(source{Thing: it}, gate.Selector)
 		grant.via = slices.Concat(grant.via, v.via)
 		switch {
-		case !v.picks:
+		case !v.picks, gate.Through != "" && grant.when.tie():
 		case len(v.doubts) > 0:
 			grant.when = grant.when.and(v.doubts...)
 		case gate.Only != "":

@@ -132,7 +132,7 @@ func edited(t *testing.T, archive, edits string) fstest.MapFS {
 func TestConcerns(t *testing.T) {
 	for typ, want := range map[string]bool{
 		"aws_iam_role_policy_attachment": true, "aws_s3_bucket_public_access_block": true, "aws_s3_bucket_ownership_controls": true,
-		"aws_lambda_function": true, "kubernetes_service_account_v1": true,
+		"aws_lambda_function": true, "google_pubsub_topic_iam_binding": true, "azurerm_role_definition": true, "azurerm_dns_a_record": false, "kubernetes_service_account_v1": true,
 		"aws_route53_record": false, "aws_cloudwatch_metric_alarm": false, "random_id": false, "": false,
 	} {
 		if got := permission.Concerns(typ); got != want {

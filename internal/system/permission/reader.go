@@ -2,6 +2,7 @@ package permission
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -82,7 +83,7 @@ func read(s *system.System, shared *symbols, key system.Key) *reader {
 	for _, it := range s.Resources {
 		r.byType[it.TypeName] = append(r.byType[it.TypeName], it)
 	}
-	r.clouds = map[string]cloud{"aws": newAWS(r)}
+	r.clouds = map[string]cloud{"aws": newAWS(r), "azurerm": newAzure(r), "google": newGoogle(r)}
 	for _, prefix := range slices.Sorted(maps.Keys(r.clouds)) {
 		if len(r.ofType(prefix+"_*")) > 0 {
 			r.readGrants(tables.PermissionsOf(prefix))
@@ -157,12 +158,12 @@ func (r *reader) asWritten(name string, v cty.Value) *pattern {
 }
 
 // things returns those of some types, or of any for "", that a value names. The noun says what the argument holds.
-func (r *reader) things(it *system.Thing, argument, noun, types string, v cty.Value) (found []named) {
+func (r *reader) things(patternOf func(*system.Thing) *pattern, it *system.Thing, argument, noun, types string, v cty.Value) (found []named) {
 	ends := slices.DeleteFunc(system.Merge(nil, r.system.Named(it, noun, v)...), func(e system.End) bool {
-		return e.To.Instance == nil || r.cloudOf(e.To) == nil || types != "" && !tables.Matches(types, e.To.TypeName)
+		return e.To.Instance == nil || e.To.IsModule() || e.To.Group == system.Helpers || types != "" && !tables.Matches(types, e.To.TypeName)
 	})
 	for _, e := range ends {
-		n := named{r.cloudOf(e.To).patternOf(e.To), r.existence(e.To)}
+		n := named{patternOf(e.To), r.existence(e.To)}
 		if len(ends) > 1 || e.Doubt != system.Sure && e.To.Certain {
 			n.when = n.when.and(r.unknown(it, argument, v, "names "+n.id()))
 		}
@@ -189,7 +190,13 @@ func isOpaque(v cty.Value, p *pattern) bool {
 	return !isThing && !v.IsKnown() && len(eval.Parts(v)) == 1 && !slices.ContainsFunc(eval.Reads(v), isOfResource)
 }
 
-func isOfResource(read eval.Read) bool { return read.Instance.Addr.Kind == addrs.Resource }
+// identifying matches the attributes by which a data source gives one thing.
+var identifying = regexp.MustCompile(`[._](arn|id|email|email_address|member)s?(\[.*\])?$`)
+
+func isOfResource(read eval.Read) bool {
+	kind := read.Instance.Addr.Kind
+	return kind == addrs.Resource || kind == addrs.Data && identifying.MatchString(read.Path.String())
+}
 
 // role returns the pattern for one of the cloud's own roles or policies.
 func role(table *tables.Permissions, name text) *pattern {

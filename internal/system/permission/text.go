@@ -118,6 +118,9 @@ func (r *reader) spellAttribute(it *system.Thing, name string) string {
 	if v, isSet := arguments[name]; isSet {
 		return r.spell(v)
 	}
+	if inherited := it.Values(name, system.AnyBlock); len(inherited) == 1 {
+		return r.spell(inherited[0])
+	}
 	symbol := r.symbols.of(r.keyOf(it) + "." + name)
 	if prefix, isSet := arguments[name+"_prefix"]; isSet {
 		return r.spell(prefix) + symbol

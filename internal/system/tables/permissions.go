@@ -44,7 +44,7 @@ type Naming struct {
 	As string
 	// ID is the argument that the id repeats.
 	ID string
-	// Also holds other services whose ARNs may name it by one of its attributes.
+	// Also holds other services whose ARNs may name it by one of its attributes, or other types that its bindings may be for.
 	Also []string
 	// HasPaths says that its own policy's * is also all that lies below it.
 	HasPaths bool `yaml:"has_paths"`
@@ -112,6 +112,8 @@ type Gate struct {
 type BuiltInRole struct {
 	// Is is "administrator", or "service" for all of one service's actions.
 	Is string
+	// ID is another name for it.
+	ID string
 	// Includes holds patterns for the actions and roles that it surely has.
 	Includes []string
 }
