@@ -30,7 +30,7 @@ func (f *frame) call(e *hclsyntax.FunctionCallExpr) (cty.Value, error) {
 		if err != nil {
 			return cty.NilVal, err
 		}
-		return f.apply(e, args)
+		return f.applyOnce(e, args)
 	}
 	last, marks := len(e.Args)-1, cty.ValueMarks{}
 	args, err := f.evalAll(e.Args[:last]...)
@@ -47,7 +47,7 @@ func (f *frame) call(e *hclsyntax.FunctionCallExpr) (cty.Value, error) {
 	for _, v := range spread.AsValueSlice() {
 		args = append(args, v.WithMarks(marks))
 	}
-	return f.apply(e, args)
+	return f.applyOnce(e, args)
 }
 
 func (f *frame) apply(call *hclsyntax.FunctionCallExpr, args []cty.Value) (_ cty.Value, err error) {

@@ -68,6 +68,8 @@ type Evaluator struct {
 	selections map[selectionKey]cty.Value
 	larges     map[Contents]*large
 	awaited    map[*Term]awaited
+	calls      map[callKey][]keptCall
+	templates  map[string]config.Expr // by their text
 	// marksAwaiting says that some value has been given such a mark.
 	marksAwaiting bool
 
@@ -82,6 +84,8 @@ type Evaluator struct {
 	depth int
 	// blocked counts the operations of that value which an unknown has blocked.
 	blocked int
+	// situated counts those of its operations that depend on where or when they are evaluated.
+	situated int
 	// attempts counts the calls of try and can that the expression at hand is in.
 	attempts int
 	// early says that module calls are not read yet, as for a computed source.
@@ -196,9 +200,10 @@ func (ev *Evaluator) weigh(v cty.Value) error {
 // budgeted evaluates one value on a budget of its own.
 func (ev *Evaluator) budgeted(at hcl.Range, compute func() (cty.Value, error)) (v cty.Value, err error) {
 	fuel, depth, blocked := ev.fuel, ev.depth, ev.blocked
-	attempts := ev.attempts
+	attempts, situated := ev.attempts, ev.situated
 	defer func() {
 		ev.attempts = attempts
+		ev.situated = situated
 		ev.fuel, ev.depth, ev.blocked = fuel, depth, blocked
 		if recovered := recover(); recovered != nil {
 			v, err = cty.NilVal, ev.panicked(recovered, at)
@@ -256,6 +261,7 @@ func (m *memo) get(ev *Evaluator, at hcl.Range, inputs func() []cty.Value, compu
 		m.value = ev.within(at, inputs, compute)
 	}
 	if m.value == cty.NilVal {
+		ev.situated++
 		return cty.DynamicVal.Mark(&Term{op: opVolatile, failure: located(rejection("it depends on itself"), at)})
 	}
 	return m.value

@@ -107,9 +107,9 @@ func (f *frame) dispatch(e config.Expr) (cty.Value, error) {
 	case *hclsyntax.UnaryOpExpr:
 		return f.unary(e)
 	case *hclsyntax.ForExpr:
-		return f.loop(e)
+		return f.loopOnce(e, func() (cty.Value, error) { return f.loop(e) })
 	case *hclsyntax.SplatExpr:
-		return f.splat(e)
+		return f.loopOnce(e, func() (cty.Value, error) { return f.splat(e) })
 	case *hclsyntax.FunctionCallExpr:
 		return f.call(e)
 	}

@@ -97,6 +97,7 @@ func (f *frame) mayReadEdited(call config.Expr) cty.Value {
 	if len(ev.EditedFiles) == 0 {
 		return cty.False
 	}
+	ev.situated++
 	return cty.BoolVal(ev.MayRead == nil || ev.MayRead(f.scope.tree, call, ev.EditedFiles))
 }
 
@@ -159,15 +160,12 @@ func (f *frame) render(template, variables cty.Value) (cty.Value, error) {
 	if ty := variables.Type(); variables.IsNull() || !ty.IsObjectType() && !ty.IsMapType() {
 		return cty.NilVal, errFailed
 	}
-	text := template.AsString()
-	if err := f.scope.ev.spend(len(text) + variables.LengthInt()); err != nil || f.templates >= maxTemplates {
+	if err := f.scope.ev.spend(variables.LengthInt()); err != nil || f.templates >= maxTemplates {
 		return cty.NilVal, errBudget
 	}
-	e, err := f.module().Template(text, "", hcl.InitialPos)
-	if _, invalid := errors.AsType[hcl.Diagnostics](err); invalid {
-		return cty.NilVal, errFailed
-	} else if err != nil {
-		return cty.NilVal, errBudget
+	e, err := f.parsed(template.AsString())
+	if err != nil {
+		return cty.NilVal, err
 	}
 	inner := &frame{scope: f.scope, templates: f.templates + 1, loops: f.loops}
 	for name, value := range variables.Elements() {
@@ -178,4 +176,23 @@ func (f *frame) render(template, variables cty.Value) (cty.Value, error) {
 		return v, err
 	}
 	return v.WithMarks(marks), nil
+}
+
+// parsed returns a template, and charges for parsing it the first time.
+func (f *frame) parsed(text string) (config.Expr, error) {
+	ev := f.scope.ev
+	if e, found := ev.templates[text]; found {
+		return e, ev.spend(len(text) / 64)
+	}
+	if err := ev.spend(len(text)); err != nil {
+		return nil, err
+	}
+	e, err := f.module().Template(text, "", hcl.InitialPos)
+	if _, invalid := errors.AsType[hcl.Diagnostics](err); invalid {
+		return nil, errFailed
+	} else if err != nil {
+		return nil, errBudget
+	}
+	put(&ev.templates, text, e)
+	return e, nil
 }

@@ -42,6 +42,7 @@ const (
 
 // meet records a fork, and reports whether its subject is taken to pick nothing.
 func (f *frame) meet(k fork, e config.Expr) (picksNothing bool) {
+	f.scope.ev.situated++
 	k.at = e.Range()
 	exists := f.object == nil || f.scope.surelyHas(f.object, f.key)
 	k.sure = f.scope.certain && f.loops == 0 && exists

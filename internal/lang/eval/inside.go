@@ -36,5 +36,6 @@ func ContentsOf(v cty.Value) (Contents, bool) {
 	if kind := inner.Kind(); kind != reflect.Map && kind != reflect.Slice || inner.Len() < manyElements {
 		return Contents{}, false
 	}
-	return Contents{inner.UnsafePointer(), inner.Len(), [2]bool{v.Type().IsListType(), v.Type().IsMapType()}}, true
+	kept := v // so that only a large value is moved to the heap
+	return Contents{inside(&kept).UnsafePointer(), inner.Len(), [2]bool{v.Type().IsListType(), v.Type().IsMapType()}}, true
 }

@@ -105,6 +105,7 @@ func formatParts(args []cty.Value, marks cty.ValueMarks) (parts []cty.Value) {
 func (ev *Evaluator) termOfCall(name string, args []cty.Value) cty.Value {
 	switch function := funcs.Lookup(name); {
 	case function.Needs == funcs.Moment:
+		ev.situated++
 		return ev.unknown(cty.DynamicPseudoType, Term{op: opVolatile, name: name + "()"})
 	case (function.Flow == funcs.Counts || function.Flow == funcs.ListsKeys) && len(args) == 1:
 		args = []cty.Value{ev.selection(args[0], shape)}

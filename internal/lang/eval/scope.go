@@ -23,6 +23,7 @@ type Scope struct {
 	instances map[*config.Object]*Instances
 	children  map[childKey]*Scope
 	members   map[childKey]*Instance
+	loops     map[loopKey]kept
 }
 
 type childKey struct {
