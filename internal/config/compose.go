@@ -75,6 +75,9 @@ func Compose(dir, workDir string, files []File, objects []*Object) *Module {
 	return m.Module
 }
 
+// IsComposed reports whether the module comes from [Compose].
+func (m *Module) IsComposed() bool { return m.workDir != "" }
+
 // WorkDir returns the directory from which the module's sources and files are named.
 func (m *Module) WorkDir() string { return cmp.Or(m.workDir, m.Dir) }
 

@@ -3,6 +3,7 @@ package trace
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -18,9 +19,31 @@ type collector struct {
 	layout *layout
 	kind   graph.EdgeKind // of the source being followed
 
+	*gathered
+}
+
+// gathered is what a collector has found. Most nodes read little, so it is used again for the next.
+type gathered struct {
 	reads   []Read
 	seen    map[readKey]bool
 	touched map[*config.Object]bool
+}
+
+var spare = sync.Pool{New: func() any { return &gathered{seen: map[readKey]bool{}, touched: map[*config.Object]bool{}} }}
+
+// finish returns the reads. The collector cannot be used after it.
+func (c *collector) finish() []Read {
+	const few = 64 // past which the maps take long to clear
+	reads := withoutImpliedShapes(append([]Read(nil), c.reads...))
+	if len(c.reads) <= few {
+		clear(c.reads)
+		c.reads = c.reads[:0]
+		clear(c.seen)
+		clear(c.touched)
+		spare.Put(c.gathered)
+	}
+	c.gathered = nil
+	return reads
 }
 
 type readKey struct {
@@ -36,9 +59,6 @@ func (c *collector) add(r Read) {
 	key := readKey{node: r.Node, key: r.Key, kind: r.Kind, same: r.SameInstance}
 	if r.File != nil {
 		key.file, key.opens = r.File.Expr, r.File.IsArgument()
-	}
-	if c.seen == nil {
-		c.seen, c.touched = map[readKey]bool{}, map[*config.Object]bool{}
 	}
 	if c.seen[key] && r.Provider == "" {
 		return

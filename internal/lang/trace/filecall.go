@@ -73,37 +73,36 @@ func (f *FileCall) appendCalls(calls []*FileCall, e config.Expr, env *Env) []*Fi
 
 // FileCalls returns the calls through which anything in the module reads a
 // file. It traces only the objects that hold one, and arguments named as paths.
-func (t *Tracer) FileCalls() []*FileCall {
-	type key struct{ *Tracer }
-	return config.Derive(t.module, key{t}, func() (calls []*FileCall) {
-		for _, o := range t.module.Objects {
-			var fields []addrs.Step
-			if takesPaths(o) {
-				fields = t.pathFields(o.Args)
+func (t *Tracer) FileCalls() []*FileCall { return t.fileCalls() }
+
+func (t *Tracer) findFileCalls() (calls []*FileCall) {
+	for _, o := range t.module.Objects {
+		var fields []addrs.Step
+		if takesPaths(o) {
+			fields = t.pathFields(o.Args)
+		}
+		hasCall := hasFileCall(o)
+		if !hasCall && len(fields) == 0 {
+			continue
+		}
+		nodes := slices.Clone(t.Parts(o))
+		if o.Call != nil {
+			for _, a := range o.Args.Attrs {
+				nodes = append(nodes, t.Input(o, a.Name, nil))
 			}
-			hasCall := hasFileCall(o)
-			if !hasCall && len(fields) == 0 {
+		}
+		for _, n := range nodes {
+			if !hasCall && (len(n.Path) == 0 || !slices.Contains(fields, n.Path[0])) {
 				continue
 			}
-			nodes := slices.Clone(t.Parts(o))
-			if o.Call != nil {
-				for _, a := range o.Args.Attrs {
-					nodes = append(nodes, t.Input(o, a.Name, nil))
-				}
-			}
-			for _, n := range nodes {
-				if !hasCall && (len(n.Path) == 0 || !slices.Contains(fields, n.Path[0])) {
-					continue
-				}
-				for _, read := range n.Reads(nil) {
-					if read.File != nil {
-						calls = append(calls, read.File)
-					}
+			for _, read := range n.Reads(nil) {
+				if read.File != nil {
+					calls = append(calls, read.File)
 				}
 			}
 		}
-		return calls
-	})
+	}
+	return calls
 }
 
 func hasFileCall(o *config.Object) bool {

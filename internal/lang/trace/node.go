@@ -13,7 +13,7 @@ import (
 // trace finds what a node reads, and whether that depends on the instance.
 func (n *Node) trace(instance addrs.InstanceKey) ([]Read, bool) {
 	o, fuel := n.Object, traceFuel
-	c := &collector{node: n, layout: n.tracer.layoutOf(o)}
+	c := &collector{node: n, layout: n.tracer.layoutOf(o), gathered: spare.Get().(*gathered)}
 	c.walker = walker{tracer: n.tracer, object: o, sink: c, controls: true, instance: instance, fuel: &fuel}
 	switch {
 	case n.Side == Inputs:
@@ -32,7 +32,7 @@ func (n *Node) trace(instance addrs.InstanceKey) ([]Read, bool) {
 		c.argument()
 	}
 	c.inserted()
-	return withoutImpliedShapes(c.reads), c.usesInstance
+	return c.finish(), c.usesInstance
 }
 
 // inserted traces what the node's text is made from, in a generated file. What

@@ -3,6 +3,7 @@ package trace
 import (
 	"slices"
 	"sync"
+	"weak"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -16,10 +17,11 @@ import (
 
 // A Tracer answers for one module. It is safe for concurrent use.
 type Tracer struct {
-	module  *config.Module
-	schemas *schema.Set
-	objects []objectState
-	keys    memo.Map[*hclsyntax.ObjectConsExpr, addrs.Path]
+	module    *config.Module
+	schemas   *schema.Set
+	objects   []objectState
+	keys      memo.Map[*hclsyntax.ObjectConsExpr, addrs.Path]
+	fileCalls func() []*FileCall
 }
 
 type objectState struct {
@@ -38,9 +40,27 @@ type nodeKey struct {
 // For returns the tracer of a module. The schemas may be nil.
 func For(m *config.Module, schemas *schema.Set) *Tracer {
 	type key struct{ schemas *schema.Set }
-	return config.Derive(m, key{schemas}, func() *Tracer {
-		return &Tracer{module: m, schemas: schemas, objects: make([]objectState, len(m.Objects))}
-	})
+	held := config.Derive(m, key{schemas}, func() *heldTracer { return &heldTracer{} })
+	held.mutex.Lock()
+	defer held.mutex.Unlock()
+	t := held.inUse.Value()
+	if t == nil {
+		t = &Tracer{module: m, schemas: schemas, objects: make([]objectState, len(m.Objects))}
+		t.fileCalls = sync.OnceValue(t.findFileCalls)
+		held.inUse = weak.Make(t)
+	}
+	if !m.IsComposed() {
+		held.forOthers = t
+	}
+	return t
+}
+
+// A heldTracer is a module's. That of a composed module serves one root, of which a
+// repository may have hundreds, so it lasts only while something holds it or one of its nodes.
+type heldTracer struct {
+	mutex     sync.Mutex
+	inUse     weak.Pointer[Tracer]
+	forOthers *Tracer
 }
 
 // A Node is a path into an object of the module.
