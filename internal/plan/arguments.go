@@ -237,8 +237,11 @@ func (c *comparison) parts(a Argument, typed bool) {
 			}
 		}
 	}
+	if slices.ContainsFunc(c.found[found:], func(a Argument) bool { return a.Certain }) {
+		return
+	}
 	sure := a.Certain && (differ(a.Before, a.After, typed) || c.head.Pending(a.After))
-	if len(c.found) == found || sure && !slices.ContainsFunc(c.found[found:], func(a Argument) bool { return a.Certain }) {
+	if len(c.found) == found || sure {
 		a.Certain = sure
 		c.found = append(c.found[:found], a)
 	}

@@ -12,7 +12,7 @@ import (
 
 // text returns a primitive value as text, unless it is unknown or must not be shown.
 func text(v cty.Value) (string, bool) {
-	if !eval.Showable(v) || !v.Type().IsPrimitiveType() || v.IsNull() || config.HugeNumber(v) {
+	if v == cty.NilVal || !v.Type().IsPrimitiveType() || !eval.Showable(v) || v.IsNull() || config.HugeNumber(v) {
 		return "", false
 	}
 	v, _ = convert.Convert(v, cty.String) // every primitive has a text
