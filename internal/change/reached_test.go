@@ -71,11 +71,14 @@ resource "terraform_data" "waits" { input = data.x_y.d.z }
 func TestManyEditsOfOneMap(t *testing.T) {
 	for reader, want := range map[string]string{
 		"whole":       "1 edits, 100 updates; r7: input, certain true, from local.m",
+		"jsonencode":  "1 edits, 100 updates; r7: input, certain true, from local.m",
 		"unknown key": "1 edits, 100 updates; r7: input, certain false, from local.m",
 		"own key":     "300 edits, 100 updates; r7: input, certain true, from local.m.k7",
 	} {
 		t.Run(reader, func(t *testing.T) {
-			files := func(text string) string { return "-- main.tf --\n" + string(synthetic.Map(reader, text, 300)) }
+			files := func(text string) string {
+				return "-- main.tf --\n" + string(synthetic.Map(reader, text, 300)["main.tf"].Data)
+			}
 			root := compare(t, lastCommit(t, gittest.New(t, files("a"), files("b")).Dir)).Roots[0]
 			planned := root.Plans[0].Changes
 			c := planned[slices.IndexFunc(planned, func(c *change.Planned) bool { return c.Address.Name == "r7" })]
