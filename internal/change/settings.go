@@ -3,6 +3,7 @@ package change
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
@@ -54,11 +55,35 @@ func fingerprint(m *config.Module, b *config.Block) string {
 func (f finder) compareRequirements(old, new *config.Tree, d syntaxdiff.Differ) {
 	for _, e := range d.Bodies(old.Module.Requirements(), new.Module.Requirements()) {
 		name := string(e.Path[0].(addrs.Name))
+		// An entry that comes or goes with no constraint, and the aliases of any, choose no version.
+		onlyNames := len(e.Path) == 1 && e.Action != syntaxdiff.Changed && !isConstrained(old.Module, name) && !isConstrained(new.Module, name)
+		onlyAliases := len(e.Path) > 1 && e.Path[1] == addrs.Name("configuration_aliases")
+		keepsVersion := (onlyNames || onlyAliases) && old.Module.ProviderSource(name) == new.Module.ProviderSource(name)
+		isNewName := onlyNames && e.Action == syntaxdiff.Added && !usesProviderName(old.Module, name)
 		e.Path = addrs.Path{addrs.Name("required_providers")}.Join(e.Path...)
 		c := f.setting(new, e)
-		f.constrains(c, old.Module, new.Module, name)
+		if !keepsVersion && !isNewName {
+			f.constrains(c, old.Module, new.Module, name)
+		}
 		f.add(new, c)
 	}
+}
+
+func isConstrained(m *config.Module, provider string) bool {
+	for name := range m.VersionConstraints() {
+		if name == provider {
+			return true
+		}
+	}
+	return false
+}
+
+// usesProviderName reports whether anything in a module may mean a provider by its local name.
+func usesProviderName(m *config.Module, name string) bool {
+	return slices.ContainsFunc(m.Objects, func(o *config.Object) bool {
+		isBlock := o.Kind == addrs.Provider && strings.HasPrefix(o.Name.Name+".", name+".")
+		return isBlock || strings.HasPrefix(o.Provider+".", name+".") || o.Call != nil && len(o.Call.Providers) > 0
+	})
 }
 
 // constrains makes an edit one that may choose another version of the provider of a name.

@@ -11,8 +11,13 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 )
 
-// secretName matches the arguments that are taken for secrets where no facts say which are: a provider's, say.
+// secretName matches the names whose text is taken for a secret even where no facts say so, as in a provider block.
 var secretName = regexp.MustCompile(`(^|_)(password|passphrase|token|secret|secret_key|private_key|api_key|access_key)$`)
+
+func seemsSecret(name string, value Expr) bool {
+	text, _ := String(value)
+	return text != "" && secretName.MatchString(name)
+}
 
 // SecretVariables returns the names of a module's variables that are sensitive or ephemeral.
 func (m *Module) SecretVariables() (names []string) {
@@ -35,10 +40,13 @@ func (l *Loader) Redact(data []byte, name string, facts ResourceFacts, variables
 	if isValues && path.Ext(name) == ".json" {
 		body, _, _ = ParseValues(data, name) // what does not parse is not edited
 	}
-	isHidden := func(key string) bool { return slices.Contains(variables, key) || secretName.MatchString(key) }
+	isVariable := func(key string, _ Expr) bool { return slices.Contains(variables, key) }
 	eachAttr(body, func(a *Attr) {
 		found.inSensitiveCalls(a.Expr)
-		found.inNamed(a.Name, a.Expr, isHidden)
+		found.inNamed(a, seemsSecret)
+		if isValues {
+			found.inNamed(a, isVariable)
+		}
 		if at := spanOf(a.Range); a.Name == "source" {
 			for _, s := range credentialSpans(src[at.start:at.end]) {
 				found.spans = append(found.spans, span{at.start + s.start, at.start + s.end})
@@ -49,7 +57,9 @@ func (l *Loader) Redact(data []byte, name string, facts ResourceFacts, variables
 		switch {
 		case b.Type == "resource":
 			found.inArguments(b.Body.Without(metaArguments...), found.schemaOf(b))
-		case b.Type == "variable" && (isSecret(b.Body) || slices.ContainsFunc(b.Labels, isHidden)):
+		case b.Type == "module":
+			eachAttr(b.Body.Without(metaArguments...).Without("source", "version"), func(a *Attr) { found.inNamed(a, isVariable) })
+		case b.Type == "variable" && (isSecret(b.Body) || seemsSecret(strings.Join(b.Labels, ""), b.Body.Expr("default"))):
 			found.hideLiterals(b.Body.Expr("default"))
 		case b.Type == "output" && isSecret(b.Body):
 			found.hideLiterals(b.Body.Expr("value"))
@@ -66,15 +76,15 @@ func (l *Loader) Redact(data []byte, name string, facts ResourceFacts, variables
 }
 
 // inNamed hides the literals under the names that match, be they an argument's or those of the items in its value.
-func (s *secrets) inNamed(name string, value Expr, isHidden func(string) bool) {
-	if isHidden(name) {
-		s.hideLiterals(value)
+func (s *secrets) inNamed(a *Attr, isHidden func(name string, value Expr) bool) {
+	if isHidden(a.Name, a.Expr) {
+		s.hideLiterals(a.Expr)
 		return
 	}
-	Contains(value, func(e Expr) bool {
+	Contains(a.Expr, func(e Expr) bool {
 		if object, ok := e.(*hclsyntax.ObjectConsExpr); ok {
 			for _, item := range object.Items {
-				if key, _ := String(item.KeyExpr); isHidden(key) {
+				if key, _ := String(item.KeyExpr); isHidden(key, item.ValueExpr) {
 					s.hideLiterals(item.ValueExpr)
 				}
 			}

@@ -80,7 +80,7 @@ func (x *extraction) readInput(a argument, use config.Use, target *config.Object
 		return
 	}
 	x.checkShadows(a, "var")
-	c := crossingOf(a, use, target)
+	c := x.crossingOf(a, use, target)
 	x.rewrite(c, "var."+x.inputs.open(c.value(target.Name), target, c.names(target.Name)...))
 }
 
@@ -90,7 +90,7 @@ func (x *extraction) readOutput(a argument, use config.Use, target *config.Objec
 		x.refuse(use.Range, "Give this module a copy of its own first.", "%s is read in a file that other modules link to", use.Name)
 	}
 	x.checkShadows(a, "module")
-	c := crossingOf(a, use, target)
+	c := x.crossingOf(a, use, target)
 	if a.isDependsOn() && x.dependOnCall(a, c) {
 		return
 	}

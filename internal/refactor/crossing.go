@@ -27,14 +27,16 @@ type crossing struct {
 	dropped *hcl.Range
 }
 
-func crossingOf(a argument, use config.Use, target *config.Object) crossing {
+func (x *extraction) crossingOf(a argument, use config.Use, target *config.Object) crossing {
 	c := crossing{use: use, target: target, last: use.Steps[len(use.Steps)-len(use.Rest)-1]}
 	switch {
 	case a.isDependsOn():
 		c.last = use.Steps[len(use.Steps)-1]
 	case !target.Kind.HasType() && target.Call == nil, target.Enabled != nil:
+	case target.Repeated() && x.wholeInstances:
 	case target.Repeated():
 		c.takeFromInstances(a.Expr)
+		x.splitInstances = x.splitInstances || c.dropped != nil
 	default:
 		c.takeAttributes(a.Expr)
 	}

@@ -19,7 +19,9 @@ import (
 // lies outside the repository follows, as the notes ask: values, and installed modules.
 type expectation struct {
 	relocations []relocation
-	// newOutputs holds those that a module gains.
+	// child is the directory that blocks go into. Where nothing called it, it only seemed to be a root.
+	child string
+	// newOutputs holds those that it gains.
 	newOutputs []string
 }
 

@@ -25,6 +25,11 @@ type extraction struct {
 	path     string // the call's source
 	newName  string // of the only object; may be empty
 
+	// wholeInstances says that what has count or for_each is handed over whole, and not an attribute of each instance.
+	wholeInstances bool
+	// splitInstances says that some such attribute was handed over.
+	splitInstances bool
+
 	// homes holds the parent, and the units that run it.
 	homes  []*module
 	call   *config.Object // nil where it is new
@@ -41,10 +46,29 @@ var extractable = []addrs.Kind{addrs.Resource, addrs.Data, addrs.Ephemeral, addr
 
 func (x *extraction) summary() string {
 	what := text.SomeOf(x.objects, 3, ", ", func(o *config.Object) string { return o.Name.String() })
-	return fmt.Sprintf("Move %s into %s, with %s and %s.", what, x.callName, text.Count(len(x.inputs.added), "new variable"), text.Count(len(x.outputs.added), "new output"))
+	var gains []string
+	if n := len(x.inputs.added); n > 0 {
+		gains = append(gains, text.Count(n, "variable"))
+	}
+	if n := len(x.outputs.added); n > 0 {
+		gains = append(gains, text.Count(n, "output"))
+	}
+	if len(gains) == 0 {
+		return fmt.Sprintf("Move %s into %s.", what, x.callName)
+	}
+	return fmt.Sprintf("Move %s into %s, which gains %s.", what, x.callName, strings.Join(gains, " and "))
+}
+
+// plainer hands over whole instances. Where their keys are unknown, the plan cannot tell that x[*].id, at 0, is x[0].id.
+func (x *extraction) plainer(w *workspace) refactoring {
+	if !x.splitInstances {
+		return nil
+	}
+	return &extraction{workspace: w, parent: x.parent, objects: x.objects, callName: x.callName, path: x.path, newName: x.newName, wholeInstances: true}
 }
 
 func (x *extraction) expected() (e expectation) {
+	e.child = x.dir
 	for _, o := range x.objects {
 		e.relocations = append(e.relocations, x.relocation(o))
 	}

@@ -39,6 +39,9 @@ func (w *workspace) prove(ctx context.Context, pair *roots.Pair, files []File, e
 	}
 	var planned, plans, moves int
 	for _, root := range report.Roots {
+		if root.Dir == expected.child {
+			continue
+		}
 		w.refuseErrors(root, nil)
 		if in := inspected[root]; in != nil {
 			w.all = append(w.all, in.all...)
@@ -205,8 +208,8 @@ func (in *inspection) checkOutputs(where string, ev *change.Evaluation, idle fun
 		case len(differences) == 0 || named(idle(), before.Name).Changed:
 		case slices.ContainsFunc(differences, in.expected.isUnexpected):
 			in.refuse(o.Range, "", "%s would change output.%s", where, o.Name)
-		default:
-			in.note(o.Range, "Check what reads it.", "output.%s holds a module's whole object, whose keys change", o.Name)
+		case len(in.expected.newOutputs) > 0:
+			in.note(o.Range, "Check what reads it.", "output.%s holds the module's whole object, which gains the new outputs", o.Name)
 		}
 	}
 }

@@ -15,12 +15,10 @@ import (
 func (x *extraction) passProviders() {
 	inChild := map[string]string{} // by the parent's names
 	for _, o := range x.objects {
-		for _, meta := range o.Meta {
-			if meta.Role == config.ProviderKey {
-				x.refuse(meta.Range, "Move it by hand, and run `refgraph fix`.", "%s picks an instance of a provider, and a module can be given only one", o.Name)
-			}
-		}
 		for _, name := range providersOf(o) {
+			if block := x.parent.Lookup(config.Name{Kind: addrs.Provider, Name: name}); block != nil && block.Repeated() {
+				x.refuse(o.Range, "Move it by hand, and run `refgraph fix`.", "%s picks an instance of %s, and a module can be given only one", o.Name, name)
+			}
 			if inChild[name] == "" {
 				inChild[name] = x.providerInChild(name, inChild)
 			}
@@ -91,6 +89,9 @@ func (x *extraction) renameProvider(o *config.Object, old, new string) {
 				x.replaceRange(item.ValueExpr.Range(), new)
 			}
 		}
+	case strings.HasPrefix(o.Type+"_", new+"_") && o.Written.Attr("provider") != nil:
+		at := o.Written.Attr("provider").Range
+		x.file(at.Filename).deleteItem(at)
 	case o.Written.Attr("provider") != nil:
 		x.replaceRange(o.Written.Expr("provider").Range(), new)
 	default:

@@ -32,6 +32,8 @@ func (r *renaming) summary() string {
 	return fmt.Sprintf("Rename %s to %s.", r.old, r.new)
 }
 
+func (r *renaming) plainer(*workspace) refactoring { return nil }
+
 func (r *renaming) relocation() relocation { return relocation{r.homes, r.old, r.new.In(nil)} }
 
 func (r *renaming) expected() expectation {

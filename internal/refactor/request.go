@@ -33,6 +33,8 @@ type refactoring interface {
 	summary() string
 	// expected says what may differ besides addresses. It is asked after edit.
 	expected() expectation
+	// plainer returns another way to do the same, which may be easier to prove, or nil.
+	plainer(*workspace) refactoring
 }
 
 // Move renames an object, or moves some into a module. The pair is [roots.Unchanged].
@@ -40,9 +42,27 @@ type refactoring interface {
 func Move(ctx context.Context, pair *roots.Pair, options change.Options, request Request) (*Result, error) {
 	w := newWorkspace(pair.Head, options)
 	r, err := w.interpret(request)
-	if err == nil {
-		err = r.edit()
+	if err != nil {
+		return nil, err
 	}
+	for {
+		fresh := *w
+		fresh.draft = newDraft(w.source)
+		fresh.all = slices.Clone(w.all)
+		result, err := w.attempt(ctx, pair, r)
+		if err != nil || result.Proved() || result.Files == nil {
+			return result, err
+		}
+		w = &fresh
+		if r = r.plainer(w); r == nil {
+			return result, nil
+		}
+	}
+}
+
+// attempt returns no files where the draft cannot even be made.
+func (w *workspace) attempt(ctx context.Context, pair *roots.Pair, r refactoring) (*Result, error) {
+	err := r.edit()
 	if err != nil {
 		return nil, err
 	}

@@ -25,11 +25,11 @@ func (r *renaming) renameValues() {
 		values, _ := r.layout.Arguments(file)
 		a := values.Attr(r.old.Name)
 		isPassed := func(m *module) bool { return r.mayBePassed(m, file) }
+		if taken := values.Attr(r.new.Name); taken != nil && slices.ContainsFunc(r.homes, isPassed) {
+			r.refuseSet(taken.Range)
+		}
 		if a == nil || !slices.ContainsFunc(r.homes, isPassed) {
 			continue
-		}
-		if taken := values.Attr(r.new.Name); taken != nil {
-			r.refuseSet(taken.Range)
 		}
 		isTarget := func(m *module) bool { return isPassed(m) || r.mayBePassed(m, r.real(file)) }
 		r.renameValue(a.Range, slices.ContainsFunc(r.keepers(), isTarget))
@@ -115,7 +115,7 @@ func (r *renaming) renameInputs(m *module) {
 		}
 		for _, item := range items {
 			if !roots.IsVarFile(item.Filename) {
-				r.renameValue(item, r.isStillRead(item.Filename))
+				r.renameValue(item, r.isStillRead(item))
 			}
 		}
 	}
@@ -123,8 +123,12 @@ func (r *renaming) renameInputs(m *module) {
 
 // isStillRead reports whether a value in a Terragrunt file may be read under its old
 // name: by the variable of another unit, or by a reference such as local.NAME.
-func (r *renaming) isStillRead(file string) bool {
-	step := regexp.MustCompile(`(\b(local|locals|inputs)|\))(\.[\w-]+)*(\.|\[\s*")` + regexp.QuoteMeta(r.old.Name) + `($|[^\w-])`)
+func (r *renaming) isStillRead(item hcl.Range) bool {
+	file, holder := item.Filename, `(\blocals?|\))`
+	if inputs := r.body(file).Attr("inputs"); inputs != nil && inputs.Range.Overlaps(item) {
+		holder = `\binputs`
+	}
+	step := regexp.MustCompile(holder + `(\.[\w-]+)*(\.|\[\s*")` + regexp.QuoteMeta(r.old.Name) + `($|[^\w-])`)
 	isReader := func(m *module) bool { return m.holds(file) }
 	return slices.ContainsFunc(r.keepers(), isReader) || slices.ContainsFunc(r.modules, func(m *module) bool {
 		return m.unit != nil && isReader(m) && slices.ContainsFunc(m.unit.Files, func(name string) bool { return step.MatchString(r.file(name).text) })

@@ -131,10 +131,20 @@ func (s *Scope) element(o *config.Object, key addrs.InstanceKey) element {
 		return element{cty.StringVal(string(name)).WithMarks(marks), in.each[string(name)].WithMarks(marks)}
 	}
 	if in.any.key == cty.NilVal {
-		in.any = s.ev.anyElement(in.value, "instance "+strconv.Itoa(len(s.addr)))
+		in.any = s.ev.anyElement(in.value, "instance "+strconv.Itoa(keyedCalls(s.addr)))
 		in.any.value = in.any.value.WithMarks(marksOf(in.value))
 	}
 	return in.any
+}
+
+// keyedCalls counts those that repeat. A move into any other leaves the name of an unknown key as it is.
+func keyedCalls(module addrs.Module) (n int) {
+	for _, call := range module {
+		if call.Key != nil {
+			n++
+		}
+	}
+	return n
 }
 
 // read reports whether v is a valid expansion whose keys can be shown.
