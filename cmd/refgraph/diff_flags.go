@@ -103,7 +103,7 @@ func (f *compareFlags) failsOn(pair *roots.Pair) []string {
 }
 
 func (f *compareFlags) asked(pair *roots.Pair) review.Options {
-	asked := review.Options{FailOn: f.failsOn(pair)}
+	asked := review.Options{FailOn: f.failsOn(pair), Base: f.base}
 	if f.showValues {
 		asked.Values = review.AllValues
 	} else if f.noValues {

@@ -17,6 +17,8 @@ type Report struct {
 	// Findings holds those of each root, the gravest first.
 	Findings map[*change.Root][]*findings.Finding
 	Options
+
+	dir string // that was asked about, in the repository
 }
 
 // Options says what is asked of a review.
@@ -24,11 +26,13 @@ type Options struct {
 	// FailOn holds some of [findings.Kinds].
 	FailOn []string
 	Values Values
+	// Base is the ref that was given, for the commands that a review suggests.
+	Base string
 }
 
 // Run compares two revisions, and looks for findings. It fails only if ctx ends.
 func Run(ctx context.Context, pair *roots.Pair, options change.Options, asked Options) (*Report, error) {
-	r := &Report{Findings: map[*change.Root][]*findings.Finding{}, Options: asked}
+	r := &Report{Findings: map[*change.Root][]*findings.Finding{}, Options: asked, dir: pair.Head.Dir}
 	options.ShowValues = asked.Values == AllValues
 	var keeping sync.Mutex
 	var across findings.Across

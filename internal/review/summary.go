@@ -79,7 +79,7 @@ func (r *Report) Summary() *Summary {
 // What only follows from an unknown is counted under that, and is no row.
 func (s *Summary) InView(l Limits) []Section {
 	own := slices.DeleteFunc(slices.Clone(s.rows), func(r *row) bool { return r.Downstream || r.losesData() })
-	sections := slices.Concat(s.looks(l), s.actions(own, l), s.notKnown(l), s.remarks(l))
+	sections := slices.Concat(s.fixAdvice(), s.looks(l), s.actions(own, l), s.notKnown(l), s.remarks(l))
 	if len(s.rows) == 0 {
 		return append(sections, s.otherEdits(l)...)
 	}
@@ -105,7 +105,7 @@ func (s *Summary) Folds(view, l Limits) (folds []Fold) {
 
 // Whole returns everything, once.
 func (s *Summary) Whole() []Section {
-	return slices.Concat(s.looks(Unlimited), s.actions(s.rows, Unlimited), s.notKnown(Unlimited), s.remarks(Unlimited), s.otherEdits(Unlimited))
+	return slices.Concat(s.fixAdvice(), s.looks(Unlimited), s.actions(s.rows, Unlimited), s.notKnown(Unlimited), s.remarks(Unlimited), s.otherEdits(Unlimited))
 }
 
 // maxRemarked is how many roots a remark names.
