@@ -24,7 +24,8 @@ var (
 func TestDocsExamples(t *testing.T) {
 	shell := testutil.Program(t, "sh")
 	pages, _ := filepath.Glob(testutil.Path("docs/*.md"))
-	for _, page := range append(pages, testutil.Path("README.md")) {
+	guides, _ := filepath.Glob(testutil.Path("docs/guides/*.md"))
+	for _, page := range append(append(pages, guides...), testutil.Path("README.md")) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			text, err := os.ReadFile(page)
