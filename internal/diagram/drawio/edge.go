@@ -30,7 +30,7 @@ func edgeOf(a *sheet.Arrow) object {
 	if a.Curved {
 		look.add("curved=1")
 	} else {
-		look.add("edgeStyle=orthogonalEdgeStyle;rounded=1;arcSize=16")
+		look.add("edgeStyle=orthogonalEdgeStyle;rounded=1;arcSize=20")
 	}
 	first, last := a.Points[0], a.Points[len(a.Points)-1]
 	c := cell{Edge: 1, Parent: layerID, Geometry: &geometry{Relative: 1, As: "geometry"}}

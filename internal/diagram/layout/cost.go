@@ -6,12 +6,13 @@ const (
 	detourCost    = 260 // a card in an arrow's way
 	uprightCost   = 50  // an arrow whose ends share a column
 	upwardCost    = 40
-	backwardCost  = 260
+	backwardCost  = 360
 	crossingCost  = 380
-	disorderCost  = 500 // a gateway that is not left of a subnet, and the like
+	disorderCost  = 800 // a gateway that is not left of a subnet, and the like
 	emptyCellCost = 110 // in a box
 	unlikeCost    = 70  // for each cell between two cards that are alike
-	cornerCost    = 6   // for each cell between a node and the top left corner
+	cornerCost    = 6   // for each column before a node
+	sinkCost      = 16  // for each row above a node, or below a card that stands alone
 )
 
 // Crossings take most of the time, so they are not counted among more arrows than this.
@@ -70,10 +71,16 @@ func (j *judge) shapeCost() int {
 	width, height := j.size[across], j.size[down]+legendHeight
 	slide := max(width, height*16/9)
 	blank := max(0, width/2-height) + max(0, height-width)
-	cost := slide*(8+j.whole+len(j.links))/10 + 2*blank + (width+height)/2
+	// The slide alone would not notice a change to the shorter side.
+	cost := (3*slide+width+height)*(8+j.whole+len(j.links))/32 + 2*blank
 	for n := range j.whole {
 		cells := j.cells[n]
-		cost += cornerCost * (cells.at[across] + cells.at[down])
+		cost += cornerCost * cells.at[across]
+		if j.isOpen(n) || len(j.partners[n]) > 0 || j.parent[n] != j.whole {
+			cost += sinkCost * cells.at[down]
+		} else {
+			cost += sinkCost * (j.cells[j.whole].size[down] - cells.end(down))
+		}
 		if j.isOpen(n) {
 			cost += emptyCellCost * cells.size[across] * cells.size[down]
 		}

@@ -74,7 +74,7 @@ func (l *legend) key(entries []architecture.KeyEntry) {
 			l.next = sheet.Point{X: margin, Y: l.next.Y + keyRowHeight}
 		}
 		l.sample(entry, l.next.Y+text.Height/2)
-		l.next.X += l.write("key: "+entry.Meaning, text).Width + 14
+		l.next.X += l.write("key: "+entry.Meaning, text).Width*9/10 + 20 // a text has more room than it needs in its own font
 	}
 	if len(entries) > 0 {
 		l.next = sheet.Point{X: margin, Y: l.next.Y + keyRowHeight}

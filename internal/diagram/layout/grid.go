@@ -44,13 +44,14 @@ type grid struct {
 	whole    int
 	parent   []int
 	children [][]int
-	least    []pair // the pixels of a card, or of a box's heading
+	least    []pair  // the pixels of a card, or of a box's heading
+	partners [][]int // see findPartners
 	wishes
 
 	within []block // the cells of each node, from its parent's first
 	measures
 
-	pushing, kept []int // for settle and squeeze to reuse
+	pushing, kept, group []int // for settle, squeeze and move to reuse
 }
 
 func newGrid(d *architecture.Diagram, s *sheet.Sheet) *grid {
@@ -67,6 +68,7 @@ func newGrid(d *architecture.Diagram, s *sheet.Sheet) *grid {
 	}
 	g.evenHeadings()
 	g.wishes = wishesOf(d, s)
+	g.findPartners()
 	g.fill(g.whole)
 	return g
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/refgraph/refgraph/internal/diagram/architecture"
@@ -96,6 +97,14 @@ func TestEveryArrowOfAHubHasRoomForItsLabel(t *testing.T) {
 	}
 	for _, fault := range picturetest.Faults(t, svg.Draw(arrange(t, d))) {
 		t.Error(fault)
+	}
+}
+
+func TestArrowToItselfIsAnError(t *testing.T) {
+	d := cards(architecture.Services)
+	join(d, 0, 0, "")
+	if _, err := layout.Arrange(t.Context(), d); err == nil || !strings.Contains(err.Error(), "no way for the arrow") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -3,6 +3,7 @@ package layout
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/refgraph/refgraph/internal/diagram/sheet"
@@ -66,6 +67,9 @@ func (r *router) routeAll(ctx context.Context) (crowded []int, err error) {
 		}
 		r.arrow = r.arrows[i]
 		path := r.search()
+		if path == nil {
+			return nil, fmt.Errorf("the layout found no way for the arrow %s", r.arrow.ID)
+		}
 		r.arrow.Points = corners(path)
 		isClear := r.isClear(path)
 		hasRoom := r.label(path)
@@ -91,8 +95,8 @@ func (r *router) inOrder() []int {
 	return order
 }
 
-// search returns the points of the cheapest way. There always is one, since a
-// channel runs round every card and nothing else bars a route.
+// search returns the points of the cheapest way. A channel runs round every
+// card, so it returns nil only where one end holds the other.
 func (r *router) search() []pair {
 	r.from = inPoints(r.arrow.From.Rect)
 	r.to = inPoints(r.arrow.To.Rect)
@@ -103,11 +107,12 @@ func (r *router) search() []pair {
 	for d := range direction(len(steps)) {
 		r.leave(d)
 	}
-	for {
-		for len(r.queue[r.lowest]) == 0 {
-			r.lowest++
-		}
+	for r.lowest < len(r.queue) {
 		waiting := r.queue[r.lowest]
+		if len(waiting) == 0 {
+			r.lowest++
+			continue
+		}
 		state := waiting[len(waiting)-1]
 		r.queue[r.lowest] = waiting[:len(waiting)-1]
 		if r.visits[state].done {
@@ -124,6 +129,7 @@ func (r *router) search() []pair {
 			r.step(p, turned, cost+turnToll+r.toll(p, turned), state)
 		}
 	}
+	return nil
 }
 
 // leave starts a route at each point of one side of the arrow's first shape.

@@ -73,7 +73,7 @@ type Dash struct{ On, Off int }
 // The broken lines.
 var (
 	Dashed = Dash{6, 4}
-	Dotted = Dash{2, 4}
+	Dotted = Dash{2, 3}
 )
 
 // A Head is the point of an arrow.

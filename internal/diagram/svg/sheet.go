@@ -92,7 +92,7 @@ func (d *drawing) text(t sheet.Text) {
 }
 
 const (
-	bendRadius = 8
+	bendRadius = 10
 	headLength = 9
 	headWidth  = 4 // on each side of the line
 )
@@ -108,7 +108,11 @@ func (d *drawing) arrow(a *sheet.Arrow) {
 	for i := 1; i < last; i++ {
 		before, corner, after := points[i-1], points[i], points[i+1]
 		radius := min(bendRadius, distance(corner, before)/2, distance(corner, after)/2)
-		path += " L" + spell(towards(corner, before, radius)) + " Q" + spell(corner) + " " + spell(towards(corner, after, radius))
+		end := spell(towards(corner, after, radius))
+		path += " L" + spell(towards(corner, before, radius)) + " Q" + spell(corner) + " " + end
+		if a.Stroke.Dash != (sheet.Dash{}) {
+			path += " M" + end // Dashes start afresh, and so fall on those of other arrows along the same line.
+		}
 	}
 	d.line(`<path d="%s L%s" fill="none" %s/>`, path, spell(points[last]), strokeOf(a.Stroke))
 	d.text(a.Label)
