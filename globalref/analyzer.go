@@ -88,17 +88,23 @@ func LoadFS(fsys fs.FS, dir string, options Options) (*Analyzer, error) {
 	return load(source, dir, ".", options)
 }
 
-func load(source config.Source, dir, boundary string, options Options) (_ *Analyzer, err error) {
-	inner := analysis.Options{Environ: options.Environ, Workspace: options.Workspace, Boundary: boundary, Packages: options.Packages}
-	for _, input := range options.Inputs {
+func (o Options) inner() (inner analysis.Options, err error) {
+	inner = analysis.Options{Environ: o.Environ, Workspace: o.Workspace, Packages: o.Packages}
+	for _, input := range o.Inputs {
 		inner.Inputs = append(inner.Inputs, eval.Input(input))
 	}
-	if options.Schema != nil {
-		inner.Schemas, err = schema.Parse(options.Schema)
-		if err != nil {
-			return nil, err
-		}
+	if o.Schema != nil {
+		inner.Schemas, err = schema.Parse(o.Schema)
 	}
+	return inner, err
+}
+
+func load(source config.Source, dir, boundary string, options Options) (*Analyzer, error) {
+	inner, err := options.inner()
+	if err != nil {
+		return nil, err
+	}
+	inner.Boundary = boundary
 	choice := roots.Choice{Environment: options.Environment, SettingsFile: options.SettingsFile}
 	loaded, err := roots.LoadOne(config.NewLoader(source, nil), dir, choice, roots.Options{Options: inner})
 	if err != nil {

@@ -41,13 +41,17 @@ type Change struct {
 	Unknowns []string
 }
 
-// An Unknown is one thing that bears on a plan, and that the source does not tell.
+// An Unknown is one thing that bears on an answer, and that the source does not tell.
 type Unknown struct {
 	ID string
 	// Kind is as in the JSON format, such as "variable" or "module".
 	Kind            string
 	Summary, Remedy string
 	Range           *graph.Range // nil where it has no place
+}
+
+func unknownOf(u change.Unknown) Unknown {
+	return Unknown{u.ID, string(u.Kind), u.Summary.String(), u.Remedy.String(), u.Range}
 }
 
 // Plan returns what changes in going from base to a. With a nil base,
@@ -73,7 +77,7 @@ func (a *Analyzer) Plan(base *Analyzer) *Plan {
 		p.Changes = append(p.Changes, out)
 	}
 	for _, u := range inner.Unknowns {
-		p.Unknowns = append(p.Unknowns, Unknown{u.ID, string(u.Kind), u.Summary.String(), u.Remedy.String(), u.Range})
+		p.Unknowns = append(p.Unknowns, unknownOf(u))
 	}
 	for _, m := range inner.Modules {
 		p.Unplanned = append(p.Unplanned, m.Address)

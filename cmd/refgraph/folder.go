@@ -75,7 +75,7 @@ func (o *folder) environment(name string) (string, error) {
 
 // systems reads the roots of a folder as one system, and with --base plans the change. It prints the diagnostics.
 func (f *compareFlags) systems(cmd *cobra.Command, dir string, o *folder) (d architecture.Difference, _ graph.Diagnostics, err error) {
-	options := system.Options{Providers: providerLibrary(), Granted: true}
+	options := system.Options{Providers: providerLibrary()}
 	if options.Environment, err = o.environment(f.environment); err != nil {
 		return d, nil, err
 	}

@@ -31,6 +31,8 @@ import (
 //	plan ROOT[@ENV] = ...    what that plan of diff lists. Certain: +created -deleted ~updated !replaced
 //	                         >moved .forgotten; with either certainty: ?listed. ~a:x,y names the changed arguments
 //	roots = A B              the affected roots; "findings = KIND ..." and "unknowns = KIND ..." likewise
+//	access = +FROM>TO:A,B    what diff says is gained (+) or lost (-), and what it allows; a ? follows what is only possible
+//	can ARGS = FROM>TO:A,B   what refgraph access ARGS lists
 //	fails ROOT               diff exits with 1, and gives the error plan-fails
 //	lines COMMAND <= N       its standard output has at most N lines
 //	holds PATH: TEXT         the files that match PATH hold TEXT; "lacks PATH: TEXT", they do not
@@ -118,6 +120,7 @@ var editLine = regexp.MustCompile(`^edit (.+?): (.+) => ?(.*)$`)
 type reviewDocument struct {
 	Unknowns    []struct{ ID, Kind string }
 	Diagnostics []struct{ Code, Severity string }
+	Access      []accessEntry
 	Roots       []struct {
 		Dir      string
 		Findings []struct{ Kind string }
@@ -176,6 +179,16 @@ func checkReview(t *testing.T, dir, line string, diff func() reviewDocument) (go
 			content += string(data)
 		}
 		return content, content != "" && strings.Contains(content, text) == (words[0] == "holds")
+	case "access":
+		for _, e := range diff().Access {
+			names = append(names, e.String())
+		}
+	case "can":
+		cut := slices.IndexFunc(words, func(word string) bool { return word == "=" || word == ">=" })
+		for _, e := range accessJSON(t, dir, words[1:cut]) {
+			names = append(names, e.String())
+		}
+		words = words[cut-1:]
 	case "fails":
 		found := diff().Diagnostics
 		return found, slices.Contains(found, struct{ Code, Severity string }{"plan-fails", "error"}) && runIn(t, dir, "diff", "--base", "base").status == 1

@@ -40,6 +40,7 @@ Exit status: 0 answered, warnings included; 1 the configuration has errors or
 		newRootsCommand(),
 		newDiffCommand(),
 		newCommentCommand(),
+		newAccessCommand(),
 		newFixCommand(),
 		newMoveCommand(),
 		newProvidersCommand(),

@@ -89,15 +89,21 @@ func (like *likeFindings) stopsThePlan() bool {
 	return slices.Contains([]findings.Kind{findings.Cycle, findings.Undeclared, findings.Backend, findings.Conflict}, like.kind())
 }
 
-// looks lists what needs a look: a plan that fails, data that is lost, and then the other findings.
+func (like *likeFindings) isAboutAccess() bool {
+	return like.kind() == findings.Exposed || like.kind() == findings.Privileged
+}
+
+// looks lists what needs a look: a plan that fails, data that is lost, what opens up, and then the other findings.
 func (s *Summary) looks(l Limits) []Section {
-	var first, rest []Entry
+	var first, opened, rest []Entry
 	for _, e := range s.errors {
 		first = append(first, Entry{Label: "error", Grave: true, Text: describeDiagnostic(e.Diagnostic).Then(s.report.in(e.runs, l.Names))})
 	}
 	for _, like := range s.findings {
 		if like.stopsThePlan() {
 			first = append(first, s.entryOf(like, l))
+		} else if like.isAboutAccess() {
+			opened = append(opened, s.entryOf(like, l))
 		} else {
 			rest = append(rest, s.entryOf(like, l))
 		}
@@ -110,7 +116,7 @@ func (s *Summary) looks(l Limits) []Section {
 	if edits := s.report.SettingsEdits(); len(edits) > 0 {
 		rest = append(rest, Entry{Label: "settings", Text: text.List(edits, l.Names, "; ", describeDiagnostic), Below: []Entry{{Text: text.Sentencef("They say what is reviewed, and how.")}}})
 	}
-	return section("Needs a look", slices.Concat(first, rest), l.Looks, func(e Entry) Entry { return e })
+	return section("Needs a look", slices.Concat(first, opened, rest), l.Looks, func(e Entry) Entry { return e })
 }
 
 func (s *Summary) lossOf(r *row, l Limits) Entry {

@@ -9,6 +9,7 @@ import (
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/review/findings"
+	"github.com/refgraph/refgraph/internal/system/access"
 )
 
 // A Report is a change with its findings.
@@ -16,6 +17,8 @@ type Report struct {
 	*change.Report
 	// Findings holds those of each root, the gravest first.
 	Findings map[*change.Root][]*findings.Finding
+	// Access holds what is gained and then what is lost, the gravest first.
+	Access []*access.Entry
 	Options
 
 	dir string // that was asked about, in the repository
@@ -36,10 +39,12 @@ func Run(ctx context.Context, pair *roots.Pair, options change.Options, asked Op
 	options.ShowValues = asked.Values == AllValues
 	var keeping sync.Mutex
 	var across findings.Across
+	var gains access.Changes
 	inspect := options.Inspect
 	options.Inspect = func(c *change.Comparison) {
 		found := findings.Find(c)
 		across.Note(c)
+		gains.Note(c)
 		if inspect != nil {
 			inspect(c)
 		}
@@ -57,6 +62,11 @@ func Run(ctx context.Context, pair *roots.Pair, options change.Options, asked Op
 	if err := across.AddConflicts(ctx, pair, options, r.Roots, r.Findings); err != nil {
 		return nil, err
 	}
+	difference, err := gains.Find(ctx, pair, options, r.Roots)
+	if err != nil {
+		return nil, err
+	}
+	r.addAccess(difference)
 	findings.WithdrawConflicts(r.allFindings())
 	return r, nil
 }

@@ -47,7 +47,7 @@ type Fold struct {
 
 // Limits says how many of each thing are listed. What is left out is counted.
 type Limits struct {
-	Looks, Rows, Unknowns, Edits int
+	Looks, Access, Rows, Unknowns, Edits int
 	// Names is for each list within an entry.
 	Names int
 	// FixLines is the length of the longest fix.
@@ -55,7 +55,7 @@ type Limits struct {
 }
 
 // Unlimited leaves nothing out.
-var Unlimited = Limits{math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt}
+var Unlimited = Limits{math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt}
 
 // A Summary is a report in the order in which to read it, with its repeats taken together.
 type Summary struct {
@@ -64,22 +64,23 @@ type Summary struct {
 	unchanged runs
 	errors    []*newError
 	findings  []*likeFindings
+	access    []*accessRow
 	unknowns  []*likeUnknowns
 	edits     []*otherEdit
 }
 
 // Summary orders the report.
 func (r *Report) Summary() *Summary {
-	s := &Summary{report: r, errors: r.newErrors(), findings: r.findingsToLookAt(), unknowns: r.likeUnknowns(), edits: otherEdits(r.Report)}
+	s := &Summary{report: r, errors: r.newErrors(), findings: r.findingsToLookAt(), access: r.accessRows(), unknowns: r.likeUnknowns(), edits: otherEdits(r.Report)}
 	s.rows, s.unchanged = r.rows()
 	return s
 }
 
-// InView returns what a reviewer must know: what needs a look, the actions, and what is not known.
+// InView returns what a reviewer must know: what needs a look, access, the actions, and what is not known.
 // What only follows from an unknown is counted under that, and is no row.
 func (s *Summary) InView(l Limits) []Section {
 	own := slices.DeleteFunc(slices.Clone(s.rows), func(r *row) bool { return r.Downstream || r.losesData() })
-	sections := slices.Concat(s.fixAdvice(), s.looks(l), s.actions(own, l), s.notKnown(l), s.remarks(l))
+	sections := slices.Concat(s.fixAdvice(), s.looks(l), s.gainsAndLosses(l), s.actions(own, l), s.notKnown(l), s.remarks(l))
 	if len(s.rows) == 0 {
 		return append(sections, s.otherEdits(l)...)
 	}
@@ -97,6 +98,7 @@ func (s *Summary) Folds(view, l Limits) (folds []Fold) {
 	all := func(l Limits) []Section { return s.actions(s.rows, l) }
 	hasDownstream := slices.ContainsFunc(s.rows, func(r *row) bool { return r.Downstream })
 	add("All that needs a look", s.looks(l), same(s.looks))
+	add("All access", s.gainsAndLosses(l), same(s.gainsAndLosses))
 	add("All actions", all(l), same(all) && !hasDownstream)
 	add("All that is not known", s.notKnown(l), same(s.notKnown))
 	add(text.Count(len(s.edits), "other edit"), s.otherEdits(l), len(s.rows) == 0 && same(s.otherEdits))
@@ -105,7 +107,7 @@ func (s *Summary) Folds(view, l Limits) (folds []Fold) {
 
 // Whole returns everything, once.
 func (s *Summary) Whole() []Section {
-	return slices.Concat(s.fixAdvice(), s.looks(Unlimited), s.actions(s.rows, Unlimited), s.notKnown(Unlimited), s.remarks(Unlimited), s.otherEdits(Unlimited))
+	return slices.Concat(s.fixAdvice(), s.looks(Unlimited), s.gainsAndLosses(Unlimited), s.actions(s.rows, Unlimited), s.notKnown(Unlimited), s.remarks(Unlimited), s.otherEdits(Unlimited))
 }
 
 // maxRemarked is how many roots a remark names.

@@ -98,7 +98,7 @@ func (s *Summary) Verdict() (lead, rest string) {
 	own := slices.DeleteFunc(slices.Clone(s.rows), func(r *row) bool { return r.Downstream })
 	onlyMoves := !slices.ContainsFunc(own, func(r *row) bool { return r.Action != plan.Move })
 	obstacles := s.obstacles()
-	parts := append(obstacles, countsOf(own).String())
+	parts := slices.Concat(obstacles, s.accessCounts(), []string{countsOf(own).String()})
 	switch {
 	case !onlyMoves || len(obstacles) > 0:
 	case r.hasUnknowns():
@@ -146,7 +146,7 @@ func (s *Summary) extent() string {
 	var parts []string
 	found, affected := 0, 0
 	for _, like := range s.findings {
-		if !like.stopsThePlan() {
+		if !like.stopsThePlan() && !like.isAboutAccess() {
 			found += len(like.all)
 		}
 	}

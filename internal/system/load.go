@@ -27,8 +27,6 @@ type Options struct {
 	Environment string
 	// Only, unless it is nil, holds the directories of the roots that are wanted. Those that they read join them.
 	Only []string
-	// Granted takes each root to be run as it seems to be. See [Root.Granted].
-	Granted bool
 }
 
 // Environments returns the names of a layout's systems. A root with only the default environment is in each.
@@ -125,11 +123,8 @@ func (ld *loader) load(dir string, env roots.Environment) *run {
 	values := loaded.Values
 	values.Name = name + "@" + env.Name
 	values.Facts = ld.Providers.For(loaded.Config).Resource
-	r.Root = &Root{Name: name, Loaded: loaded}
-	if ld.Granted {
-		r.Granted, values.Assumed = values.Assumed, nil
-	}
-	r.Evaluator = eval.New(loaded.Config.Root, values)
+	values.Assumed = nil
+	r.Root = &Root{Name: name, Evaluator: eval.New(loaded.Config.Root, values), Loaded: loaded, Assumed: loaded.Values.Assumed}
 	if r.isMember {
 		ld.members = append(ld.members, r)
 		ld.diagnostics = slices.Concat(ld.diagnostics, loaded.InputDiagnostics, check.Errors(loaded.Config))

@@ -41,11 +41,10 @@ type Root struct {
 	// Name is its directory, from the one that was asked about.
 	Name      string
 	Evaluator *eval.Evaluator
+	// Assumed, if set, is why the root module may be another, or may not be run. Its things are as certain as they would be without that.
+	Assumed *unknowns.Unknown
 	// Loaded is set by [Load].
 	Loaded *roots.Loaded
-	// Granted, if set, is why the root may be another or may not be run. The evaluation
-	// leaves that aside, for a caller that says it once and not of every instance.
-	Granted *unknowns.Unknown
 }
 
 func (r *Root) compare(other *Root) int { return cmp.Compare(r.Name, other.Name) }
@@ -86,14 +85,14 @@ func Of(ev *eval.Evaluator) *System {
 	return New(&Root{Name: ".", Evaluator: ev})
 }
 
-// Granting is [Of] with the root taken to be run as it seems to be. See [Root.Granted].
+// Granting is [Of] with the root taken to be run as it seems to be. See [Root.Assumed].
 func Granting(ev *eval.Evaluator) *System {
 	if ev == nil || ev.Assumed == nil {
 		return Of(ev)
 	}
 	options := ev.Options
 	options.Assumed, options.Planner = nil, nil
-	return New(&Root{Name: ".", Evaluator: eval.New(ev.Root.Tree(), options), Granted: ev.Assumed})
+	return New(&Root{Name: ".", Evaluator: eval.New(ev.Root.Tree(), options), Assumed: ev.Assumed})
 }
 
 // collect makes the things of a root's resources and unresolved modules.

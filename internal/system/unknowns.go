@@ -33,15 +33,15 @@ func (it *Thing) UnknownsOfExistence() []Unknown {
 	if it.Certain || it.Instance == nil {
 		return nil
 	}
-	if assumed := it.Root.Evaluator.Assumed; assumed != nil {
-		return []Unknown{{*assumed, it, ""}}
-	}
 	return it.UnknownsIn("count", it.Instance.Expansion())
 }
 
+// UnknownItself names an unresolved module or a data source, as what is not known.
+func (it *Thing) UnknownItself() Unknown { return Unknown{Unknown: unknownOf(it.Instance), Of: it} }
+
 // unknownOf returns the unknown for what a provider or an unresolved module gives an instance.
 func unknownOf(in *eval.Instance) unknowns.Unknown {
-	u := unknowns.Unknown{Kind: unknowns.Computed, Name: in.Addr.Unkeyed().String(), Range: in.Object.Range}
+	u := unknowns.Unknown{Kind: unknowns.Computed, Name: in.Object.String(), Range: in.Object.Range}
 	if in.Addr.Kind == addrs.Data {
 		u.Kind = unknowns.Data
 	} else if in.Addr.Kind == addrs.ModuleCall {

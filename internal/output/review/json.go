@@ -111,11 +111,12 @@ func JSON(w io.Writer, r *review.Report) error {
 		query.Header
 		Roots       []jsonRoot      `json:"roots"`
 		Unknowns    []query.Unknown `json:"unknowns"`
+		Access      []jsonAccess    `json:"access"`
 		Unaccounted []string        `json:"unaccounted"`
 		Order       [][]string      `json:"order"`
 	}{
 		query.NewHeader(r.Diagnostics), each(r.Roots, func(root *change.Root) jsonRoot { return newJSONRoot(root, r) }),
-		query.Unknowns(r.Unknowns), append([]string{}, r.Unaccounted...), append([][]string{}, r.Order...),
+		query.Unknowns(r.Unknowns), each(r.Access, newJSONAccess), append([]string{}, r.Unaccounted...), append([][]string{}, r.Order...),
 	})
 }
 

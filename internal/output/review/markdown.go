@@ -12,10 +12,10 @@ import (
 
 // folded holds ever smaller limits for what is behind a click.
 var folded = []review.Limits{
-	{Looks: 100, Rows: 200, Unknowns: 50, Edits: 50, Names: 40, FixLines: 400},
-	{Looks: 50, Rows: 80, Unknowns: 30, Edits: 20, Names: 12, FixLines: 120},
-	{Looks: 30, Rows: 40, Unknowns: 15, Edits: 10, Names: 8, FixLines: 40},
-	{Looks: 12, Rows: 20, Unknowns: 8, Edits: 5, Names: 6, FixLines: 24},
+	{Looks: 100, Access: 100, Rows: 200, Unknowns: 50, Edits: 50, Names: 40, FixLines: 400},
+	{Looks: 50, Access: 40, Rows: 80, Unknowns: 30, Edits: 20, Names: 12, FixLines: 120},
+	{Looks: 30, Access: 20, Rows: 40, Unknowns: 15, Edits: 10, Names: 8, FixLines: 40},
+	{Looks: 12, Access: 10, Rows: 20, Unknowns: 8, Edits: 5, Names: 6, FixLines: 24},
 }
 
 // Markdown returns a review as a comment of at most limit bytes, of which a
@@ -57,11 +57,17 @@ type markdownFormat struct {
 
 // withoutPrivateKeys hides the keys of instances that come from outside the repository.
 func withoutPrivateKeys(r *review.Report) *strings.Replacer {
-	var pairs []string
+	var keys []string
 	for _, root := range r.Roots {
-		for _, key := range root.PrivateKeys {
-			pairs = append(pairs, addrs.StringKey(key).String(), "[(not shown)]")
-		}
+		keys = append(keys, root.PrivateKeys...)
+	}
+	return hidingKeys(keys)
+}
+
+func hidingKeys(keys []string) *strings.Replacer {
+	var pairs []string
+	for _, key := range keys {
+		pairs = append(pairs, addrs.StringKey(key).String(), "[(not shown)]")
 	}
 	return strings.NewReplacer(pairs...)
 }

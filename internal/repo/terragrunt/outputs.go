@@ -153,6 +153,10 @@ func (d *dependency) withMocks(t *target, outputs, mocks cty.Value) cty.Value {
 	strategy := d.mergeStrategy()
 	module := ask(d.unit, question{"outputs", t.Dir}, func(r *Repository) declaredOutputs { return r.declaredOutputs(t.Dir) })
 	declared, atHand := module.names, module.atHand
+	isSupplied := isMapping(outputs)
+	if isSupplied {
+		declared, atHand = slices.Collect(maps.Keys(members(outputs))), true
+	}
 	hasOutputs := len(declared) > 0 || !atHand
 	if strategy == noMerge && hasOutputs {
 		return outputs
@@ -170,7 +174,7 @@ func (d *dependency) withMocks(t *target, outputs, mocks cty.Value) cty.Value {
 		return eval.Derived(d.outputsName(), outputs, mocks)
 	}
 	mayGenerate := func(r *Repository) bool { return r.mayGenerateOutputs(t.Dir) }
-	if !atHand || ask(d.unit, question{"generates outputs", t.Dir}, mayGenerate) {
+	if !atHand || !isSupplied && ask(d.unit, question{"generates outputs", t.Dir}, mayGenerate) {
 		return eval.Derived(d.outputsName(), outputs, cty.ObjectVal(counting))
 	}
 	for _, name := range declared {

@@ -25,9 +25,11 @@ const (
 	Conflict   Kind = "conflict"   // two things claim one state, name, range or setting
 	Interface  Kind = "interface"  // an output or a variable removed, or a new required variable
 	Backend    Kind = "backend"    // the root's state is now another
+	Exposed    Kind = "exposed"    // the Internet or anyone gains access
+	Privileged Kind = "privileged" // somebody gains every action, or an administrator's role
 )
 
-var kinds = []Kind{Protected, Renamed, Removed, Rekeyed, Replaced, Dropped, Cycle, Undeclared, Conflict, Interface, Backend}
+var kinds = []Kind{Protected, Renamed, Removed, Rekeyed, Replaced, Dropped, Cycle, Undeclared, Conflict, Interface, Backend, Exposed, Privileged}
 
 // AnyChange is what to fail on for any planned action but a move. It is no kind of finding.
 const AnyChange = "change"

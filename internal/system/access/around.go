@@ -16,9 +16,12 @@ import (
 // systemsAround returns, for each environment, the roots that a run which touches the
 // model may share something with: those that states link it to, however indirectly,
 // and those where one looks up by a data source a type that the other manages.
-func systemsAround(pair *roots.Pair, options change.Options, runs []*run) (parts []*part) {
+func systemsAround(pair *roots.Pair, options change.Options, runs []*run, handovers []change.Handover) (parts []*part) {
 	n := &neighbours{layout: pair.Head, options: roots.Options{Options: options.Options, SharedInputs: true}}
 	n.links = states.Links(pair.Head, n.options)
+	for _, h := range handovers {
+		n.links = append(n.links, states.Link{Reader: h.To.Run, Writer: h.From.Run})
+	}
 	for _, r := range runs {
 		if !r.touchesModel {
 			continue
@@ -31,6 +34,7 @@ func systemsAround(pair *roots.Pair, options change.Options, runs []*run) (parts
 		}
 	}
 	for _, p := range parts {
+		p.handovers = handovers
 		for _, r := range runs {
 			isIn := r.environment == p.environment || r.environment == roots.DefaultEnvironment
 			if isIn && (p.dirs[r.headDir] || p.dirs[r.baseDir]) {

@@ -8,10 +8,8 @@ import (
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/change"
-	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/system"
-	"github.com/refgraph/refgraph/internal/text"
 )
 
 // A Question picks entries by their ends. Each is an address, a glob, ROOT:ADDRESS,
@@ -99,10 +97,7 @@ func isThrough(a *system.Access, it *system.Thing) bool {
 // unresolved names the modules whose resources are missing.
 func unresolved(s *system.System) (all []system.Unknown) {
 	for _, it := range s.Modules {
-		name := it.Instance.Object.String()
-		u := unknowns.Unknown{Kind: unknowns.Module, Name: name, Range: it.Instance.Object.Range}
-		u.Summary = text.Sentencef("%s is not on disk, and may allow more", name)
-		all = append(all, system.Unknown{Unknown: u, Of: it})
+		all = append(all, it.UnknownItself())
 	}
 	return all
 }

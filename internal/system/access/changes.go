@@ -86,7 +86,7 @@ func (ch *Changes) Find(ctx context.Context, pair *roots.Pair, options change.Op
 	}
 	options.Boundary = "."
 	options.SkipStale = true
-	parts := systemsAround(pair, options, all)
+	parts := systemsAround(pair, options, all, handoversIn(pair, affected))
 	differences := make([]Difference, len(parts))
 	err := analysis.OnEachCore(ctx, len(parts), func(i int) { differences[i] = parts[i].compare(ctx, pair, options) })
 	for _, d := range differences {
@@ -98,11 +98,29 @@ func (ch *Changes) Find(ctx context.Context, pair *roots.Pair, options change.Op
 	return found, err
 }
 
+// handoversIn returns the instances that go from one root to another, with directories as the repository names them.
+func handoversIn(pair *roots.Pair, affected []*change.Root) (all []change.Handover) {
+	places := change.PlacesOf(pair)
+	for _, root := range affected {
+		for _, p := range root.Plans {
+			for _, a := range p.Changes {
+				if a.Handover != nil && a.Handover.Complete {
+					h := *a.Handover
+					h.From.Dir, h.To.Dir = places.InRepository(h.From.Dir), places.InRepository(h.To.Dir)
+					all = append(all, h)
+				}
+			}
+		}
+	}
+	return all
+}
+
 // A part is some roots in one environment that have to do with each other.
 type part struct {
 	environment string
 	dirs        map[string]bool
 	runs        []*run
+	handovers   []change.Handover
 }
 
 func (p *part) compare(ctx context.Context, pair *roots.Pair, options change.Options) (found Difference) {
@@ -155,6 +173,10 @@ func (r *run) holds(it *system.Thing) bool {
 
 // keyOf returns the key that follows the base's things through moves.
 func (p *part) keyOf(base *system.System) system.Key {
+	handedOver := map[string]string{}
+	for _, h := range p.handovers {
+		handedOver[h.From.Dir+":"+h.From.Address.String()] = h.To.Dir + ":" + h.To.Address.String()
+	}
 	return func(it *system.Thing) string {
 		if it.Root == nil {
 			return it.Address
@@ -163,8 +185,13 @@ func (p *part) keyOf(base *system.System) system.Key {
 			return it.Origin + " " + it.Name
 		}
 		dir, address := it.Root.Loaded.Run.Dir, it.Address
-		i := slices.IndexFunc(p.runs, func(r *run) bool { return r.baseDir == dir && r.headDir != "" })
-		if i >= 0 && slices.Contains(base.Roots, it.Root) {
+		if !slices.Contains(base.Roots, it.Root) {
+			return dir + ":" + address
+		}
+		if to, isHandedOver := handedOver[dir+":"+address]; isHandedOver {
+			return to
+		}
+		if i := slices.IndexFunc(p.runs, func(r *run) bool { return r.baseDir == dir && r.headDir != "" }); i >= 0 {
 			dir = p.runs[i].headDir
 			if to, isMoved := p.runs[i].moved[address]; isMoved {
 				address = to

@@ -22,7 +22,9 @@ type Entry struct {
 	Within      string
 	Via, RunAs  []Party
 	// Unknowns is empty where the entry is certain.
-	Unknowns            []change.Unknown
+	Unknowns []change.Unknown
+	// OnlyAssumed says that those are all about whether its roots are run as they are in the repository.
+	OnlyAssumed         bool
 	Exposed, Privileged bool
 }
 
@@ -44,6 +46,14 @@ type Party struct {
 	change.Location
 	// Planned says that the change has an action on it, and Gone that it is only in the base.
 	Planned, Gone bool
+}
+
+// Block returns the party's name without the keys of an instance.
+func (p Party) Block() string {
+	if p.Root == "" {
+		return p.Name
+	}
+	return p.Addr.Unkeyed().String()
 }
 
 // Certainty returns "certain" or "possible".
@@ -94,9 +104,16 @@ func (d detacher) unknowns(named []system.Unknown) (all []change.Unknown) {
 }
 
 func (d detacher) entry(a *system.Access) *Entry {
+	named := slices.Clone(a.Unknowns)
+	for _, it := range slices.Concat([]*system.Thing{a.From.Thing, a.To.Thing}, a.Via) {
+		if it != nil && it.Root != nil && it.Root.Assumed != nil {
+			named = append(named, system.Unknown{Unknown: *it.Root.Assumed, Of: it})
+		}
+	}
 	return &Entry{
 		Environment: d.environment, Kind: a.Kind, From: d.party(a.From), To: d.party(a.To), Allows: a.Allows, Conditions: a.Conditions, Within: a.Within,
-		Via: d.parties(a.Via), RunAs: d.parties(a.RunAs), Unknowns: d.unknowns(a.Unknowns), Exposed: a.Exposed, Privileged: a.Privileged,
+		Via: d.parties(a.Via), RunAs: d.parties(a.RunAs), Unknowns: d.unknowns(named), OnlyAssumed: len(a.Unknowns) == 0 && len(named) > 0,
+		Exposed: a.Exposed, Privileged: a.Privileged,
 	}
 }
 

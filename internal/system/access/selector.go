@@ -5,11 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/refgraph/refgraph/addrs"
-	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/text"
-	"github.com/refgraph/refgraph/internal/text/glob"
 )
 
 // A selector picks one end of entries, and remembers whether it has named anything in any environment.
@@ -24,26 +21,13 @@ func (sel *selector) things(s *system.System) (named []*system.Thing) {
 	if sel.pattern == "" {
 		return nil
 	}
-	for _, it := range slices.Concat(s.Resources, s.Modules) {
-		pattern, hasRoot := strings.CutPrefix(sel.pattern, it.RootName()+":")
-		if names(pattern, it.Addr) {
-			named = append(named, it)
-		} else if address := it.Addr.Unkeyed().String(); hasRoot || !strings.Contains(sel.pattern, ":") {
-			sel.addresses = append(sel.addresses, strings.TrimSuffix(sel.pattern, pattern)+address)
-		} else {
-			sel.addresses = append(sel.addresses, it.RootName()+":"+address)
-		}
-	}
+	// What is no address may be a range or a principal.
+	named, _ = s.Select(sel.pattern)
 	sel.hasNamed = sel.hasNamed || len(named) > 0
-	return named
-}
-
-func names(pattern string, addr addrs.Object) bool {
-	if glob.Is(pattern) {
-		return len(glob.Objects([]addrs.Object{addr}, pattern)) > 0
+	if !sel.hasNamed {
+		sel.addresses = append(sel.addresses, s.Addresses()...)
 	}
-	ref, err := addrs.Parse(pattern)
-	return err == nil && len(ref.Path) == 0 && change.Covers(ref.Object, addr)
+	return named
 }
 
 // takes reports whether a party is picked, given the things that the pattern names.

@@ -205,45 +205,6 @@ func addressesIn(values []value) *netipx.IPSet {
 	return setOf(texts...)
 }
 
-// addStandIns makes a host of each group, and of all else that a rule lets in and that is not a known range.
-func (m *Model) addStandIns() {
-	members := map[any]bool{}
-	for _, h := range m.hosts {
-		for _, e := range h.endpoints {
-			for key := range e.keys {
-				members[key] = true
-			}
-		}
-	}
-	byKey := map[any]*endpoint{}
-	standIn := func(p *peer) *endpoint {
-		if byKey[p.key] == nil {
-			h := &host{Party: p.Party, standsFor: p, hasMembers: members[p.key] && p.kind == byMembership}
-			byKey[p.key] = &endpoint{host: h, keys: map[any]doubts{p.key: nil}, doubts: p.unknowns}
-			h.endpoints = []*endpoint{byKey[p.key]}
-			m.hosts = append(m.hosts, h)
-		}
-		return byKey[p.key]
-	}
-	for _, owner := range m.owners {
-		if filter := cloudOf(m.rules[owner.key][0].thing).filterOfGroup(m, owner); filter != nil {
-			e := standIn(owner)
-			e.takes = true
-			e.doubts = nil
-			e.network = networkOfGroup(owner)
-			e.filters = append(e.filters, filter)
-			e.host.hasMembers = m.isAttached[owner.key]
-		}
-	}
-	for _, h := range slices.Clone(m.hosts) {
-		for _, p := range h.allowedPeers() {
-			if p.addresses == nil && p.kind != unlisted {
-				standIn(p).sends = true
-			}
-		}
-	}
-}
-
 // allowedPeers returns the far ends of the rules that may let packets into a host.
 func (h *host) allowedPeers() (peers []*peer) {
 	for r := range h.ingress() {

@@ -48,6 +48,9 @@ func Of(s *system.System) *Model {
 			}
 		}
 	}
+	for _, it := range s.Modules {
+		m.placeModule(it)
+	}
 	m.addStandIns()
 	return m
 }

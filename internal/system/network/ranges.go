@@ -105,7 +105,9 @@ func (h *host) rangeEntries(now, before *intake) (entries []*system.Access) {
 		added, hasWayIn := now.beyond(before, p)
 		isPublic := p.addresses.Overlaps(public)
 		if isPublic {
+			possible := added.may.minus(added.must).minus(internet.may)
 			added = added.without(internet.must)
+			added.may = added.must.union(possible)
 		}
 		for _, entry := range h.entries(p.Party, added) {
 			if isPublic && !hasWayIn && h.standsFor == nil {

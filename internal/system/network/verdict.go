@@ -97,14 +97,15 @@ func (f *filter) pass(egress bool, near *endpoint, far remote) (v verdict) {
 			denials = append(denials, reason{traffic: r.traffic.widened(), doubts: open})
 		default:
 			allowed := r.traffic.minus(surelyDenied)
-			if allowed.isEmpty() {
+			isOnTheWay := egress || f.atSubnet
+			if allowed.isEmpty() || isOnTheWay && allowed.minus(v.must).isEmpty() {
 				continue
 			}
 			v.may = v.may.union(allowed)
 			if open == nil {
 				v.must = v.must.union(allowed.minus(maybeDenied))
 			}
-			if egress || f.atSubnet {
+			if isOnTheWay {
 				p = nil
 			}
 			v.reasons = append(v.reasons, reason{allowed, r.thing, open, p, r})
@@ -207,7 +208,7 @@ func (m *Model) reaches(from, to *endpoint) verdict {
 	if !isNamed && (!isJoined || from.host.standsFor != nil) {
 		return verdict{}
 	}
-	if from.host.standsFor != nil || to.isOutside {
+	if to.isOutside {
 		return in.and(passing(everything, from.doubts))
 	}
 	return in.and(from.pass(true, remote{endpoint: to, isJoined: true})).and(passing(everything, nil, through...))

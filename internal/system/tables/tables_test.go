@@ -84,7 +84,8 @@ func (c checker) path(entry string, types []string, path tables.Path) []string {
 		}
 		c.argument(entry, types, step.Argument, false)
 		table := tables.For(c.types[0]).Types()
-		types = slices.DeleteFunc(strings.Split(strings.Join(slices.Collect(maps.Keys(table)), ", "), ", "), func(typ string) bool { return strings.Contains(typ, "*") })
+		keys := append(slices.Collect(maps.Keys(table)), tables.NetworkOf(c.types[0]).Parts)
+		types = slices.DeleteFunc(strings.Split(strings.Join(keys, ", "), ", "), func(typ string) bool { return strings.Contains(typ, "*") })
 	}
 	return types
 }
@@ -167,6 +168,7 @@ func TestTablesFitTheSchemas(t *testing.T) {
 				}
 			}
 			c.claims(table)
+			c.network(tables.NetworkOf(prefix))
 			for key, entry := range table.Types() {
 				types := c.matching(key)
 				for _, argument := range slices.Concat(entry.Identity, entry.Ignore) {

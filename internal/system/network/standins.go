@@ -1,0 +1,79 @@
+package network
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/refgraph/refgraph/internal/system"
+)
+
+// mayJoin matches the arguments by which a module's resources are put in groups, and not those that let groups in.
+var mayJoin, letsIn = regexp.MustCompile(`security_group|(^|[._])sgs?(_ids?)?$`), regexp.MustCompile(`source|allow|ingress|egress|rule`)
+
+// placeModule makes a host that may send of an unresolved module which is given a group that has other members.
+// A group with none stands for it.
+func (m *Model) placeModule(it *system.Thing) {
+	e := &endpoint{sends: true, keys: map[any]doubts{}, doubts: doubts{it.UnknownItself()}}
+	for _, l := range it.Links {
+		if !mayJoin.MatchString(l.Argument) || letsIn.MatchString(l.Argument) {
+			continue
+		}
+		if group := canonical(&peer{Party: l.To.Party(), key: l.To}); m.isAttached[group.key] && !l.To.IsBox() {
+			e.keys[group.key] = nil
+			e.network = networkOfGroup(group)
+		}
+	}
+	if len(e.keys) > 0 {
+		e.takeAddresses()
+		e.host = m.hostOf(it)
+		e.host.endpoints = []*endpoint{e}
+	}
+}
+
+// addStandIns makes a host of each group, and of all else that a rule lets in and that is not a known range.
+func (m *Model) addStandIns() {
+	members := map[any]bool{}
+	for _, h := range m.hosts {
+		for _, e := range h.endpoints {
+			for key := range e.keys {
+				members[key] = true
+			}
+		}
+	}
+	byKey := map[any]*endpoint{}
+	standIn := func(p *peer) *endpoint {
+		if byKey[p.key] == nil {
+			h := &host{Party: p.Party, standsFor: p, hasMembers: members[p.key] && p.kind == byMembership}
+			byKey[p.key] = &endpoint{host: h, keys: map[any]doubts{p.key: nil}, doubts: p.unknowns}
+			h.endpoints = []*endpoint{byKey[p.key]}
+			m.hosts = append(m.hosts, h)
+		}
+		return byKey[p.key]
+	}
+	for _, owner := range m.owners {
+		if filter := cloudOf(m.rules[owner.key][0].thing).filterOfGroup(m, owner); filter != nil {
+			e := standIn(owner)
+			e.takes = true
+			e.doubts = nil
+			e.network = networkOfGroup(owner)
+			e.takeAddresses()
+			delete(e.keys, e.network)
+			e.keys[owner.key] = nil
+			e.filters = append(e.filters, filter)
+			e.host.hasMembers = m.isAttached[owner.key]
+		}
+	}
+	for _, h := range slices.Clone(m.hosts) {
+		for _, p := range h.allowedPeers() {
+			if p.addresses != nil || p.kind == unlisted {
+				continue
+			}
+			e := standIn(p)
+			e.sends = true
+			if e.filters == nil && p.Thing != nil && p.kind == byMembership && cloudOf(p.Thing) == (aws{}) && !m.parts[p.Thing] {
+				e.network = networkOfGroup(p)
+				e.filters = []*filter{aws{}.filterOfGroup(m, p)}
+			}
+		}
+	}
+}
