@@ -1,4 +1,4 @@
-package glob
+package glob_test
 
 import (
 	"slices"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/testutil/picturetest"
+	"github.com/refgraph/refgraph/internal/text/glob"
 )
 
 const config = `
@@ -23,7 +24,7 @@ resource "iam_role" "r" {}
 
 func TestIs(t *testing.T) {
 	for text, want := range map[string]bool{`a.b[*].c`: false, `a.b["*?"]`: false, `a.b["\"*"]`: false, `a.*[0]`: true, `a.b?`: true} {
-		if Is(text) != want {
+		if glob.Is(text) != want {
 			t.Errorf("Is(%s) = %t", text, !want)
 		}
 	}
@@ -49,7 +50,7 @@ func TestFind(t *testing.T) {
 		{"(*[", false, ""},
 	} {
 		var found []string
-		for _, n := range Find(picturetest.Graph(t, config, c.expand), c.pattern) {
+		for _, n := range glob.Find(picturetest.Graph(t, config, c.expand), c.pattern) {
 			if n.Object.Addr.Kind == addrs.Resource {
 				found = append(found, n.Object.Addr.String())
 			}
