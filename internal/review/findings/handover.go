@@ -6,6 +6,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/plan"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -25,7 +26,7 @@ func (h *Handovers) Match(leaving, entering []*change.Candidate) (all []*change.
 	h.found = map[string][]*Finding{}
 	matched := match(leaving, entering)
 	for _, x := range matched {
-		all = append(all, &change.Handover{From: x.old.End, To: x.new.End, Complete: x.isAnnounced() && !x.hasWrongID(), IDFits: x.id == idFits})
+		all = append(all, &change.Handover{From: x.old.End, To: x.new.End, Complete: x.isComplete(), IDFits: x.id == idFits})
 	}
 	staying := newLeftBehind(leaving, matched)
 	for _, between := range Grouped(matched, func(x *pairing) string { return x.old.Dir + "\x00" + x.new.Dir }) {
@@ -44,6 +45,7 @@ func keep[T any](all []T, test func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !test(item) })
 }
 
+func (x *pairing) isComplete() bool   { return x.isAnnounced() && !x.hasWrongID() && !x.isOneOfSeveral }
 func (x *pairing) hasWrongID() bool   { return x.id == idIsOther || x.id == idIsEmpty }
 func (x *pairing) lacksRemoved() bool { return !x.old.Announced && x.old.Action.Action != plan.Forget }
 func (x *pairing) lacksImport() bool  { return x.new.Action.Reason != plan.Imported }
@@ -92,6 +94,9 @@ func (h *Handovers) unannounced(open []*pairing, staying leftBehind) *Finding {
 		f.Advice = text.Sentencef("The plans destroy " + them + " and create " + them + " anew.")
 	}
 	f.Advice = f.Advice.Then(differences(open))
+	if slices.ContainsFunc(open, func(x *pairing) bool { return x.isOneOfSeveral }) {
+		f.Advice = f.Advice.Then(text.Sentencef(" Nothing says in which environments %s is run: give it var files, or name them in %s.", taker, roots.SettingsFile))
+	}
 	imports, lacksID := h.importBlocks(created)
 	f.Fix = slices.Concat(h.removedBlocks(destroyed, staying), imports)
 	f.Advice = f.Advice.Then(text.Sentencef(" To hand " + them + " over, add these blocks"))
@@ -120,7 +125,10 @@ func (h *Handovers) wrongIDs(wrong []*pairing) *Finding {
 	f.Location = h.Places.At(wrong[0].new.Import, false)
 	f.Summary = text.Sentencef("What %s hands over has another id than the import of ", giver).Then(some(f.Instances))
 	f.Advice = text.Sentencef("The import fails, or takes another object and leaves this one unmanaged. Take the id from the state of %s.", giver)
-	if id := wrong[0].printableID(); id != "" && len(wrong) == 1 && !h.NoValues {
+	if !slices.ContainsFunc(wrong, func(x *pairing) bool { return x.id != idIsEmpty }) {
+		f.Summary = text.Sentencef("The id is empty in the import of ").Then(some(f.Instances))
+		f.Advice = text.Sentencef("The plan fails. Take each id from the state of %s.", giver)
+	} else if id := wrong[0].printableID(); id != "" && len(wrong) == 1 && !h.NoValues {
 		f.Advice = text.Sentencef("The import fails, or takes another object and leaves this one unmanaged. Its id is %s.", id)
 	}
 	return f

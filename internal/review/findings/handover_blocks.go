@@ -45,7 +45,7 @@ func (h *Handovers) removedBlocks(pairs []*pairing, left leftBehind) (fix Fix) {
 		if whole, ok := goneWith(old, left[old.Dir]); ok {
 			blocks = removedBlock(whole)
 		} else {
-			blocks = h.onlyFor(same, oldEnd, "if another environment keeps it, use state rm instead") + parking(old.Action.Address)
+			blocks = h.onlyFor(same, oldEnd, "if another environment keeps it, use state rm instead") + parking(old)
 		}
 		if !written[blocks] {
 			written[blocks] = true
@@ -68,10 +68,12 @@ func goneWith(old *profile, hasLeftovers map[string]bool) (block addrs.Object, o
 }
 
 // parking returns the blocks that forget one instance. A removed block takes no key, so it first gets a name of its own.
-func parking(address addrs.Object) string {
+func parking(old *profile) string {
+	address := old.Action.Address
 	parked := addrs.Object{Kind: address.Kind, Type: address.Type, Name: "handed_over_" + identifierFor(address)}
-	if plan.HasUnknownKey(address) {
-		return fmt.Sprintf("# Use state rm for the instances of %s, whose keys are not known.\n", address)
+	mayHavePrivateKey := len(old.Instance.Evaluator().PrivateKeys()) > 0 // which the name would publish
+	if plan.HasUnknownKey(address) || mayHavePrivateKey {
+		return fmt.Sprintf("# Use state rm for %s.\n", address)
 	}
 	return fmt.Sprintf("moved {\n  from = %s\n  to   = %s\n}\n\n", address, parked) + removedBlock(parked)
 }
@@ -139,7 +141,7 @@ func (h *Handovers) idFor(same []*pairing) (expression string, isGiven bool) {
 	if written := writtenID(same); written != "" {
 		return written, true
 	}
-	return `"" # ` + text.SomeOf(same, len(same), ", ", func(x *pairing) string { return quoted(x.old.id.text) + " in " + quoted(x.new.Environment) }), false
+	return `"" # ` + text.SomeOf(same, len(same), ", ", func(x *pairing) string { return quoted(x.old.id.text) + " in " + quoted(x.old.Environment) }), false
 }
 
 // writtenID returns the source of the argument that is an instance's id in every environment, where an import block can read it too.

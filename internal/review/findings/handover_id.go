@@ -2,10 +2,12 @@ package findings
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/system/tables"
 )
@@ -34,7 +36,7 @@ func importIDOf(in *eval.Instance) importID {
 	for _, part := range formParts.FindAllString(id.form, -1) {
 		v := cty.StringVal(part)
 		if argument, isArgument := argumentIn(part); isArgument {
-			v = in.Arguments()[argument]
+			v = nameFor(in.Arguments()[argument])
 		}
 		known, ok := textOf(v)
 		isKnown = isKnown && ok
@@ -68,6 +70,22 @@ func (x *pairing) printableID() string {
 func argumentIn(form string) (name string, ok bool) {
 	name = strings.Trim(form, "{}")
 	return name, form == "{"+name+"}" && !strings.Contains(name, "{")
+}
+
+// nameFor returns the name of a resource in place of its id, where they are one.
+func nameFor(v cty.Value) cty.Value {
+	if v == cty.NilVal {
+		return v
+	}
+	a := eval.TermOf(v).Attribute()
+	if a.Instance == nil || !slices.Equal(a.Path, addrs.Path{addrs.Name("id")}) || eval.Hidden(v) {
+		return v
+	}
+	typ := a.Instance.Object.Type
+	if name := tables.Of(typ).NamedBy[typ]; name != "" {
+		return a.Instance.Attribute(name)
+	}
+	return v
 }
 
 func textOf(v cty.Value) (text string, ok bool) {

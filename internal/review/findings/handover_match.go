@@ -34,6 +34,11 @@ func profileOf(c *change.Candidate) *profile {
 	return p
 }
 
+// written is equal for arguments that are spelt alike.
+func (p *profile) written(argument string) string {
+	return fingerprints(p.Instance.Tree.Declares(p.Instance.Object))[argument]
+}
+
 // A pairing is an instance that leaves a state and one that enters a state, which may be one object.
 type pairing struct {
 	old, new *profile
@@ -44,6 +49,8 @@ type pairing struct {
 	// isIdentified says that one such argument is equal, and mayBeOther that one is not known.
 	isIdentified, mayBeOther bool
 	id                       idVerdict
+	// isOneOfSeveral says that what enters is paired with what leaves in other environments too.
+	isOneOfSeveral bool
 }
 
 func pairingOf(old, new *profile) *pairing {
@@ -52,7 +59,11 @@ func pairingOf(old, new *profile) *pairing {
 		was, had := old.values[name]
 		is, has := new.values[name]
 		identifies := identifies(new.Instance, name)
+		lacksValue := was != "" && has && is == ""
 		switch {
+		case identifies && lacksValue && x.keepsName() && old.written(name) == new.written(name):
+			x.equal++
+			x.isIdentified = true
 		case had && was == "" || has && is == "":
 			x.mayBeOther = x.mayBeOther || identifies
 		case was == is:
@@ -198,7 +209,15 @@ func keysOf(o addrs.Object) (keys string) {
 	return keys
 }
 
-// match gives each instance at most one counterpart, the likeliest first, and returns the pairs that cross between roots.
+// excludes reports whether two pairings of what enters cannot both hold. They can where nothing tells
+// which of a giver's environments the taker is run in, as it may then be run in each.
+func (x *pairing) excludes(other *pairing) bool {
+	isOtherEnvironment := x.old.Dir == other.old.Dir && x.old.Environment != other.old.Environment
+	mayBeAny := x.new.Environment == roots.DefaultEnvironment && len(x.new.stage) == 0
+	return !isOtherEnvironment || !mayBeAny || len(x.otherObject) > len(other.otherObject) || x.id != other.id
+}
+
+// match gives each instance its counterpart, the likeliest first, and returns the pairs that cross between roots.
 func match(leaving, entering []*change.Candidate) (matched []*pairing) {
 	all := pairings(leaving, entering)
 	evidence := make(map[*pairing][]int, len(all))
@@ -206,14 +225,17 @@ func match(leaving, entering []*change.Candidate) (matched []*pairing) {
 		evidence[x] = x.evidence()
 	}
 	slices.SortStableFunc(all, func(a, b *pairing) int { return slices.Compare(evidence[b], evidence[a]) })
-	isTaken := map[*profile]bool{}
+	pairsOf := map[*profile][]*pairing{}
 	var crossing []*pairing
 	for _, x := range all {
-		if isTaken[x.old] || isTaken[x.new] {
+		if len(pairsOf[x.old]) > 0 || slices.ContainsFunc(pairsOf[x.new], x.excludes) {
 			continue
 		}
-		isTaken[x.old] = true
-		isTaken[x.new] = true
+		pairsOf[x.old] = []*pairing{x}
+		pairsOf[x.new] = append(pairsOf[x.new], x)
+		for _, sharing := range pairsOf[x.new] {
+			sharing.isOneOfSeveral = len(pairsOf[x.new]) > 1
+		}
 		if !x.isInOneRoot() {
 			crossing = append(crossing, x)
 		}
@@ -222,7 +244,7 @@ func match(leaving, entering []*change.Candidate) (matched []*pairing) {
 		matched = append(matched, credible(between)...)
 	}
 	slices.SortFunc(matched, func(a, b *pairing) int {
-		return cmp.Or(cmp.Compare(a.old.Dir, b.old.Dir), cmp.Compare(a.new.Dir, b.new.Dir), a.old.Address.Compare(b.old.Address), a.old.Run.Compare(b.old.Run))
+		return cmp.Or(cmp.Compare(a.old.Dir, b.old.Dir), cmp.Compare(a.new.Dir, b.new.Dir), a.old.Address.Compare(b.old.Address), a.old.Compare(b.old.Run))
 	})
 	return matched
 }
