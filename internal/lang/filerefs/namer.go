@@ -9,6 +9,12 @@
 // A name with holes may be any file in the repository that fits its known parts.
 // Only where a variable alone gives the name, or could replace a directory
 // that is known, is the file taken to lie under the root module.
+//
+// No schema says which arguments of a resource are local paths. One is a possible read
+// where its name ends in a word such as dir, file or chart, or its text uses
+// path.module, ./ or the like, and where its known start names something in the
+// repository. A directory that holds the module itself, or over 1,000 files, is one
+// pattern.
 package filerefs
 
 import (

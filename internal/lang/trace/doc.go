@@ -11,4 +11,11 @@
 //
 // A [Tracer] belongs to a module's directory, not to a call, and remembers its
 // answers. Following them across modules is package link's job.
+//
+// A path survives indexes, splats, constructors, conditionals, for, for_each and
+// dynamic, and the functions whose rows in package funcs say so. The whole is taken at
+// any other function, operator or template; at a set, whose elements are its keys; in a
+// collection of any, whose elements are converted to one type; and in an argument of
+// try that is no plain traversal, since any part of it can fail. Repeated nested blocks
+// count as one, unless a label or a literal index picks a static block.
 package trace

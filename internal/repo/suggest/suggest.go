@@ -6,6 +6,20 @@
 // of a root, and the values that no run has, become its environments.
 //
 // It is for a person to check, so it may guess where nothing else in refgraph does.
+//
+// Its guesses follow these rules:
+//
+//   - Atlantis's values win over all others.
+//   - A job's working-directory or TF_ROOT limits its values to the roots below it.
+//     Where some pipelines mention Terraform, OpenTofu or Terragrunt, the others are
+//     left out.
+//   - The source adds environments for one variable of a root, and none for a switch.
+//     Where that variable may have other values, one more environment stands for them.
+//   - Where two folders side by side are named for a variable's values, each root below
+//     them and their siblings takes its folder's name.
+//   - A root whose var files give it environments keeps those, and each takes the
+//     values that hold its name.
+//   - More than 64 environments become a commented block to fill in.
 package suggest
 
 import (
