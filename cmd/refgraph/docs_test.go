@@ -19,13 +19,20 @@ var (
 	commandLine  = regexp.MustCompile(`(?m)^\$ (.*)$`)
 )
 
+// manualPages returns the paths of the Markdown files at the top and under docs.
+func manualPages() (pages []string) {
+	for _, pattern := range []string{"*.md", "docs/*.md", "docs/guides/*.md"} {
+		found, _ := filepath.Glob(testutil.Path(pattern))
+		pages = append(pages, found...)
+	}
+	return pages
+}
+
 // TestDocsExamples reruns each console block of the manual, in a repository that holds
 // the examples, and each hcl block that opens with a path in a comment.
 func TestDocsExamples(t *testing.T) {
 	shell := testutil.Program(t, "sh")
-	pages, _ := filepath.Glob(testutil.Path("docs/*.md"))
-	guides, _ := filepath.Glob(testutil.Path("docs/guides/*.md"))
-	for _, page := range append(append(pages, guides...), testutil.Path("README.md")) {
+	for _, page := range manualPages() {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			text, err := os.ReadFile(page)

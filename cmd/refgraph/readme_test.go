@@ -22,7 +22,8 @@ func TestReadmeComment(t *testing.T) {
 	}
 	repository.Commit()
 	cmd := exec.CommandContext(t.Context(), testutil.Program(t, "sh"), "-c",
-		"sed -i.bak s/eu-west-1b/eu-west-1c/ examples/webapp/variables.tf && refgraph diff --base main --format markdown")
+		"sed -i.bak '/allocated_storage/{p;s/allocated_storage.*/storage_encrypted = true/;}' examples/webapp/modules/database/main.tf"+
+			" && refgraph diff --base main --format markdown")
 	cmd.Dir = repository.Dir
 	output, err := cmd.Output()
 	if err != nil {

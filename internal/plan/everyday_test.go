@@ -62,7 +62,7 @@ func everydayEdits(t *testing.T, versionsOf func(provider string) []string) (edi
 }
 
 // TestEverydayEdits compares plans with real ones, which real.txt records.
-// None may be wrong, and no fewer may be certain than docs/providers.md says.
+// None may be wrong, and no fewer may be certain than docs/accuracy.md says.
 func TestEverydayEdits(t *testing.T) {
 	record := filepath.Join(*everydayData, "real.txt")
 	if *everydayPrograms != "" {
