@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,6 +39,7 @@ func (f finder) compareFiles() {
 	}
 	opened := memo.Func(func(s *Side) *graph.Graph { return fileGraph(s, link.Options{OnlyCalls: (*trace.FileCall).IsArgument}) })
 	asText := memo.Func(func(s *Side) *graph.Graph { return fileGraph(s, link.Options{OnlyCalls: mayReadProse}) })
+	unrun := memo.Func(func(s *Side) *graph.Graph { return fileGraph(s, link.Options{OnlyCalls: runsNoProgram}) })
 	whole := memo.Func(wholeGraph)
 	for _, c := range changed {
 		starts := func(g *graph.Graph, inBase bool) []*graph.Node {
@@ -47,8 +49,12 @@ func (f finder) compareFiles() {
 			return f.fileNodes(g, f.head, c)
 		}
 		nodes := slices.Concat(starts(new, false), starts(old, true))
-		if isProse(c.Path) && len(nodes) > 0 && !slices.ContainsFunc(nodes, isNamed) {
-			nodes = slices.Concat(starts(asText(f.head), false), starts(asText(f.base), true))
+		if incidental.MatchString(c.Path) && len(nodes) > 0 && !slices.ContainsFunc(nodes, isNamed) {
+			others := unrun
+			if isProse(c.Path) {
+				others = asText
+			}
+			nodes = slices.Concat(starts(others(f.head), false), starts(others(f.base), true))
 		}
 		if len(nodes) == 0 || f.sameContent(c) {
 			continue
@@ -79,9 +85,18 @@ func (f finder) addFile(c git.Change, starts starter) {
 	f.out.Edits = append(f.out.Edits, edit)
 }
 
+// incidental matches the files that are for people, or for the tools around a
+// repository. A program is taken to open one only by its name.
+var incidental = regexp.MustCompile(`(?i)\.(md|rst|adoc)$` +
+	`|(^|/)(readme|licen[sc]e|changelog|notice|codeowners|jenkinsfile)(\.txt)?$` +
+	`|(^|/)(\.editorconfig|\.pre-commit-config\.yaml|\.terraform-docs\.yml|\.tflint\.hcl|atlantis\.yaml|renovate\.json5?)$` +
+	`|(^|/)\.(circleci|github|gitlab|idea|vscode)/`)
+
+func runsNoProgram(call *trace.FileCall) bool { return !call.RunsProgram() }
+
 func isProse(file string) bool { return strings.EqualFold(path.Ext(file), ".md") }
 
-func mayReadProse(call *trace.FileCall) bool { return !filerefs.IsDecoded(call) }
+func mayReadProse(call *trace.FileCall) bool { return !filerefs.IsDecoded(call) && runsNoProgram(call) }
 
 // isNamed reports whether anything is known of the last part of a file's name.
 func isNamed(n *graph.Node) bool { return !n.Object.Glob || path.Base(n.Object.Addr.Name) != "**" }

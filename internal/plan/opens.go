@@ -21,7 +21,8 @@ func (p *planner) opens(in *eval.Instance) (names []string) {
 			continue
 		}
 		name, _ := ref.Path[0].(addrs.Name)
-		if p.mayNameEdited(valueIn(in.Arguments(), string(name)), excludedBy(in)) {
+		isCommand := string(name) == convention.Programs[in.Object.Type].Command
+		if isCommand || p.mayNameEdited(valueIn(in.Arguments(), string(name)), excludedBy(in)) {
 			names = append(names, string(name))
 		}
 	}

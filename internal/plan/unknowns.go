@@ -261,7 +261,9 @@ func (p *planner) whyRead(in *eval.Instance) explanation {
 	}
 	if len(why.unknowns) == 0 {
 		u := p.declaredBy(unknowns.Data, in)
-		if p.readLater(in) {
+		if len(p.opens(in)) > 0 {
+			u.Summary = text.Sentencef("%s may open a file that is edited", u.Name)
+		} else if p.readLater(in) {
 			u.Summary = text.Sentencef("%s is read anew, as something that it reads or checks changes", u.Name)
 		}
 		why = because(u)

@@ -44,7 +44,7 @@ func (l *Linker) linkOpened(name filerefs.FileName, module *config.Module, call 
 			below = pattern
 		}
 	}
-	if len(matches) > maxListed {
+	if len(matches) > maxListed || name.Nearby {
 		return l.linkUnlisted(below, call, at)
 	}
 	return l.linkName(filerefs.FileName{Path: below, Glob: true}, call, at)

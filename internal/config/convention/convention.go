@@ -2,7 +2,12 @@
 // schema and facts say, or where there are none.
 package convention
 
-import "github.com/refgraph/refgraph/addrs"
+import (
+	"slices"
+	"strings"
+
+	"github.com/refgraph/refgraph/addrs"
+)
 
 // IsIdentity reports whether an attribute names its resource: it always exists,
 // is never null or empty, and is new only when the resource is.
@@ -30,3 +35,18 @@ var Archives = map[string]Archive{"archive_file": {Excludes: "excludes"}}
 
 // OpensFiles reports whether a type may open a file that an argument names. The others only keep their arguments.
 func OpensFiles(typ string) bool { return !IsBuiltIn(typ) && typ != "null_resource" }
+
+// A Program is a type that runs a command in every plan, which may open any file.
+type Program struct {
+	Command, Dir string // the arguments that hold its words, and the directory in which it runs
+}
+
+// Programs holds them by type.
+var Programs = map[string]Program{"external": {Command: "program", Dir: "working_dir"}}
+
+// NamesItsPaths reports whether a type is of a provider that says "file", "path"
+// or the like in the name of each argument that it opens.
+func NamesItsPaths(typ string) bool {
+	provider, _, _ := strings.Cut(typ, "_")
+	return slices.Contains([]string{"archive", "aws", "azuread", "azurerm", "cloudinit", "github", "google", "kubernetes", "local"}, provider)
+}

@@ -85,6 +85,8 @@ func (f *frame) apply(call *hclsyntax.FunctionCallExpr, args []cty.Value) (_ cty
 		return f.fileFunction(call, args)
 	case function.Needs == funcs.Machine && len(args) == 1:
 		return ev.localPath(name, args[0])
+	case !function.IsKnown() && len(args) > 0 && f.mayReadEdited(call).True():
+		return ev.blockedCall(cty.DynamicPseudoType, name, append(args, cty.True)...).WithMarks(marksOf(args...)), nil
 	}
 	v, err := f.builtin(name, args)
 	if err == nil && function.CutsStart && v.HasMark(machine) {

@@ -21,6 +21,8 @@ type FileName struct {
 	// Private says that Path may be shown only where it turns out to name a
 	// file, as when it holds a variable's value.
 	Private bool
+	// Nearby says that a program may open it, or anything in it, unasked.
+	Nearby bool
 }
 
 // relative returns a text as a path from the root module. What is left of the

@@ -104,13 +104,34 @@ func (n *Namer) MayRead(in *config.Tree, call config.Expr, paths []string) bool 
 			reads = append(reads, n.Reads(f, in)...)
 		}
 	}
+	if c, isCall := call.(*hclsyntax.FunctionCallExpr); isCall && !funcs.Lookup(config.FunctionName(c)).IsKnown() {
+		return slices.ContainsFunc(reads, func(r Read) bool { return n.holds(r.FileName, paths) })
+	}
 	return len(reads) == 0 || slices.ContainsFunc(reads, func(r Read) bool { return n.mayName(r.FileName, paths) })
+}
+
+// holds reports whether a text that may be no path at all names one of some files, or a directory of one.
+func (n *Namer) holds(name FileName, paths []string) bool {
+	if name.Guess || name.Path == "" {
+		return false
+	}
+	pattern := n.files.Clean(name.Path)
+	if !name.Glob {
+		pattern = datafiles.Escape(pattern)
+	}
+	pattern = path.Join(datafiles.Escape(n.files.Root), pattern)
+	return slices.ContainsFunc(paths, func(file string) bool {
+		return datafiles.Matches(pattern, file) || datafiles.Matches(path.Join(pattern, "**"), file)
+	})
 }
 
 // mayName compares only the last segments, as links and a unit's directory give
 // a file other ways to it. A link is resolved where the graph lists it too.
 func (n *Namer) mayName(name FileName, paths []string) bool {
 	last := path.Base(name.Path)
+	if path.IsAbs(name.Path) && last == "**" {
+		return false // all of a directory outside the repository
+	}
 	if !name.Glob {
 		last = datafiles.Escape(last)
 	}
@@ -152,16 +173,16 @@ func (r *reader) call(f *trace.FileCall, template string) {
 			}
 		}
 	}
+	if f.RunsProgram() {
+		r.program(s, f)
+	}
 }
 
 func (s search) ofCall(f *trace.FileCall) (texts []text) {
 	if f.IsArgument() {
-		for _, path := range f.Paths {
-			for _, t := range s.texts(f.Expr, path, f.Env) {
-				texts = append(texts, t)
-				for _, word := range datafiles.PathsIn(t.raw) {
-					texts = append(texts, text{raw: word, private: t.private})
-				}
+		for _, operand := range f.Operands() {
+			for _, path := range f.Paths {
+				texts = append(texts, withWords(s.texts(operand, path, f.Env))...)
 			}
 		}
 		return texts
@@ -175,4 +196,15 @@ func (s search) ofCall(f *trace.FileCall) (texts []text) {
 		texts = concatenate(concatenate(texts, []text{{raw: "/"}}), s.patterns(call.Args[1], f.Env))
 	}
 	return texts
+}
+
+// withWords returns some texts, each followed by those of its words that may be paths.
+func withWords(texts []text) (all []text) {
+	for _, t := range texts {
+		all = append(all, t)
+		for _, word := range datafiles.PathsIn(t.raw) {
+			all = append(all, text{raw: word, private: t.private})
+		}
+	}
+	return all
 }

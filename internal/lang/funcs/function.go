@@ -61,6 +61,9 @@ func Lookup(name string) *Function {
 
 var unknownFunction = &Function{}
 
+// IsKnown reports whether the function has a row.
+func (f *Function) IsKnown() bool { return f != unknownFunction }
+
 // Volatile returns the names of the functions that need the [Moment].
 func Volatile() (names []string) {
 	for name, f := range table() {

@@ -107,6 +107,8 @@ func (c *collector) Made(e config.Expr, _ addrs.Path, env *Env) {
 	}
 	if readsFile(call) {
 		c.add(Read{File: &FileCall{Expr: call, Object: c.object, Env: env}, Kind: c.kind, Range: call.Range()})
+	} else if mayOpenFile(call) && isWrittenInTerraform(c.object) {
+		c.add(Read{File: &FileCall{Expr: call, Paths: onePath, Object: c.object, Env: env}, Kind: c.kind, Range: call.Range()})
 	}
 	// provider::NAME::f or provider::NAME::ALIAS::f
 	if words := strings.Split(call.Name, "::"); len(words) > 2 && words[0] == "provider" && c.object.Kind != addrs.Provider {

@@ -8,11 +8,12 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/config/convention"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
 )
 
 // A FileCall is a call of a function that reads files, or an argument that a
-// provider may open as one.
+// provider may open as one. The call of a function that is not known counts as such an argument.
 type FileCall struct {
 	Expr   config.Expr
 	Paths  []addrs.Path // where an argument holds them; nil for a call
@@ -23,6 +24,28 @@ type FileCall struct {
 func readsFile(call *callExpr) bool {
 	f := functionOf(call)
 	return len(call.Args) > 0 && (f.ReadsFile() || f.Needs == funcs.TemplateText)
+}
+
+// mayOpenFile reports whether a call is of a function that is not known, such as a provider's.
+func mayOpenFile(call *callExpr) bool { return len(call.Args) > 0 && !functionOf(call).IsKnown() }
+
+// isWrittenInTerraform rules out what stands for a unit's files, whose functions are Terragrunt's.
+func isWrittenInTerraform(o *config.Object) bool {
+	return o.Kind != addrs.File && o.Kind != addrs.Variable && o.Type != config.DependencyType
+}
+
+// Operands returns the expressions in which an argument may hold its paths.
+func (f *FileCall) Operands() []config.Expr {
+	if call, isCall := f.Expr.(*callExpr); isCall && mayOpenFile(call) {
+		return call.Args
+	}
+	return []config.Expr{f.Expr}
+}
+
+// RunsProgram reports whether the argument is a command, which may open other files than it names.
+func (f *FileCall) RunsProgram() bool {
+	program, runs := convention.Programs[f.Object.Type]
+	return runs && f.IsArgument() && f.Expr == f.Object.Args.Expr(program.Command)
 }
 
 // IsArgument reports whether it is a provider that may open the file.
@@ -79,7 +102,7 @@ func (t *Tracer) findFileCalls() (calls []*FileCall) {
 	for _, o := range t.module.Objects {
 		var fields []addrs.Step
 		if takesPaths(o) {
-			fields = t.pathFields(o.Args)
+			fields = t.pathFields(o, o.Args)
 		}
 		hasCall := hasFileCall(o)
 		if !hasCall && len(fields) == 0 {
@@ -112,5 +135,5 @@ func hasFileCall(o *config.Object) bool {
 
 func isFileCall(e config.Expr) bool {
 	call, ok := e.(*callExpr)
-	return ok && readsFile(call)
+	return ok && (readsFile(call) || mayOpenFile(call))
 }

@@ -31,13 +31,14 @@ var (
 
 // pathsIn returns where the value of an argument may hold a path: by its own
 // name, by how it is written, and by the keys of the objects that are written in it.
-func (t *Tracer) pathsIn(name string, e config.Expr) []addrs.Path {
+func (t *Tracer) pathsIn(o *config.Object, name string, e config.Expr) []addrs.Path {
 	paths := slices.Clip(pathWords[name[strings.LastIndexByte(name, '_')+1:]])
-	if len(paths) == 0 && t.spellsPath(e, maxLocals) {
+	mayBeBare := !convention.NamesItsPaths(o.Type) && isFileName(e)
+	if len(paths) == 0 && (mayBeBare || t.spellsPath(e, maxLocals)) {
 		return onePath
 	}
 	below := func(step addrs.Step, name string, e config.Expr) {
-		for _, path := range t.pathsIn(name, e) {
+		for _, path := range t.pathsIn(o, name, e) {
 			paths = append(paths, addrs.Path{step}.Join(path...))
 		}
 	}
@@ -54,6 +55,14 @@ func (t *Tracer) pathsIn(name string, e config.Expr) []addrs.Path {
 		}
 	}
 	return paths
+}
+
+var fileName = regexp.MustCompile(`^[\w./-]*\w\.[A-Za-z]\w{0,7}$`)
+
+// isFileName reports whether an expression is a literal such as "site.yml".
+func isFileName(e config.Expr) bool {
+	text, _ := config.String(e)
+	return strings.Contains(text, ".") && fileName.MatchString(text)
 }
 
 // maxLocals is how many locals are looked through for a path.
@@ -98,14 +107,14 @@ func takesPaths(o *config.Object) bool {
 }
 
 // pathFields returns a body's arguments, and types of block, that may hold a path.
-func (t *Tracer) pathFields(body config.Body) (fields []addrs.Step) {
+func (t *Tracer) pathFields(o *config.Object, body config.Body) (fields []addrs.Step) {
 	for _, a := range body.Attrs {
-		if len(t.pathsIn(a.Name, a.Expr)) > 0 {
+		if len(t.pathsIn(o, a.Name, a.Expr)) > 0 {
 			fields = append(fields, addrs.Name(a.Name))
 		}
 	}
 	for _, b := range body.Blocks {
-		if len(t.pathFields(b.Body)) > 0 {
+		if len(t.pathFields(o, b.Body)) > 0 {
 			fields = append(fields, addrs.Name(b.Type))
 		}
 	}
@@ -118,7 +127,7 @@ func (c *collector) opens(argument addrs.Step, s source, want addrs.Path) {
 	if !isName || !takesPaths(c.object) || slices.Contains(want, addrs.Step(addrs.Shape{})) {
 		return
 	}
-	paths := slices.DeleteFunc(slices.Clone(c.tracer.pathsIn(string(name), s.expr)), func(p addrs.Path) bool { return !p.Overlaps(want) })
+	paths := slices.DeleteFunc(slices.Clone(c.tracer.pathsIn(c.object, string(name), s.expr)), func(p addrs.Path) bool { return !p.Overlaps(want) })
 	if len(paths) > 0 {
 		c.add(Read{File: &FileCall{Expr: s.expr, Paths: paths, Object: c.object, Env: s.env}, Range: s.expr.Range()})
 	}

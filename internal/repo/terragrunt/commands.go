@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"io/fs"
 	"maps"
 	"path"
 	"regexp"
@@ -11,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/config/datafiles"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/lang/unknowns"
 )
@@ -65,9 +67,10 @@ func splitWords(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`=;,:|&(){}[]$", r) })
 }
 
-// scripts returns the files that words name from some directories, and those
-// that their text names in turn, sorted.
+// scripts returns the files that words name from some directories, those that
+// their text names in turn, and those in a directory that either spells as a path, sorted.
 func (u *Unit) scripts(words []string, dirs ...string) (names []string) {
+	var inDirectories []string
 	add := func(dir, word string) {
 		name, inside := u.join(dir, word)
 		if !inside || len(names) == maxScripts || slices.Contains(names, name) || path.Ext(name) == ".md" {
@@ -76,6 +79,8 @@ func (u *Unit) scripts(words []string, dirs ...string) (names []string) {
 		if isFile, _ := u.reader(".").Exists(u.stored(name)); isFile { // what cannot be read is no script
 			names = append(names, name)
 			u.read[u.stored(name)] = true
+		} else if strings.Contains(word, "/") {
+			inDirectories = append(inDirectories, u.sourcesIn(name)...)
 		}
 	}
 	slices.Sort(words)
@@ -89,18 +94,38 @@ func (u *Unit) scripts(words []string, dirs ...string) (names []string) {
 		if len(data) > maxScriptSize {
 			continue
 		}
-		for _, word := range splitWords(string(data)) {
-			// The start is often a variable, as in $HERE/lib.sh.
-			_, afterVariable, _ := strings.Cut(word, "/")
-			if strings.ContainsAny(word, "./") && !config.IsConfigFile(path.Base(word)) && !IsEntry(path.Base(word)) {
-				for _, dir := range append([]string{path.Dir(names[i]), u.top}, dirs...) {
+		for _, word := range datafiles.WordsIn(string(data)) {
+			from := append([]string{path.Dir(names[i]), u.top}, dirs...)
+			if !strings.Contains(word, "/") {
+				from = append(from, ancestors(u.Dir, u.top)...) // a script may search upwards, as Terragrunt does
+			}
+			for _, dir := range from {
+				if !isCode(word) {
 					add(dir, word)
-					add(dir, afterVariable)
 				}
 			}
 		}
 	}
+	names = append(names, inDirectories...)
 	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// isCode reports whether a file is configuration, which is compared as such.
+func isCode(name string) bool {
+	return config.IsConfigFile(path.Base(name)) || IsEntry(path.Base(name))
+}
+
+// sourcesIn returns the files in a directory that a command may build from. One that holds the unit gives none.
+func (u *Unit) sourcesIn(dir string) []string {
+	if info, err := fs.Stat(u.source.FS, u.stored(dir)); err != nil || !info.IsDir() || config.Within(dir, u.Dir) {
+		return nil
+	}
+	names, _ := u.glob(path.Join(datafiles.Escape(dir), "**")) // what cannot be listed is no match
+	names = slices.DeleteFunc(names, func(name string) bool { return isCode(name) || path.Ext(name) == ".md" })
+	for _, name := range names {
+		u.read[u.stored(name)] = true
+	}
 	return names
 }
 
