@@ -32,8 +32,7 @@ var commandLists = map[string]string{
 // isKnownFunction reports whether a function is Terraform's, or one that [scope.function] has a case for.
 func isKnownFunction(name string) bool {
 	_, takesText := arities[name]
-	isBuiltIn := funcs.Lookup(name) != funcs.Lookup("")
-	return isBuiltIn || takesText || readsFile(name) || commandLists[name] != "" || slices.Contains(external, name) ||
+	return funcs.Lookup(name).IsKnown() || takesText || readsFile(name) || commandLists[name] != "" || slices.Contains(external, name) ||
 		slices.Contains([]string{runCommand, markFile, markGlob, "get_env", "find_in_parent_folders", "deep_merge"}, name)
 }
 

@@ -65,10 +65,13 @@ func (c component) autoinclude() *file {
 // components returns a stack's own, and over them those of the autoinclude block that made it, which may be nil.
 func (f *file) components(injected *file) (all []component) {
 	var blocks []block
+	files := append([]*file{f}, f.includedStacks()...)
 	for _, typ := range []string{"unit", "stack"} {
 		var ofType []block
-		for _, b := range f.body.BlocksOf(typ) {
-			ofType = append(ofType, block{b, f})
+		for _, in := range files {
+			for _, b := range in.body.BlocksOf(typ) {
+				ofType = append(ofType, block{b, in})
+			}
 		}
 		if injected != nil {
 			for _, b := range injected.body.BlocksOf(typ) {
@@ -98,6 +101,24 @@ func (f *file) components(injected *file) (all []component) {
 	}
 	f.placed = placed
 	return all
+}
+
+// includedStacks returns the files whose components a stack's include blocks add to its own.
+// Those blocks stay unmodelled, as an experiment decides whether Terragrunt follows them.
+func (f *file) includedStacks() (files []*file) {
+	for _, b := range f.body.BlocksOf("include") {
+		e := b.Body.Expr("path")
+		if e == nil {
+			continue
+		}
+		written, known := text(f.value(e))
+		if name, inside := f.unit.join(f.dir(), written); known && inside && f.unit.exists(name) {
+			included := f.unit.open(name, nil)
+			included.values = f.values
+			files = append(files, included)
+		}
+	}
+	return files
 }
 
 // enter makes the component's files appear in its directory, and returns its
