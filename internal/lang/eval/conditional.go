@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
 )
@@ -71,12 +72,25 @@ const numberOrText = "or its text"
 func (ev *Evaluator) orItsText(v, other cty.Value) cty.Value {
 	t := TermOf(other)
 	isUntyped := t != nil && t.failure == nil && other.Type() == cty.DynamicPseudoType
-	isConvertible := v.IsKnown() && !v.IsNull() && (v.Type() == cty.Number || v.Type() == cty.Bool)
-	if ev.Facts == nil || !isUntyped || !isConvertible || ev.Pending(other) {
+	if ev.Facts == nil || !isUntyped || !holdsType(v.Type(), isNumberOrBool) || holdsLazy(v.Type()) || ev.Pending(other) {
 		return v
 	}
-	return cty.DynamicVal.Mark(&Term{ev: ev, op: opCall, name: numberOrText, operands: []cty.Value{v, other}}).WithMarks(marksOf(v))
+	return ev.eachOrItsText(v, other)
 }
+
+// eachOrItsText doubts the type of each number and bool in v. Those of a set are its keys, and stay.
+func (ev *Evaluator) eachOrItsText(v, other cty.Value) cty.Value {
+	switch ty := v.Type(); {
+	case !v.IsKnown() || v.IsNull() || ty.IsSetType() || !holdsType(ty, isNumberOrBool):
+		return v
+	case isNumberOrBool(ty):
+		return cty.DynamicVal.Mark(&Term{ev: ev, op: opCall, name: numberOrText, operands: []cty.Value{v, other}}).WithMarks(marksOf(v))
+	}
+	v, marks := v.Unmark()
+	return mapElements(v, func(_ addrs.Step, element cty.Value) cty.Value { return ev.eachOrItsText(element, other) }).WithMarks(marks)
+}
+
+func isNumberOrBool(ty cty.Type) bool { return ty == cty.Number || ty == cty.Bool }
 
 // inEitherType returns v for a use that converts it, and so cannot tell a number or a bool from its text.
 func inEitherType(v cty.Value) cty.Value {
