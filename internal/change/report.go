@@ -61,6 +61,8 @@ type Root struct {
 	changesOutputs bool     // in any of its plans
 	movesState     bool     // likewise
 	readsState     bool
+	// passesOtherValues says that a unit's values differ, and code that is left out may read them.
+	passesOtherValues bool
 }
 
 // Analysed reports whether the root could be read in both revisions.

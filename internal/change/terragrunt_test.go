@@ -270,7 +270,8 @@ func TestEveryEditInTerragruntsManualIsAccountedFor(t *testing.T) {
 		switch {
 		case !root.Analysed():
 			got[edit] = fmt.Sprint("not analysed: ", root.Unread)
-		case slices.ContainsFunc(root.Edits, func(e *change.Edit) bool { return e.Unmodelled }):
+		case slices.ContainsFunc(root.Edits, func(e *change.Edit) bool { return e.Unmodelled }),
+			slices.ContainsFunc(root.Unknowns, func(u change.Unknown) bool { return strings.HasPrefix(u.Summary.String(), "What is left out") }):
 			got[edit] = unknown
 		case moves || slices.ContainsFunc(root.Plans, func(p *change.Plan) bool { return !p.Empty() }):
 			got[edit] = planned

@@ -90,12 +90,12 @@ func (c *Comparison) unplannable() (all []Unknown) {
 // leftOut names the parts of a root that could not be read or evaluated, where an edit
 // seems to change nothing. They may be what reads it.
 func (c *Comparison) leftOut() (all []Unknown) {
-	// A resource without an action keeps its attributes, whatever reads them.
-	seemsIdle := func(edit *Edit) bool {
-		return !edit.Planned && !edit.Unmodelled && edit.effect <= syntaxdiff.MayFlow && edit.Ref.Object.Kind != addrs.Resource
-	}
 	hasActions := slices.ContainsFunc(c.Plans, func(p *Plan) bool { return !p.Empty() })
-	if hasActions || c.changesOutputs || !slices.ContainsFunc(c.Edits, seemsIdle) {
+	seemsIdle := func(edit *Edit) bool {
+		isUnread := edit.Action == syntaxdiff.Changed && len(edit.Direct)+len(edit.Possible) == 0
+		return edit.canBeRead() && !edit.Planned && !edit.Unmodelled && (isUnread || !hasActions)
+	}
+	if !slices.ContainsFunc(c.Edits, seemsIdle) && (hasActions || !c.passesOtherValues) {
 		return nil
 	}
 	for _, d := range c.gaps {
@@ -109,6 +109,13 @@ func (c *Comparison) leftOut() (all []Unknown) {
 		}
 	}
 	return all
+}
+
+// canBeRead reports whether other code can tell the edit by a value. A resource without an action keeps its attributes.
+func (c *Edit) canBeRead() bool {
+	o := c.Ref.Object
+	isRootOutput := o.Kind == addrs.Output && len(o.Module) == 0
+	return c.effect <= syntaxdiff.MayFlow && c.Provider == "" && o.Kind != addrs.Resource && !isRootOutput
 }
 
 func (c *Edit) source(p Places) hcl.Range {

@@ -12,6 +12,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/repo/states"
+	"github.com/refgraph/refgraph/internal/repo/terragrunt"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -19,6 +20,11 @@ import (
 // Such an edit may lie in a file that no module reads, such as a hook's script.
 func (f finder) compareUnmodelled() {
 	for _, e := range f.rootDiffer().Bodies(f.base.Root.Unmodelled, f.head.Root.Unmodelled) {
+		if e.Path[0] == addrs.Name(terragrunt.PassedValues) {
+			f.out.passesOtherValues = true
+			f.because("own file", e.Range.Filename)
+			continue
+		}
 		at := f.At(e.Range, e.InOld)
 		var isWritten bool
 		for _, edit := range f.out.Edits {

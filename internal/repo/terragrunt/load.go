@@ -62,7 +62,7 @@ func (u *Unit) Root() (*Root, error) {
 	for _, p := range parsed {
 		parts = append(parts, p.File)
 	}
-	r.dropWhatMayBeRead(parts)
+	r.dropPassedValues()
 	if source.isUnresolved() {
 		parts = append(parts, source.unresolved(r.variableNames(), parts))
 	}

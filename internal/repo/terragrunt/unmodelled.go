@@ -61,8 +61,11 @@ func (u *Unit) leaveOut(name string, at hcl.Range, code ...cty.Value) {
 	u.leftOut = at
 }
 
-// dropWhatMayBeRead drops all that code which is left out may be the only one to read.
-func (r *Root) dropWhatMayBeRead(files []config.File) {
+// PassedValues names, in [Root.Unmodelled], all that a unit passes to a module of which some code is left out.
+const PassedValues = "passed values"
+
+// dropPassedValues drops them, as code which is left out may be the only one to read some.
+func (r *Root) dropPassedValues() {
 	u := r.unit
 	if u.leftOut == (hcl.Range{}) {
 		return
@@ -71,14 +74,7 @@ func (r *Root) dropWhatMayBeRead(files []config.File) {
 	for _, a := range r.assignments {
 		values = append(values, a.values)
 	}
-	u.drop("values that generated code may read", u.leftOut, values...)
-	for _, f := range files {
-		for _, b := range f.Body.Blocks {
-			if slices.Contains([]string{"locals", "variable", "data"}, b.Type) {
-				u.unmodelled.Blocks = append(u.unmodelled.Blocks, edited(b, func(c *config.Block) { c.Body = b.Body.Without("description") }))
-			}
-		}
-	}
+	u.drop(PassedValues, u.leftOut, values...)
 }
 
 // allDropped returns what has been dropped. What timestamp() and its like give
