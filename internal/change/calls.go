@@ -2,12 +2,10 @@ package change
 
 import (
 	"path"
-	"slices"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/config"
-	"github.com/refgraph/refgraph/internal/repo/git"
 )
 
 // widenToCall lets an edit of a call's source, version or providers reach all
@@ -32,25 +30,33 @@ func (f finder) widenToCall(c *Edit, before, after config.Declaration) (replaced
 // compareCalls compares the modules of two calls, as far as they are on disk.
 func (f finder) compareCalls(before, after config.Declaration, otherSource bool) {
 	old, new := before.Child(), after.Child()
+	submodule := f.changedSubmodule(after)
 	switch {
 	case old.Module != nil && new.Module != nil:
 		f.compareModules(old, new)
 	case otherSource:
-	case old.Module != nil || new.Module != nil || f.inChangedSubmodule(after):
-		f.add(after.Tree, &Edit{
+	case old.Module != nil || new.Module != nil || submodule != "":
+		edit := &Edit{
 			Ref: addrs.Ref{Object: after.Addr()}, Action: syntaxdiff.Changed, Part: unreadModule, Location: f.At(after.Range, false),
 			effect: syntaxdiff.MayFlow, unresolved: true,
 			starts: startsAt([]addrs.Ref{{Object: before.Addr()}}, []addrs.Ref{{Object: after.Addr()}}),
-		})
+		}
+		f.add(after.Tree, edit)
+		if submodule != "" {
+			edit.Location = f.At(config.StartOf(submodule), false) // which all the calls into it share
+		}
 	}
 }
 
-// inChangedSubmodule reports whether a call leads into a submodule that changed and cannot be read.
-func (f finder) inChangedSubmodule(call config.Declaration) bool {
+// changedSubmodule returns the one into which a call leads, if it changed and cannot be read, or else "".
+func (f finder) changedSubmodule(call config.Declaration) string {
 	source, _ := config.String(call.Call.Source)
-	return config.IsLocal(source) && slices.ContainsFunc(f.Changed, func(c git.Change) bool {
-		return c.Err != nil && config.Within(c.Path, path.Join(call.Tree.Module.WorkDir(), source))
-	})
+	for _, c := range f.Changed {
+		if c.Err != nil && config.IsLocal(source) && config.Within(c.Path, path.Join(call.Tree.Module.WorkDir(), source)) {
+			return c.Path
+		}
+	}
+	return ""
 }
 
 func sameLocalModule(before, after config.Declaration) bool {

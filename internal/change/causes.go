@@ -93,7 +93,7 @@ func (cs *causes) find(actions []*Planned, e *Environment) {
 			if alike[kind].direct && a.Certain {
 				a.Follows = nil
 			}
-			if alike[kind].direct && slices.ContainsFunc(edits, func(edit *Edit) bool { return edit.Through == nil }) {
+			if alike[kind].direct && slices.ContainsFunc(edits, func(edit *Edit) bool { return edit.Through == nil && !edit.unresolved }) {
 				a.Downstream = false
 			}
 			if a.Previous != nil {

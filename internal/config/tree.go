@@ -39,6 +39,9 @@ type Tree struct {
 	loader *Loader // the one that reads the module
 }
 
+// ErrSubmodule says that a directory lies in a git submodule that cannot be read. It may well hold a module.
+var ErrSubmodule = errors.New("cannot read the submodule")
+
 // All yields t and the trees below it, parents first, in source order.
 func (t *Tree) All() iter.Seq[*Tree] {
 	return func(yield func(*Tree) bool) { t.walk(yield) }
@@ -197,6 +200,8 @@ func (b *treeBuilder) open(t *Tree) error {
 	case errors.Is(err, ErrNoConfiguration):
 		b.report(Warningf("module-empty", at, "The directory of %s holds no configuration", t.Addr).
 			Because("If it is a git submodule, run `git submodule update --init`.").Unread())
+	case errors.Is(err, ErrSubmodule):
+		b.report(Warningf("module-not-installed", at, "The directory of %s is not at hand", t.Addr).Because("refgraph %v.", err).Unread())
 	case err != nil:
 		b.report(Errorf("module-missing", at, "Cannot read the directory of %s: %v", t.Addr, err).
 			Because("A local source is a path from the directory of the calling module.").Unread())

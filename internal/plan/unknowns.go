@@ -181,6 +181,9 @@ func (p *planner) sources(v cty.Value) []eval.Source {
 // or else by those that it lost, or else by those that they share.
 func (p *planner) between(before, after []eval.Source) (why explanation) {
 	gained, lost := without(after, before), without(before, after)
+	if why = p.whyHalfResolved(slices.Concat(lost, gained)); why.follows {
+		return why
+	}
 	for _, s := range gained {
 		why.add(p.whySource(s, true))
 	}
@@ -196,6 +199,30 @@ func (p *planner) between(before, after []eval.Source) (why explanation) {
 		why.add(p.whySource(s, false))
 	}
 	return why
+}
+
+// whyHalfResolved names the modules, among some sources, that only one revision can look into.
+// What reads one has other terms, whether or not its value differs.
+func (p *planner) whyHalfResolved(sources []eval.Source) (why explanation) {
+	for _, s := range sources {
+		in := s.Attribute.Instance
+		if in == nil || in.Object.Call == nil {
+			continue
+		}
+		i := slices.IndexFunc(p.Modules, func(m *Change) bool { return m.Before == in || m.After == in })
+		if i >= 0 && isHalfResolved(p.Modules[i]) {
+			why.add(explanation{p.explain(p.Modules[i]), true})
+		}
+	}
+	return why
+}
+
+func isHalfResolved(call *Change) bool {
+	return call.Before != nil && call.After != nil && isResolved(call.Before) != isResolved(call.After)
+}
+
+func isResolved(call *eval.Instance) bool {
+	return call.Tree.Declares(call.Object).Child().Module != nil
 }
 
 func without(these, others []eval.Source) []eval.Source {
@@ -334,12 +361,18 @@ func (p *planner) unresolvedModule(in *eval.Instance, c *Change) unknowns.Unknow
 	u := p.declaredBy(unknowns.Module, in)
 	switch {
 	case c == nil:
+	case isHalfResolved(c) && isResolved(in):
+		u.Summary = text.Sentencef("In the base %s is not on disk, so it cannot be compared", u.Name)
+		in = c.Before
 	case c.Action == Create:
 		u.Summary = text.Sentencef("%s is added, and is not on disk", u.Name)
 	case c.Action == Delete:
 		u.Summary = text.Sentencef("%s is removed with all that is in it, and is not on disk", u.Name)
 	default:
 		u.Summary = text.Sentencef("%s changes, and is not on disk", u.Name)
+	}
+	if source, _ := config.String(in.Object.Call.Source); config.IsLocal(source) {
+		u.Remedy = text.Sentencef("If it is in a submodule, run %s.", "git submodule update --init")
 	}
 	return u
 }

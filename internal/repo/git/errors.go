@@ -1,6 +1,10 @@
 package git
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/refgraph/refgraph/internal/config"
+)
 
 // The causes that callers can tell apart with [errors.Is].
 var (
@@ -14,7 +18,7 @@ var (
 
 	// ErrSubmodule, ErrLinkEscapes and ErrLinkLoop come from a [Tree]. None
 	// is [io/fs.ErrNotExist]: the file may well exist, out of our sight.
-	ErrSubmodule   = errors.New("cannot read the submodule")
+	ErrSubmodule   = config.ErrSubmodule
 	ErrLinkEscapes = errors.New("symbolic link leaves the repository")
 	ErrLinkLoop    = errors.New("too many levels of symbolic links")
 )
