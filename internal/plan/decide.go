@@ -48,6 +48,8 @@ func (p *planner) decide(in *eval.Instance) *decision {
 		if old := p.priorOf(in); old != nil {
 			old.continues = true
 			*d = p.update(old, in)
+		} else if old := p.holderOf(in); old != nil {
+			d.change = p.updateAt(in.Addr.Key, old, in)
 		} else {
 			*d = p.create(in)
 		}
@@ -144,6 +146,11 @@ func actionFor(arguments []Argument) (action Action, certain bool, reason Reason
 
 // remove decides on an instance of the state that the head does not continue.
 func (p *planner) remove(old *prior) *decision {
+	if in := p.keeperOf(old); in != nil && p.holderOf(in) == old {
+		return &decision{} // the sets are one, and it is decided with the head's
+	} else if in != nil {
+		return &decision{change: p.updateAt(old.Addr.Key, old, in)}
+	}
 	c := &Change{Address: old.moved, Action: Delete, Before: old.Instance, Reason: NoKey}
 	if old.moved.Compare(old.Addr) != 0 {
 		c.Previous = &old.Addr

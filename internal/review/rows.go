@@ -53,8 +53,6 @@ func verbOf(p *change.Plan, a *change.Planned) verb {
 		return reconfigure
 	case a.Action == plan.Update && a.Address.Kind == addrs.ModuleCall:
 		return mayChange
-	case a.Reason == plan.UnknownKeys && a.Action == plan.Delete:
-		return destroyOrCreate
 	case a.Reason == plan.NoFacts:
 		return updateOrReplace
 	case a.Action == plan.Delete:
@@ -124,21 +122,25 @@ func (r *Report) rows() (all []*row, unchanged runs) {
 
 // rowsOf returns a row for each action of one plan.
 func (r *Report) rowsOf(root *change.Root, p *change.Plan) (rows []*row) {
-	byAddress, unknownKeys := map[string]*change.Planned{}, map[string]bool{}
+	byAddress, unknownKeys := map[string]*change.Planned{}, map[string]int{}
 	for _, a := range p.Actions() {
 		byAddress[a.Address.String()] = a
-		if a.Reason == plan.UnknownKeys && a.Action == plan.Delete {
-			unknownKeys[a.Address.String()] = true
+		if a.Reason == plan.UnknownKeys {
+			unknownKeys[a.Address.String()]++
 		}
 	}
 	for _, a := range p.Actions() {
-		if a.Action == plan.Create && unknownKeys[a.Address.String()] {
+		goesOrComes := a.Reason == plan.UnknownKeys && unknownKeys[a.Address.String()] > 1
+		if goesOrComes && a.Action == plan.Create {
 			continue // the row of its deletion says both
 		}
 		if a.IsHandedOn() {
 			continue // the row in the root that takes it says both
 		}
 		one := &row{Planned: a, verb: verbOf(p, a), instances: []*change.Planned{a}, runs: runs{runOf(root, p.Environment)}, environment: p.Action}
+		if goesOrComes {
+			one.verb = destroyOrCreate
+		}
 		one.details = r.detailsOf(a, r.findingAbout(root, p, a))
 		if p.Action == syntaxdiff.Changed && a.Action != plan.Move { // else the heading or the row says why
 			one.causes = slices.Clone(firstCauses(a, byAddress))

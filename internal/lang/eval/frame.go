@@ -22,6 +22,7 @@ type frame struct {
 	scope  *Scope
 	object *config.Object
 	key    addrs.InstanceKey
+	member *cty.Value // if set, it is each.key and each.value
 
 	outer *frame
 	name  string
@@ -93,6 +94,8 @@ func (f *frame) reference(ref config.Reference) cty.Value {
 		return s.ev.undeclared(ref.Name.String())
 	case ref.Root == config.Count && f.key != nil && f.object.Count != nil:
 		return s.element(f.object, f.key).key
+	case ref.Root == config.Each && f.member != nil:
+		return *f.member
 	case ref.Root == config.Each && f.key != nil && f.object.Count == nil && ref.Attr == "key":
 		return s.element(f.object, f.key).key
 	case ref.Root == config.Each && f.key != nil && f.object.Count == nil:

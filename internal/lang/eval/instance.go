@@ -120,9 +120,12 @@ func (in *Instance) Evaluate(e config.Expr) cty.Value { return in.body.frame.val
 
 // Expansion returns a value that is the [Same] only where the unknown keys in
 // the instance's address are. It is empty for an instance that is certain.
-func (in *Instance) Expansion() cty.Value {
+func (in *Instance) Expansion() cty.Value { return in.body.frame.expansion() }
+
+// expansion takes nil for the root module's call.
+func (f *frame) expansion() cty.Value {
 	var unknown []cty.Value
-	for f := in.body.frame; f != nil; f = f.scope.call {
+	for ; f != nil; f = f.scope.call {
 		switch keys := f.scope.Instances(f.object); {
 		case !keys.Known:
 			unknown = append(unknown, keys.domain(f.scope.ev))
