@@ -235,7 +235,9 @@ func (n *network) order(all []*Root) (stages [][]string, warnings []config.Diagn
 	return stages, states.CircleWarnings(n.Head, circles, links)
 }
 
-// needsApply reports whether an apply of an affected root may do anything.
+// needsApply reports whether an apply of an affected root may do anything that it would not without the change.
 func (r *Root) needsApply() bool {
-	return r.Plans == nil || r.changesOutputs || slices.ContainsFunc(r.Plans, func(p *Plan) bool { return !p.Empty() || len(p.Changes) > 0 })
+	return r.Plans == nil || r.changesOutputs || slices.ContainsFunc(r.Plans, func(p *Plan) bool {
+		return len(p.Unread) > 0 || slices.ContainsFunc(p.Actions(), func(a *Planned) bool { return !a.EveryPlan })
+	})
 }

@@ -75,7 +75,7 @@ func (cs *causes) find(actions []*Planned, e *Environment) {
 	moves := slices.DeleteFunc(slices.Clone(cs.edits), func(edit *Edit) bool { return edit.From == nil })
 	for _, instances := range byObject {
 		reaches := cs.reaching(instances[0].Address, e)
-		others := sync.OnceValue(func() []*Edit { return cs.beyondPaths(instances[0], e) })
+		others := sync.OnceValue(func() []*Edit { return cs.beyondPaths(instances[0].Address, e) })
 		keys := map[addrs.Step]bool{}
 		for _, a := range instances {
 			for _, key := range namedKeys(a.Address) {
@@ -99,8 +99,11 @@ func (cs *causes) find(actions []*Planned, e *Environment) {
 			if a.Previous != nil {
 				a.addMoves(moves)
 			}
-			if len(a.Causes) == 0 {
+			if len(a.Causes) == 0 && (e.edit != nil || a.needsEdit()) {
 				a.Causes = others()
+			}
+			if len(a.Causes) == 0 {
+				a.putDownToNoEdit()
 			}
 			for _, edit := range slices.Concat(edits, a.Causes) {
 				edit.Planned = true
@@ -111,21 +114,28 @@ func (cs *causes) find(actions []*Planned, e *Environment) {
 
 // beyondPaths returns the causes of an action that no path in the graph leads
 // to, as when a conditional converts one member for the sake of another.
-func (cs *causes) beyondPaths(a *Planned, e *Environment) []*Edit {
+func (cs *causes) beyondPaths(o addrs.Object, e *Environment) []*Edit {
 	if e.edit != nil {
 		return []*Edit{e.edit}
 	}
 	applying := slices.DeleteFunc(slices.Clone(cs.edits), func(edit *Edit) bool { return !edit.appliesIn(e) })
-	needsEdit := a.Certain || slices.ContainsFunc(a.Change.Unknowns, func(u unknowns.Unknown) bool { return !u.EveryPlan })
-	if edits := cs.reached.editsBefore(a.Address, applying); needsEdit && len(edits) > 0 {
-		return withoutImplied(edits)
-	}
-	// No edit is needed for what differs in every plan, such as timestamp().
-	return []*Edit{{Ref: addrs.Ref{Object: a.Address.Unkeyed()}, Action: syntaxdiff.Changed, Part: EveryPlan, Location: a.Location}}
+	return withoutImplied(cs.reached.editsBefore(o, applying))
 }
 
-// EveryPlan is the part of the edit that stands for none, as the cause of what differs in every plan.
-const EveryPlan = "re-evaluated"
+// needsEdit reports whether nothing that differs in every plan, such as timestamp(), accounts for an action.
+func (c *Planned) needsEdit() bool {
+	return c.Certain || c.SurelyChanges || !slices.ContainsFunc(c.Change.Unknowns, func(u unknowns.Unknown) bool { return u.EveryPlan })
+}
+
+// putDownToNoEdit gives an action that no edit leads to the cause that stands for none.
+func (c *Planned) putDownToNoEdit() {
+	c.Causes = []*Edit{{Ref: addrs.Ref{Object: c.Address.Unkeyed()}, Action: syntaxdiff.Changed, Part: "re-evaluated", Location: c.Location}}
+	if !c.needsEdit() {
+		c.EveryPlan = true
+		c.Downstream = true
+		c.Unknowns = slices.DeleteFunc(c.Unknowns, func(u Unknown) bool { return !u.EveryPlan })
+	}
+}
 
 func (c *Edit) appliesIn(e *Environment) bool {
 	return c.Provider == "" && (c.environments == nil || slices.Contains(c.environments, cmp.Or(e.StandsFor, e.Name)))

@@ -38,7 +38,9 @@ type Planned struct {
 	Unknowns []Unknown
 	// Handover is nil unless the instance goes to another root, or comes from one.
 	Handover *Handover
-	Location // of its declaration
+	// EveryPlan says that it is planned with or without the edits. It is then downstream of what makes it so.
+	EveryPlan bool
+	Location  // of its declaration
 }
 
 // Actions returns the changes, and then the others.
@@ -63,6 +65,7 @@ func (p *Plan) additionsTo(other *Plan, assumed Unknown) *Plan {
 			if possible := *a; !known[string(a.Action)+a.Address.String()] {
 				possible.Certain = false
 				possible.Unknowns = Distinct(append(slices.Clone(a.Unknowns), assumed))
+				possible.SurelyChanges = false
 				possible.placeUnknowns()
 				added = append(added, &possible)
 			}

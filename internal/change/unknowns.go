@@ -25,12 +25,14 @@ type Unknown struct {
 	Name            string
 	Summary, Remedy text.Sentence
 	Location        // its range is nil where it has no place
+	// EveryPlan says that it has another value in every plan, and NewVersion that it is a provider's version.
+	EveryPlan, NewVersion bool
 }
 
 // Unknown returns an unknown as a report holds it.
 func (p Places) Unknown(u unknowns.Unknown) Unknown {
 	u = u.Worded()
-	out := Unknown{ID: string(u.Kind) + ":" + u.Name, Kind: u.Kind, Name: u.Name, Summary: u.Summary, Remedy: u.Remedy}
+	out := Unknown{ID: string(u.Kind) + ":" + u.Name, Kind: u.Kind, Name: u.Name, Summary: u.Summary, Remedy: u.Remedy, EveryPlan: u.EveryPlan}
 	if u.Range.Filename != "" {
 		out.Location = p.At(u.Range, u.InBase)
 	}

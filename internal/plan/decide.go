@@ -117,6 +117,7 @@ func (p *planner) update(old *prior, in *eval.Instance) decision {
 		d.Effect = eval.MaybeUpdated
 	}
 	c.Certain = c.Certain && in.Certain
+	c.SurelyChanges = in.Certain && old.Certain && in.Object.Kind == addrs.Resource && slices.ContainsFunc(c.Arguments, func(a Argument) bool { return a.Certain })
 	p.applyLifecycle(c, in.Object)
 	return d
 }

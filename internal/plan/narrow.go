@@ -181,6 +181,7 @@ func (u *united) trim(c *Change) {
 func (u *united) possible(general *Plan) *Change {
 	c := &u.Change
 	c.Certain = false
+	c.SurelyChanges = false
 	for i := range c.Arguments {
 		c.Arguments[i].Certain = false
 	}

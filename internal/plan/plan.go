@@ -107,7 +107,9 @@ type Change struct {
 	Giver   string
 	Action  Action
 	Certain bool
-	Reason  Reason
+	// SurelyChanges says that an argument is certain to differ, though whether that replaces it may not be.
+	SurelyChanges bool
+	Reason        Reason
 	// WasProtected and IsProtected give prevent_destroy in the base and the head, for an instance that is destroyed.
 	WasProtected, IsProtected Protection
 	// ForgetsOld says of a replacement that destroy = false leaves the old object standing.

@@ -50,7 +50,7 @@ func (p *planner) explain(c *Change) []unknowns.Unknown {
 		why = because(p.providerRule(cmp.Or(c.After, c.Before)))
 	}
 	c.Unknowns = unknowns.Distinct(why.unknowns)
-	c.Downstream = why.follows
+	c.Downstream = why.follows && !c.SurelyChanges
 	return c.Unknowns
 }
 

@@ -45,7 +45,7 @@ func (r *row) isOwn() bool {
 // in one file are one, and so are those of one object.
 func (r *row) causeKey() string {
 	if r.isOwn() {
-		return fmt.Sprint(r.causes[0].File, r.causes[0].InBase, r.causes[0].Part == change.EveryPlan)
+		return fmt.Sprint(r.causes[0].File, r.causes[0].InBase, r.EveryPlan)
 	}
 	var objects []string
 	for _, edit := range r.causes {

@@ -15,7 +15,9 @@ import (
 type likeUnknowns struct {
 	all []change.Unknown
 	// own counts the instances that the edits themselves may change, and downstream holds those that only follow.
-	own        int
+	own int
+	// sure counts those of them that are certain to change in some way.
+	sure       int
 	downstream []*change.Planned
 	runs       runs // of the second kind
 	// isNamedBefore says that those all hang on an earlier unknown too.
@@ -55,8 +57,11 @@ func (like *likeUnknowns) add(a *change.Planned, in run) {
 	if a.Downstream {
 		like.downstream = append(like.downstream, a)
 		like.runs = like.runs.with(in)
-	} else {
-		like.own++
+		return
+	}
+	like.own++
+	if a.SurelyChanges {
+		like.sure++
 	}
 }
 
@@ -92,7 +97,7 @@ func (like *likeUnknowns) subject(l Limits) text.Sentence {
 
 // consequence says how much hangs on the unknowns. It names the instances that no row shows, the gravest first.
 func (like *likeUnknowns) consequence(l Limits) (s text.Sentence) {
-	if n := like.own; n > 0 || like.isNamedBefore && len(like.downstream) > 0 {
+	if n := like.own - like.sure; n > 0 || like.isNamedBefore && len(like.downstream) > 0 {
 		s = text.Sentencef(" That leaves " + text.Count(cmp.Or(n, len(like.downstream)), "action") + " only possible.")
 	}
 	if like.isNamedBefore {
@@ -117,7 +122,11 @@ func (like *likeUnknowns) consequence(l Limits) (s text.Sentence) {
 	if n := len(like.runs.byRoot()); n > 1 {
 		where = " in " + text.Count(n, "root")
 	}
-	s = s.Then(text.Sentencef(" " + text.Count(len(like.downstream), "instance") + where + " may change with it"))
+	how := " may change with it"
+	if !slices.ContainsFunc(like.downstream, func(a *change.Planned) bool { return !a.EveryPlan }) {
+		how = " may change with or without these edits"
+	}
+	s = s.Then(text.Sentencef(" " + text.Count(len(like.downstream), "instance") + where + how))
 	if named := min(l.Names/2, len(blocks)); named == len(blocks) {
 		s = s.Then(text.Sentencef(": ")).Then(text.Names(blocks, named))
 	} else if named > 0 {
