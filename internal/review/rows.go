@@ -33,15 +33,16 @@ type verb string
 const (
 	abandon         verb = "abandon" // no plan will do it, as its root or environment is gone
 	destroyOrCreate verb = "may destroy or create"
-	updateOrReplace verb = "may update or replace"
+	updateOrReplace verb = "update or replace" // one of the two is certain
+	mayDoEither     verb = "may update or replace"
 	mayChange       verb = "may change"
 	reconfigure     verb = "reconfigure"
 )
 
 // verbs holds them all: the facts and then the maybes, of each the gravest first.
 var verbs = []verb{
-	"destroy", "replace", abandon, "forget", "update", "create", "may destroy", "may replace",
-	destroyOrCreate, updateOrReplace, "may forget", mayChange, reconfigure, "may update", "may create", "move", "may move",
+	"destroy", "replace", abandon, "forget", updateOrReplace, "update", "create", "may destroy", "may replace",
+	destroyOrCreate, mayDoEither, "may forget", mayChange, reconfigure, "may update", "may create", "move", "may move",
 }
 
 func verbOf(p *change.Plan, a *change.Planned) verb {
@@ -53,8 +54,10 @@ func verbOf(p *change.Plan, a *change.Planned) verb {
 		return reconfigure
 	case a.Action == plan.Update && a.Address.Kind == addrs.ModuleCall:
 		return mayChange
-	case a.Reason == plan.NoFacts:
+	case a.Action == plan.Replace && !a.Certain && a.SurelyChanges:
 		return updateOrReplace
+	case a.Reason == plan.NoFacts:
+		return mayDoEither
 	case a.Action == plan.Delete:
 		word = "destroy"
 	}
@@ -66,8 +69,10 @@ func verbOf(p *change.Plan, a *change.Planned) verb {
 
 func (v verb) rank() int { return slices.Index(verbs, v) }
 
-func (v verb) destroys() bool {
-	return slices.Contains([]verb{"destroy", "replace", "may destroy", "may replace"}, v)
+// destroys reports whether there is a reason to think that the row may destroy, beyond a lack of facts.
+func (r *row) destroys() bool {
+	isRisky := r.verb == updateOrReplace && r.Reason != plan.NoFacts
+	return isRisky || slices.Contains([]verb{"destroy", "replace", "may destroy", "may replace"}, r.verb)
 }
 
 // gravity orders rows. Those downstream of an unknown come last, as they can outnumber what the edits do by far.
@@ -84,7 +89,7 @@ func (r *row) dataHeld() string {
 }
 
 func (r *row) losesData() bool {
-	return r.verb.destroys() && !r.Downstream && !r.ForgetsOld && r.dataHeld() != ""
+	return r.destroys() && !r.Downstream && !r.ForgetsOld && r.dataHeld() != ""
 }
 
 // rows returns the actions of all plans, the gravest first, and the runs whose plans hold none.
@@ -204,10 +209,10 @@ func pick(rows []*row, limit int) (shown, left []*row) {
 	turns, taken := map[*row]int{}, map[int]int{}
 	for _, r := range rows {
 		turns[r] = taken[r.gravity()]
-		if r.Certain {
+		if r.Certain || r.SurelyChanges {
 			turns[r] /= 2
 		}
-		if r.verb.destroys() {
+		if r.destroys() {
 			turns[r] /= 2
 		}
 		taken[r.gravity()]++
@@ -231,7 +236,7 @@ func entriesOf(alike []*row, l Limits) (entries []Entry) {
 	isShared := len(alike) > 1
 	var causes []*change.Edit
 	for _, r := range alike {
-		entry := Entry{Label: string(r.verb), Grave: r.verb.destroys(), Text: r.subject(l)}
+		entry := Entry{Label: string(r.verb), Grave: r.destroys(), Text: r.subject(l)}
 		if !isShared {
 			entry.Text = entry.Text.Then(r.why(l))
 		}

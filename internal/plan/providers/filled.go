@@ -17,36 +17,44 @@ import (
 //go:embed filled.txt
 var filledText string
 
-var filled = sync.OnceValue(func() map[string][]string {
-	pairs := map[string][]string{}
-	for line := range strings.Lines(filledText) {
+var filled = sync.OnceValue(func() map[string][]string { return wordsByType(filledText) })
+
+// wordsByType returns the words of each line, under its first.
+func wordsByType(text string) map[string][]string {
+	byType := map[string][]string{}
+	for line := range strings.Lines(text) {
 		words := strings.Fields(line)
-		pairs[words[0]] = words[1:]
+		byType[words[0]] = words[1:]
 	}
-	return pairs
-})
+	return byType
+}
 
 // withFilledIn adds to a type what filled.txt says of the fields that this version has.
 func withFilledIn(typ string, b *schema.Block) *schema.Block {
 	for _, pair := range filled()[typ] {
 		path, value, _ := strings.Cut(pair, "=")
-		b = fillIn(b, strings.Split(path, "."), value)
+		b = withField(b, path, func(f *schema.Field) {
+			if v, err := ctyjson.Unmarshal([]byte(value), f.Type); err == nil {
+				f.FilledIn = v
+			}
+		})
 	}
 	return b
 }
 
-// fillIn copies the blocks on the path, as a table shares equal ones.
-func fillIn(b *schema.Block, path []string, value string) *schema.Block {
-	if b.Field(path[0]) == nil {
+// withField edits the field at a dotted path, if there is one. It copies the blocks on the way, as a table shares equal ones.
+func withField(b *schema.Block, path string, edit func(*schema.Field)) *schema.Block {
+	name, rest, isNested := strings.Cut(path, ".")
+	if b.Field(name) == nil {
 		return b
 	}
-	f := *b.Field(path[0])
-	if len(path) > 1 {
-		f.Block = fillIn(f.Block, path[1:], value)
-	} else if v, err := ctyjson.Unmarshal([]byte(value), f.Type); err == nil {
-		f.FilledIn = v
+	f := *b.Field(name)
+	if isNested {
+		f.Block = withField(f.Block, rest, edit)
+	} else {
+		edit(&f)
 	}
 	b = &schema.Block{Fields: maps.Clone(b.Fields)}
-	b.Fields[path[0]] = &f
+	b.Fields[name] = &f
 	return b
 }

@@ -105,7 +105,7 @@ func newVersionTable(dir Directory, v *version.Version, learnt bool) *versionTab
 		if !learnt { // what is damaged in a cache is missing, and is learnt again
 			must(b, err)
 		}
-		return withFilledIn(typ, b)
+		return withInPlace(typ, withFilledIn(typ, b))
 	})
 	t.hedged = memo.Func(func(typ string) *schema.Block { return hedge(t.block(typ), map[*schema.Block]*schema.Block{}) })
 	return t
