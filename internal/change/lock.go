@@ -27,6 +27,8 @@ func (f finder) compareLockFiles() {
 		}
 		if len(e.Path) <= 2 || e.Path[2] == addrs.Name("version") {
 			c.effect, c.starts, c.NewVersion = syntaxdiff.MayFlow, f.usersOf(source, c.Provider), true
+			c.oldVersion = lockedVersion(old, source)
+			c.newVersion = lockedVersion(new, source)
 		}
 		f.out.Edits = append(f.out.Edits, c)
 		f.because("lock file", e.Range.Filename)
@@ -46,4 +48,12 @@ func (f finder) lockedProviders(s *Side) (named config.Body) {
 		named.Blocks = append(named.Blocks, &config.Block{Type: strings.ToLower(strings.Join(b.Labels, "/")), Body: b.Body, Range: b.Range})
 	}
 	return named
+}
+
+// lockedVersion returns "" for a provider that is not locked.
+func lockedVersion(providers config.Body, source string) (version string) {
+	for _, b := range providers.BlocksOf(source) {
+		version, _ = config.String(b.Body.Expr("version"))
+	}
+	return version
 }

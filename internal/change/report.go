@@ -98,6 +98,8 @@ type Edit struct {
 	// Shifts says that later elements of a list have other indexes now.
 	Shifts bool
 
+	oldVersion, newVersion string // of that provider, or its constraints; empty where there is none
+
 	wasUnpinned  bool     // it picks another release of a module, where the base names no one release
 	environments []string // those in which it applies; nil for all
 	effect       syntaxdiff.Effect

@@ -2,6 +2,7 @@ package change
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -90,6 +91,8 @@ func usesProviderName(m *config.Module, name string) bool {
 func (f finder) constrains(c *Edit, old, new *config.Module, name string) {
 	c.effect, c.starts = syntaxdiff.MayFlow, f.usersOf(old.ProviderSource(name), new.ProviderSource(name))
 	c.Provider, c.NewVersion = new.ProviderSource(name), true
+	c.oldVersion = maps.Collect(old.VersionConstraints())[name]
+	c.newVersion = maps.Collect(new.VersionConstraints())[name]
 }
 
 // usersOf starts from the resources of some providers. A root has one version

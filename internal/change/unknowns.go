@@ -70,12 +70,7 @@ func (c *Comparison) unplannable() (all []Unknown) {
 			}
 			u.Summary = text.Sentencef("%s is "+string(edit.Action)+", and refgraph does not model it", u.Name)
 		case edit.NewVersion && usesProvider(c.Base.Tree(), edit.Provider):
-			// It is one unknown, in however many roots and lock files.
-			all = append(all, Unknown{
-				ID: "provider:" + edit.Provider + " version", Kind: unknowns.Provider, Name: edit.Provider, Location: edit.Location,
-				Summary: text.Sentencef("%s may run in another version, which may plan differences that the source does not show", edit.Provider),
-				Remedy:  text.Sentencef("Run a real plan."),
-			})
+			all = append(all, edit.versionUnknown())
 			continue
 		case edit.wasUnpinned:
 			u.Kind, u.Name = unknowns.Module, config.NameOf(edit.Ref.Object).String()+" version"
@@ -87,6 +82,19 @@ func (c *Comparison) unplannable() (all []Unknown) {
 		all = append(all, c.Unknown(u))
 	}
 	return Distinct(all)
+}
+
+// versionUnknown is one for each provider, in however many roots and lock files.
+func (c *Edit) versionUnknown() Unknown {
+	what := text.Sentencef("%s may run in another version", c.Provider)
+	if c.oldVersion != "" && c.newVersion != "" && c.oldVersion != c.newVersion {
+		what = text.Sentencef("%s goes from %s to %s", c.Provider, c.oldVersion, c.newVersion)
+	}
+	return Unknown{
+		ID: "provider:" + c.Provider + " version", Kind: unknowns.Provider, Name: c.Provider, Location: c.Location, NewVersion: true,
+		Summary: what.Then(text.Sentencef(", which may plan differences that the source does not show")),
+		Remedy:  text.Sentencef("Run a real plan."),
+	}
 }
 
 // leftOut names the parts of a root that could not be read or evaluated, where an edit

@@ -27,7 +27,7 @@ type likeUnknowns struct {
 // likeUnknowns puts first those that no action names, as nothing else shows them, and then those on which most hangs.
 func (r *Report) likeUnknowns() (all []*likeUnknowns) {
 	byID := map[string]*likeUnknowns{}
-	for _, group := range findings.Grouped(r.Unknowns, func(u change.Unknown) string { return u.Summary.Words() + u.Remedy.String() }) {
+	for _, group := range findings.Grouped(r.Unknowns, likeness) {
 		all = append(all, &likeUnknowns{all: group})
 		for _, u := range group {
 			byID[u.ID] = all[len(all)-1]
@@ -51,6 +51,14 @@ func (r *Report) likeUnknowns() (all []*likeUnknowns) {
 		}
 	}
 	return all
+}
+
+// likeness is equal for unknowns of which one sentence holds.
+func likeness(u change.Unknown) string {
+	if u.NewVersion {
+		return u.ID
+	}
+	return u.Summary.Words() + u.Remedy.String()
 }
 
 func (like *likeUnknowns) add(a *change.Planned, in run) {

@@ -97,10 +97,10 @@ func (s *Summary) Verdict() (lead, rest string) {
 	}
 	own := slices.DeleteFunc(slices.Clone(s.rows), func(r *row) bool { return r.Downstream })
 	onlyMoves := !slices.ContainsFunc(own, func(r *row) bool { return r.Action != plan.Move })
-	obstacles := s.obstacles()
-	parts := slices.Concat(obstacles, s.accessCounts(), []string{countsOf(own).String()})
+	obstacles, gaps := s.obstacles(), s.gaps()
+	parts := slices.Concat(obstacles, s.accessCounts(), []string{countsOf(own).String()}, gaps)
 	switch {
-	case !onlyMoves || len(obstacles) > 0:
+	case !onlyMoves || len(obstacles)+len(gaps) > 0:
 	case r.hasUnknowns():
 		parts = append([]string{"no change is certain"}, parts...)
 	default:
@@ -109,21 +109,30 @@ func (s *Summary) Verdict() (lead, rest string) {
 			rest = "That holds for the values in the repository; under others, the edits can reach resources. "
 		}
 	}
-	lead = strings.TrimSuffix(strings.Join(parts, "; "), "; ")
+	lead = strings.Join(withoutEmpty(parts...), "; ")
 	return strings.ToUpper(lead[:1]) + lead[1:] + ".", rest + s.extent()
 }
 
-// obstacles counts what keeps a real plan from looking like ours.
-func (s *Summary) obstacles() (parts []string) {
-	add := func(n int, noun, after string) {
-		if n > 0 {
-			parts = append(parts, text.Count(n, noun)+after)
-		}
-	}
-	var roots, environments int
+// obstacles counts what keeps a real plan from going as ours does.
+func (s *Summary) obstacles() []string {
 	found := map[findings.Kind]int{}
 	for _, like := range s.findings {
 		found[like.kind()] += len(like.all)
+	}
+	return withoutEmpty(
+		counted(len(s.errors)+found[findings.Cycle]+found[findings.Undeclared], "new error", ""),
+		counted(found[findings.Conflict], "conflict", ""),
+		counted(found[findings.Backend], "state", " to migrate"),
+	)
+}
+
+// gaps counts what a real plan may hold more than ours for.
+func (s *Summary) gaps() []string {
+	var providers, roots, environments int
+	for _, u := range s.report.Unknowns {
+		if u.NewVersion {
+			providers++
+		}
 	}
 	for _, root := range s.report.Roots {
 		if !root.Analysed() {
@@ -133,13 +142,24 @@ func (s *Summary) obstacles() (parts []string) {
 			environments += min(len(p.Unread), 1)
 		}
 	}
-	add(len(s.errors)+found[findings.Cycle]+found[findings.Undeclared], "new error", "")
-	add(found[findings.Conflict], "conflict", "")
-	add(found[findings.Backend], "state", " to migrate")
-	add(roots, "root", " not analysed")
-	add(environments, "environment", " not analysed")
-	add(len(s.report.Unaccounted), "changed file", " that no root is known to read")
-	return parts
+	return withoutEmpty(
+		counted(providers, "provider version", " edited"),
+		counted(roots, "root", " not analysed"),
+		counted(environments, "environment", " not analysed"),
+		counted(len(s.report.Unaccounted), "changed file", " that no root is known to read"),
+	)
+}
+
+// counted returns "" for none.
+func counted(n int, noun, after string) string {
+	if n == 0 {
+		return ""
+	}
+	return text.Count(n, noun) + after
+}
+
+func withoutEmpty(parts ...string) []string {
+	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 }
 
 func (s *Summary) extent() string {
