@@ -180,6 +180,11 @@ func (ev *Evaluator) member(v cty.Value, step hcl.Traverser) (cty.Value, error) 
 // index returns the term of an element, where the collection or the key is unknown.
 func (ev *Evaluator) index(collection, key cty.Value) cty.Value {
 	ev.blocked++
+	if name, isName := config.StepOf(key).(addrs.Name); isName {
+		if member, ok := MemberOf(collection, string(name)); ok {
+			return member
+		}
+	}
 	if step := config.StepOf(key); step != (addrs.Wildcard{}) && !collection.IsKnown() {
 		return ev.selection(collection, selector{step: step})
 	}

@@ -47,3 +47,20 @@ func labelled(label string, named []unknowns.Unknown, operands []cty.Value) *Ter
 	t.operands = nil
 	return t
 }
+
+// UnknownObject returns an unknown that is made from whole, and whose members a
+// function gives: each can be the same in two objects that are not. The function must be pure.
+func UnknownObject(whole cty.Value, member func(name string) cty.Value) cty.Value {
+	v := Derived("object", whole)
+	TermOf(v).members = member
+	return v
+}
+
+// MemberOf reports false for anything but an [UnknownObject].
+func MemberOf(v cty.Value, name string) (member cty.Value, ok bool) {
+	t := TermOf(v)
+	if t == nil || t.members == nil {
+		return cty.NilVal, false
+	}
+	return t.members(name).WithMarks(marksOf(v)), true
+}

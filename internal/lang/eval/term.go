@@ -23,10 +23,11 @@ type Term struct {
 	attribute  Attribute
 	iterations []iteration // of a loop
 	failure    *Failure
-	unknowns   []unknowns.Unknown // of a term that is named or volatile
-	isItself   bool               // it is its one unknown, and not just made from that
-	origins    []string           // of a term that is detached
-	shown      string             // of one from [ForShow]
+	unknowns   []unknowns.Unknown          // of a term that is named or volatile
+	isItself   bool                        // it is its one unknown, and not just made from that
+	origins    []string                    // of a term that is detached
+	members    func(name string) cty.Value // of one from [UnknownObject]
+	shown      string                      // of one from [ForShow]
 
 	ev       *Evaluator // nil once the digest is fixed
 	narrowed cty.Value

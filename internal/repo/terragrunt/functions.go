@@ -70,6 +70,9 @@ func (s scope) function(name string, args []cty.Value) (v cty.Value, ok bool, er
 				v = mergeDeeply(v, arg)
 			}
 		}
+	case isDecoder(name) && len(args) == 1:
+		v, ok = s.unit.decodePicked(name, args[0])
+		return v, ok, nil
 	case name == markGlob:
 		v, err = s.markGlob(args)
 	case slices.Contains(external, name):

@@ -40,7 +40,7 @@ func (f *file) layers(e config.Expr) (layers []cty.Value) {
 		return layers
 	}
 	v := f.value(e)
-	if !v.IsKnown() {
+	if _, hasMembers := eval.MemberOf(v, ""); !v.IsKnown() && !hasMembers {
 		v = eval.Derived("object", v) // which is quick to take many members from
 	}
 	return []cty.Value{v}
@@ -89,7 +89,9 @@ func (f *file) input(name string) (merged input) {
 }
 
 func memberOf(layer cty.Value, name string) input {
-	if !layer.IsKnown() {
+	if member, ok := eval.MemberOf(layer, name); ok {
+		return input{value: member}
+	} else if !layer.IsKnown() {
 		return input{value: eval.Derived("lookup", layer, cty.StringVal(name))}
 	}
 	bare, marks := layer.Unmark()

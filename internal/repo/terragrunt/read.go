@@ -49,7 +49,7 @@ func (s scope) read(function string, args []cty.Value) (cty.Value, error) {
 	} else if !known {
 		names := s.mayRead(function)
 		s.noteOpened(function, names...)
-		return eval.Derived(function, append(slices.Clip(args), u.digest(names...))...), nil
+		return u.picked(function, args, names), nil
 	}
 	name, inside := u.join(s.start(function), written)
 	if !inside || function != readConfig && !config.Within(u.boundary, name) {

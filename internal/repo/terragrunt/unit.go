@@ -75,7 +75,8 @@ type Unit struct {
 
 	files       []*file // in the order in which they were met
 	read        map[string]bool
-	sources     []*target // those that the graph has a data source for
+	picks       map[*eval.Term]pick // by the term of each text
+	sources     []*target           // those that the graph has a data source for
 	unmodelled  config.Body
 	leftOut     hcl.Range // of some code that cannot be read
 	isVolatile  bool      // it has called a function that gives another value each time
@@ -115,7 +116,7 @@ func (r *Repository) newUnit(dir string, options Options) *Unit {
 	}
 	return &Unit{
 		Dir: dir, repository: r, loader: loader, options: options, paths: newPaths(loader.Source, r.Top),
-		read: map[string]bool{}, fuel: maxSteps, chooser: eval.Chooser{Chosen: options.Chosen},
+		read: map[string]bool{}, picks: map[*eval.Term]pick{}, fuel: maxSteps, chooser: eval.Chooser{Chosen: options.Chosen},
 	}
 }
 
