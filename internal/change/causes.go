@@ -127,9 +127,12 @@ func (c *Planned) needsEdit() bool {
 	return c.Certain || c.SurelyChanges || !slices.ContainsFunc(c.Change.Unknowns, func(u unknowns.Unknown) bool { return u.EveryPlan })
 }
 
+// Reevaluated is the part of the edit that stands for none.
+const Reevaluated = "re-evaluated"
+
 // putDownToNoEdit gives an action that no edit leads to the cause that stands for none.
 func (c *Planned) putDownToNoEdit() {
-	c.Causes = []*Edit{{Ref: addrs.Ref{Object: c.Address.Unkeyed()}, Action: syntaxdiff.Changed, Part: "re-evaluated", Location: c.Location}}
+	c.Causes = []*Edit{{Ref: addrs.Ref{Object: c.Address.Unkeyed()}, Action: syntaxdiff.Changed, Part: Reevaluated, Location: c.Location}}
 	if !c.needsEdit() {
 		c.EveryPlan = true
 		c.Downstream = true

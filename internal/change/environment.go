@@ -25,8 +25,6 @@ type Environment struct {
 	isOnlyWay bool
 	// IfPassed names a shared var file that is added to the environment's own.
 	IfPassed string
-	// passesNewFile says that the base lacks that file.
-	passesNewFile bool
 
 	loader  *loader
 	loaded  bool
@@ -108,6 +106,11 @@ func (e *Environment) varied(vary func(*Side) roots.Environment) *Environment {
 
 // IsAssumed reports whether the root may never be run so.
 func (e *Environment) IsAssumed() bool { return e.IfPassed != "" || e.StandsFor != "" && !e.isOnlyWay }
+
+// passesNewFile reports whether a shared var file is added, and the base lacks it.
+func (e *Environment) passesNewFile() bool {
+	return e.IfPassed != "" && !e.Base.Layout.Has(e.loader.InRepository(e.IfPassed))
+}
 
 // with returns the side's environment with one more var file, if its revision has that.
 func (s *Side) with(varFile string) roots.Environment {

@@ -21,7 +21,7 @@ type failures []*failure
 
 // add takes the failures of one plan. Those of a run that is only a guess are warnings.
 func (all *failures) add(ev *Evaluation) {
-	if ev.passesNewFile {
+	if ev.passesNewFile() {
 		return // a failure is then a sign that the file is for another environment
 	}
 	isGuess := ev.IsAssumed()

@@ -114,7 +114,6 @@ func (p planner) planWithSharedFiles(e *Environment) *Plan {
 		}
 		passed := e.varied(func(s *Side) roots.Environment { return s.with(file) })
 		passed.IfPassed = p.Name(file)
-		passed.passesNewFile = !e.Base.Layout.Has(file)
 		more := p.planEnvironment(passed).additionsTo(out, p.assumption(passed))
 		if len(more.Unread) > 0 {
 			return more

@@ -41,7 +41,7 @@ func TestReviewsLeaveNothingOut(t *testing.T) {
 			if c.Certain == (len(c.Unknowns) > 0) {
 				t.Errorf("the %s of %s in %s is %s, with the unknowns %v", c.Action, c.Address, root.Dir, c.Certainty(), c.Unknowns)
 			}
-			if len(c.Causes) == 0 || c.Causes[0].Part == change.EveryPlan {
+			if len(c.Causes) == 0 || c.Causes[0].Part == change.Reevaluated {
 				t.Errorf("no edit causes the %s of %s in %s", c.Action, c.Address, root.Dir)
 			}
 			reviewed[root.Dir] = append(reviewed[root.Dir], fmt.Sprint(c.Action, c.Address, c.Certain))

@@ -27,12 +27,15 @@ func firstCauses(a *change.Planned, byAddress map[string]*change.Planned) []*cha
 
 // byPlace sorts edits, and keeps one for each place. It reuses its argument.
 func byPlace(edits []*change.Edit) []*change.Edit {
-	compare := func(a, b *change.Edit) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
-	}
-	slices.SortStableFunc(edits, compare)
-	return slices.CompactFunc(edits, func(a, b *change.Edit) bool { return compare(a, b) == 0 })
+	slices.SortStableFunc(edits, comparePlaces)
+	return slices.CompactFunc(edits, samePlace)
 }
+
+func comparePlaces(a, b *change.Edit) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
+}
+
+func samePlace(a, b *change.Edit) bool { return comparePlaces(a, b) == 0 }
 
 // isOwn reports whether the row has causes, and all are in the blocks of its instances.
 func (r *row) isOwn() bool {
@@ -94,9 +97,7 @@ func describeCauses(edits []*change.Edit, l Limits) text.Sentence {
 // withoutEchoes leaves out what arrives from another root for edits that are among the causes themselves.
 func withoutEchoes(edits []*change.Edit) []*change.Edit {
 	isListed := func(upstream *change.Edit) bool {
-		return slices.ContainsFunc(edits, func(edit *change.Edit) bool {
-			return edit.Through == nil && edit.File == upstream.File && edit.Line == upstream.Line && edit.Column == upstream.Column
-		})
+		return slices.ContainsFunc(edits, func(edit *change.Edit) bool { return edit.Through == nil && samePlace(edit, upstream) })
 	}
 	return slices.DeleteFunc(slices.Clone(edits), func(edit *change.Edit) bool {
 		return edit.Through != nil && len(edit.Through.Edits) > 0 &&
