@@ -10,7 +10,6 @@ import (
 	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/schema"
-	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/plan"
 )
 
@@ -66,7 +65,7 @@ func (cs *causes) reaching(o addrs.Object, e *Environment) []Reach {
 }
 
 // find gives each action the edits that reach what changes in it.
-func (cs *causes) find(actions []*Planned, e *Environment) {
+func (cs *causes) find(actions []*Planned, e *Environment, changesByEdits func(addrs.Object) bool) {
 	byObject := map[string][]*Planned{}
 	for _, a := range actions {
 		id := a.Address.Unkeyed().String()
@@ -89,6 +88,11 @@ func (cs *causes) find(actions []*Planned, e *Environment) {
 				alike[kind] = newCandidates(a, reaches, keys)
 			}
 			edits := alike[kind].forKeys(namedKeys(a.Address))
+			isReached := len(edits) > 0 || e.edit != nil
+			if a.mayBeInEveryPlan() && a.Previous == nil && (!isReached || !changesByEdits(a.Address)) {
+				a.putDownToEveryPlan()
+				continue
+			}
 			a.Causes = withoutImplied(edits)
 			if alike[kind].direct && a.Certain {
 				a.Follows = nil
@@ -99,11 +103,11 @@ func (cs *causes) find(actions []*Planned, e *Environment) {
 			if a.Previous != nil {
 				a.addMoves(moves)
 			}
-			if len(a.Causes) == 0 && (e.edit != nil || a.needsEdit()) {
+			if len(a.Causes) == 0 {
 				a.Causes = others()
 			}
 			if len(a.Causes) == 0 {
-				a.putDownToNoEdit()
+				a.Causes = a.noEdit()
 			}
 			for _, edit := range slices.Concat(edits, a.Causes) {
 				edit.Planned = true
@@ -120,24 +124,6 @@ func (cs *causes) beyondPaths(o addrs.Object, e *Environment) []*Edit {
 	}
 	applying := slices.DeleteFunc(slices.Clone(cs.edits), func(edit *Edit) bool { return !edit.appliesIn(e) })
 	return withoutImplied(cs.reached.editsBefore(o, applying))
-}
-
-// needsEdit reports whether nothing that differs in every plan, such as timestamp(), accounts for an action.
-func (c *Planned) needsEdit() bool {
-	return c.Certain || c.SurelyChanges || !slices.ContainsFunc(c.Change.Unknowns, func(u unknowns.Unknown) bool { return u.EveryPlan })
-}
-
-// Reevaluated is the part of the edit that stands for none.
-const Reevaluated = "re-evaluated"
-
-// putDownToNoEdit gives an action that no edit leads to the cause that stands for none.
-func (c *Planned) putDownToNoEdit() {
-	c.Causes = []*Edit{{Ref: addrs.Ref{Object: c.Address.Unkeyed()}, Action: syntaxdiff.Changed, Part: Reevaluated, Location: c.Location}}
-	if !c.needsEdit() {
-		c.EveryPlan = true
-		c.Downstream = true
-		c.Unknowns = slices.DeleteFunc(c.Unknowns, func(u Unknown) bool { return !u.EveryPlan })
-	}
 }
 
 func (c *Edit) appliesIn(e *Environment) bool {

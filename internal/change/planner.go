@@ -142,7 +142,7 @@ func (p planner) planEnvironment(e *Environment) *Plan {
 	}
 	out.Changes, out.Others = p.actionsOf(ev.Result)
 	ev.Actions = out.Actions()
-	p.causes.find(ev.Actions, e)
+	p.causes.find(ev.Actions, e, p.changesByEdits(ev))
 	p.Evaluations = append(p.Evaluations, ev)
 	p.PrivateKeys = slices.Concat(p.PrivateKeys, ev.Result.Base.PrivateKeys(), ev.Result.Head.PrivateKeys())
 	p.movesState = p.movesState || len(ev.MovedStates) > 0

@@ -36,7 +36,7 @@ func ByChoice(base, head Input, revise Revise) *Plan {
 	if general.Base.Assumed != nil || general.Head.Assumed != nil {
 		return general // a choice may be of another root module
 	}
-	s := splitter{revise: revise, only: general.changing(head.Only), plansLeft: maxCases}
+	s := splitter{revise: revise, only: general.Changing(head.Only), plansLeft: maxCases}
 	var cases []choiceCase
 	for queue := []choiceCase{{Plan: general}}; len(queue) > 0; queue = queue[1:] {
 		if parts := s.split(queue[0]); len(parts) > 0 {
@@ -51,8 +51,8 @@ func ByChoice(base, head Input, revise Revise) *Plan {
 	return general
 }
 
-// changing returns a filter without the resources that do not change under any choice.
-func (p *Plan) changing(only eval.Filter) eval.Filter {
+// Changing narrows a filter, which may be nil, by the resources that do not change under any choice.
+func (p *Plan) Changing(only eval.Filter) eval.Filter {
 	if len(p.Providers) > 0 {
 		return only // one that comes or goes counts only where a resource uses it
 	}

@@ -29,6 +29,8 @@ type Input struct {
 	Only eval.Filter
 	// Opened holds, in the head, the arguments that can name an edited file for a provider to read.
 	Opened []addrs.Ref
+	// Timeless, in the head, leaves out what differs in every plan, as timestamp() does.
+	Timeless bool
 	// Unread holds, in the head, the calls whose modules changed and cannot be read.
 	Unread []addrs.Object
 	// Givers holds, in the head, the other roots that hand instances over to it.
@@ -211,6 +213,8 @@ func New(base, head Input) *Plan {
 func newPlanner(base, head Input) *planner {
 	p := &planner{Plan: &Plan{}, decisions: map[*eval.Instance]*decision{}, pending: map[config.Declaration]bool{}, ignored: map[*config.Object]ignored{}}
 	base.Values.Name = head.Values.Name // a root that has moved keeps its terms
+	base.Values.Timeless = head.Timeless
+	head.Values.Timeless = head.Timeless
 	base.Values.Other, head.Values.Other = head.Tree, base.Tree
 	p.Base, p.Head = evaluator(base, nil), evaluator(head, p)
 	p.planner = p

@@ -27,6 +27,9 @@ type Options struct {
 	// whatever the unknowns are. If it is nil, any call can.
 	MayRead func(in *config.Tree, call config.Expr, files []string) bool
 
+	// Timeless makes timestamp() and its like give the same unknown in every plan.
+	Timeless bool
+
 	Workspace        string
 	UnknownWorkspace bool
 	// Assumed, if set, is why the root module may be another or may not be run, so that no instance is certain.

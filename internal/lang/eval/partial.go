@@ -106,7 +106,9 @@ func (ev *Evaluator) termOfCall(name string, args []cty.Value) cty.Value {
 	switch function := funcs.Lookup(name); {
 	case function.Needs == funcs.Moment:
 		ev.situated++
-		return ev.unknown(cty.DynamicPseudoType, Term{op: opVolatile, name: name + "()"})
+		if !ev.Timeless {
+			return ev.unknown(cty.DynamicPseudoType, Term{op: opVolatile, name: name + "()"})
+		}
 	case (function.Flow == funcs.Counts || function.Flow == funcs.ListsKeys) && len(args) == 1:
 		args = []cty.Value{ev.selection(args[0], shape)}
 	case function.Flow == funcs.LooksUp && len(args) == 2:
