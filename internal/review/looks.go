@@ -10,6 +10,7 @@ import (
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/review/findings"
+	"github.com/refgraph/refgraph/internal/system/tables"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -79,7 +80,8 @@ func (r *Report) findingsToLookAt() (all []*likeFindings) {
 }
 
 func saysWhatARowDoes(f *findings.Finding) bool {
-	return f.Kind == findings.Dropped || f.Kind == findings.Replaced || f.Kind == findings.Removed
+	_, holdsData := tables.HoldsData(f.Object.Type)
+	return f.LostAnyway && !holdsData || f.Kind == findings.Dropped || f.Kind == findings.Replaced || f.Kind == findings.Removed
 }
 
 func (like *likeFindings) kind() findings.Kind { return like.all[0].Kind }

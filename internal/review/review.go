@@ -105,7 +105,7 @@ func (r *Report) hasUnknowns() bool {
 // findingAbout returns the kind of the gravest finding about an instance that a plan destroys, or "".
 func (r *Report) findingAbout(root *change.Root, p *change.Plan, a *change.Planned) findings.Kind {
 	for _, f := range r.Findings[root] {
-		if f.Explains(a) && slices.Contains(f.Environments, p.Environment) {
+		if f.Explains(a) && !f.LostAnyway && slices.Contains(f.Environments, p.Environment) {
 			return f.Kind
 		}
 	}

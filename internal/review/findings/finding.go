@@ -53,6 +53,8 @@ type Finding struct {
 	// Instances holds those that are lost or replaced, where the object itself stays.
 	Instances []addrs.Object
 	Fix       Fix // may be empty
+	// LostAnyway says that a moved block would not keep it, so the two may well be different things.
+	LostAnyway bool
 	change.Location
 
 	trial        *moveTrial    // the search for moved blocks, where some may help

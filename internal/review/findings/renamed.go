@@ -27,9 +27,14 @@ type candidate struct {
 // call accounts for all that is in it.
 func guessRenames(p *pass, lost []config.Declaration) map[config.Declaration]config.Declaration {
 	news := map[string][]config.Declaration{}
+	acted := map[string]bool{}
+	for _, a := range p.Plan.Actions {
+		acted[a.Address.Unkeyed().String()] = true
+	}
+	hasNewInstance := func(d config.Declaration) bool { return !d.IsLeaf() || acted[d.Addr().String()] }
 	for _, came := range p.Match.Came {
 		for d := range came.Within() {
-			if _, kept := p.Match.Was[d]; !kept {
+			if _, kept := p.Match.Was[d]; !kept && hasNewInstance(d) {
 				news[family(d)] = append(news[family(d)], d)
 			}
 		}

@@ -136,6 +136,7 @@ func conclude(p *pass, f *Finding) {
 			f.Advice = f.Advice.Then(text.Sentencef(" That leaves %s to be destroyed.", text.SomeOf(left, maxListed, ", ", addrs.Object.String)))
 		}
 	case t.destroyed != nil:
+		f.LostAnyway = true
 		if forcing := forcingArguments([]*plan.Change{t.destroyed}); len(forcing) > 0 {
 			f.Advice = f.Advice.Then(text.Sentencef(" To keep %s, add a moved block and leave its %s unchanged.", t.destroyed.Address, text.Some(forcing, maxListed, ", ")))
 		} else {
