@@ -1,12 +1,14 @@
 package findings
 
 import (
+	"path"
 	"slices"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/repo/roots"
+	"github.com/refgraph/refgraph/internal/repo/terragrunt"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -18,7 +20,7 @@ func brokenInterfaces(p *pass) (found []*Finding) {
 		old, new := pair.Base, pair.Head
 		// A call that is pointed at another module breaks neither.
 		otherModule := new.Parent != nil && old.Module.Dir != new.Module.Dir && p.Head.Layout.Holds(old.Module.Dir)
-		if !new.Installed && !old.Installed && !otherModule && !seen[new.Module] {
+		if isWrittenHere(old) && isWrittenHere(new) && !otherModule && !seen[new.Module] {
 			seen[new.Module] = true
 			found = append(found, brokenInterface(p, old, new)...)
 		}
@@ -26,16 +28,22 @@ func brokenInterfaces(p *pass) (found []*Finding) {
 	return found
 }
 
+// isWrittenHere rules out a remote module, and what stands for a unit's source that is not at hand.
+func isWrittenHere(t *config.Tree) bool {
+	return !t.Installed && t.Module.Lookup(config.Name{Kind: addrs.Output, Name: terragrunt.AllOutputs}) == nil
+}
+
 func brokenInterface(p *pass, old, new *config.Tree) (found []*Finding) {
-	dir := text.Sentencef("%s", p.Name(new.Module.Dir))
+	dir := text.Sentencef("%s", p.Name(new.Module.WorkDir()))
 	if dir.String() == "." {
 		dir = text.Sentencef("the root module")
 	}
-	adviceOn := moduleAdvice
-	if isOnlyRun(p, new) {
-		adviceOn = p.rootAdvice
-	}
 	report := func(o *config.Object, isRemoved bool, what string) {
+		adviceOn := moduleAdvice
+		isAddedByUnit := new.Parent == nil && p.Head.Root.FilesAreObjects && path.Dir(o.Range.Filename) != new.Module.WorkDir()
+		if isOnlyRun(p, new) || isAddedByUnit {
+			adviceOn = p.rootAdvice
+		}
 		if advice := adviceOn(o, isRemoved); advice.String() != "" {
 			summary := text.Sentencef("%s is "+what+" ", o.Name).Then(dir)
 			found = append(found, &Finding{Kind: Interface, Object: o.In(new.Addr), Location: p.At(o.Range, isRemoved), Summary: summary, Advice: advice})
