@@ -78,14 +78,14 @@ func describeCauses(edits []*change.Edit, l Limits) text.Sentence {
 	}
 	// One value may be edited in the var file of each environment.
 	alike := findings.Grouped(withoutEchoes(edits), func(edit *change.Edit) string {
-		if edit.Through != nil && len(edit.Through.Edits) > 0 {
+		if isPassedOn(edit) {
 			return fmt.Sprintf("%p", edit.Through.Edits[0]) // by however many outputs it arrives
 		}
 		return describeEdit(edit).String()
 	})
 	return text.List(alike, limit, "; ", func(same []*change.Edit) text.Sentence {
 		edit := same[0]
-		if edit.Through == nil || len(edit.Through.Edits) == 0 {
+		if !isPassedOn(edit) {
 			places := text.List(same, max(limit, 2), ", ", func(edit *change.Edit) text.Sentence { return text.Sentencef("%s", edit.Location) })
 			return describeEdit(edit).Then(text.Sentencef(" at ")).Then(places)
 		}
@@ -96,13 +96,30 @@ func describeCauses(edits []*change.Edit, l Limits) text.Sentence {
 
 // withoutEchoes leaves out what arrives from another root for edits that are among the causes themselves.
 func withoutEchoes(edits []*change.Edit) []*change.Edit {
-	isListed := func(upstream *change.Edit) bool {
-		return slices.ContainsFunc(edits, func(edit *change.Edit) bool { return edit.Through == nil && samePlace(edit, upstream) })
+	isNews := func(origin *change.Edit) bool {
+		return !slices.ContainsFunc(edits, func(edit *change.Edit) bool { return !isPassedOn(edit) && samePlace(edit, origin) })
 	}
-	return slices.DeleteFunc(slices.Clone(edits), func(edit *change.Edit) bool {
-		return edit.Through != nil && len(edit.Through.Edits) > 0 &&
-			!slices.ContainsFunc(edit.Through.Edits, func(upstream *change.Edit) bool { return !isListed(upstream) })
-	})
+	return slices.DeleteFunc(slices.Clone(edits), func(edit *change.Edit) bool { return isPassedOn(edit) && !slices.ContainsFunc(origins(edit), isNews) })
+}
+
+func isPassedOn(edit *change.Edit) bool { return edit.Through != nil && len(edit.Through.Edits) > 0 }
+
+// origins returns the edits from which one comes, through however many roots.
+func origins(edit *change.Edit) (found []*change.Edit) {
+	seen := map[*change.Edit]bool{edit: true}
+	for queue := []*change.Edit{edit}; len(queue) > 0; queue = queue[1:] {
+		if !isPassedOn(queue[0]) {
+			found = append(found, queue[0])
+			continue
+		}
+		for _, upstream := range queue[0].Through.Edits {
+			if !seen[upstream] {
+				seen[upstream] = true
+				queue = append(queue, upstream)
+			}
+		}
+	}
+	return found
 }
 
 // describeEdit says what was edited, and how.

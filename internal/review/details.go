@@ -36,7 +36,11 @@ var (
 
 // detailsOf returns what is to be said of an action besides its causes. What forces a replacement comes first.
 func (r *Report) detailsOf(a *change.Planned, finding findings.Kind) (details []text.Sentence) {
-	for _, note := range []string{findingNotes[finding], reasonNotes[a.Reason]} {
+	reason := reasonNotes[a.Reason]
+	if a.Reason == plan.UnknownKeys && !strings.Contains(a.Address.String(), addrs.AnyKey{}.String()) {
+		reason = "" // it is its existence that is not known
+	}
+	for _, note := range []string{findingNotes[finding], reason} {
 		if note != "" {
 			details = append(details, text.Sentencef(note))
 		}
@@ -62,7 +66,11 @@ func (r *Report) detailsOf(a *change.Planned, finding findings.Kind) (details []
 			details = append(details, difference.Then(text.Sentencef(notes[forces(argument)])))
 		}
 	}
-	return slices.CompactFunc(details, func(a, b text.Sentence) bool { return a.String() == b.String() })
+	var distinct []text.Sentence
+	for _, same := range findings.Grouped(details, text.Sentence.String) {
+		distinct = append(distinct, same[0])
+	}
+	return distinct
 }
 
 func describeHandover(a *change.Planned) text.Sentence {
@@ -81,6 +89,9 @@ func describeHandover(a *change.Planned) text.Sentence {
 // differences names an argument, with its values where they are to be shown. A document is the keys that differ.
 func (r *Report) differences(of addrs.Object, a plan.Argument) []text.Sentence {
 	name := text.Sentencef("%s", a.Name())
+	if of.Kind == addrs.ModuleCall && a.Name() == "_" { // the block in which a unit passes them on
+		return []text.Sentence{text.Sentencef("its inputs")}
+	}
 	if a.Opened {
 		return []text.Sentence{text.Sentencef("the file that %s names", a.Name())}
 	}
