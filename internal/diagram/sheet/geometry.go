@@ -27,7 +27,7 @@ func (r Rect) Overlaps(other Rect) bool {
 
 // Move shifts the shape, with its icon and its text.
 func (s *Shape) Move(by Point) {
-	s.Rect.move(by)
+	s.move(by)
 	s.Text.move(by)
 	if s.Icon != nil {
 		s.Icon.move(by)
