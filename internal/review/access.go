@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/refgraph/refgraph/internal/change"
@@ -26,17 +27,22 @@ type accessRow struct {
 	*access.Entry // the first
 	from, to      []access.Party
 	runs          runs
+	// pairs, unless it is 0, counts the pairs of them that it is for, as it is not for all.
+	pairs int
 }
 
-// accessRows leaves out what a finding says, and what is lost only as one of its ends is destroyed.
+// accessRows leaves out what a finding says, what is lost only as one of its ends is destroyed,
+// and what the cloud gives anything new in a network.
 func (r *Report) accessRows() (rows []*accessRow) {
 	for _, e := range r.Access {
-		if findings.IsGrave(e) || e.From.Gone || e.To.Gone {
+		comesWithIt := len(e.Via) == 0 && (e.From.New || e.To.New)
+		if findings.IsGrave(e) || e.From.Gone || e.To.Gone || comesWithIt {
 			continue
 		}
-		rows = append(rows, &accessRow{e, []access.Party{e.From}, []access.Party{e.To}, runs{r.runOfEntry(e)}})
+		rows = append(rows, &accessRow{e, []access.Party{e.From}, []access.Party{e.To}, runs{r.runOfEntry(e)}, 0})
 	}
 	rows = mergeRows(rows, func(row *accessRow) string { return namesOf(row.from) + namesOf(row.to) })
+	rows = mergeBlocks(rows)
 	rows = mergeRows(rows, func(row *accessRow) string { return fmt.Sprint(namesOf(row.from), row.runs) })
 	return mergeRows(rows, func(row *accessRow) string { return fmt.Sprint(namesOf(row.to), row.runs) })
 }
@@ -62,11 +68,45 @@ func namesOf(parties []access.Party) (all string) {
 	return all + "\x01"
 }
 
+// fewPairs is how many pairs of the instances of two blocks are listed one by one.
+const fewPairs = 2
+
+// mergeBlocks joins the rows between the instances of two blocks.
+func mergeBlocks(rows []*accessRow) (merged []*accessRow) {
+	blocks := func(row *accessRow) string { return fmt.Sprint(row.From.Block(), row.To.Block(), row.runs) }
+	for _, like := range findings.Grouped(rows, func(row *accessRow) string { return row.allowance() + blocks(row) }) {
+		from, to := map[string]bool{}, map[string]bool{}
+		for _, row := range like {
+			from[row.From.Name], to[row.To.Name] = true, true
+		}
+		all := len(from) * len(to)
+		if maps.Equal(from, to) {
+			all -= len(from)
+		}
+		if len(like) < all && len(like) <= fewPairs {
+			merged = append(merged, like...)
+			continue
+		}
+		row := mergeRows(like, blocks)[0]
+		if len(like) < all {
+			row.pairs = len(like)
+		}
+		merged = append(merged, row)
+	}
+	return merged
+}
+
+// allowance is equal for rows that allow the same.
+func (row *accessRow) allowance() string {
+	if row.pairs > 0 {
+		return fmt.Sprintf("%p", row)
+	}
+	return fmt.Sprint(row.Change, row.Kind, row.Allows, row.Conditions, row.Certainty())
+}
+
 // mergeRows joins those that allow the same, and have one key.
 func mergeRows(rows []*accessRow, key func(*accessRow) string) (merged []*accessRow) {
-	for _, like := range findings.Grouped(rows, func(row *accessRow) string {
-		return fmt.Sprint(row.Change, row.Kind, row.Allows, row.Conditions, row.Certainty(), key(row))
-	}) {
+	for _, like := range findings.Grouped(rows, func(row *accessRow) string { return row.allowance() + key(row) }) {
 		first := like[0]
 		for _, row := range like[1:] {
 			first.from = append(first.from, row.from...)
@@ -84,7 +124,11 @@ func mergeRows(rows []*accessRow, key func(*accessRow) string) (merged []*access
 func (s *Summary) gainsAndLosses(l Limits) []Section {
 	return section("Access", s.access, l.Access, func(row *accessRow) Entry {
 		said := findings.Allowance(row.from, row.to, row.Allows, row.Entry, l.Names)
-		if row.runs[0].dir != "" {
+		if row.pairs > 0 {
+			said = said.Then(text.Sentencef(", in " + text.Count(row.pairs, "pair")))
+		}
+		isObvious := len(s.report.Roots) == 1 && row.runs[0] == run{dir: s.report.Roots[0].Dir} && len(row.runs) == 1
+		if row.runs[0].dir != "" && !isObvious {
 			said = said.Then(s.report.in(row.runs, min(l.Names, maxRemarked)))
 		}
 		return Entry{Label: string(row.Change), Text: said}

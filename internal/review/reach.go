@@ -150,7 +150,7 @@ func below(lead string, parties []access.Party) []Entry {
 // rules gives each block that an entry rests on, with its line.
 func rules(via []access.Party) []Entry {
 	if len(via) == 0 {
-		return nil
+		return []Entry{{Text: text.Sentencef("via the cloud's default rules")}}
 	}
 	blocks := findings.Grouped(via, func(p access.Party) string { return p.Root + ":" + p.Block() })
 	return []Entry{{Text: text.Sentencef("via ").Then(text.List(blocks, len(blocks), ", ", func(block []access.Party) text.Sentence {

@@ -137,12 +137,17 @@ func (p *part) compare(ctx context.Context, pair *roots.Pair, options change.Opt
 		return found
 	}
 	key := p.keyOf(sides[0])
-	inHead := map[string]bool{}
-	for _, it := range sides[1].Resources {
-		inHead[key(it)] = true
+	keysIn := func(s *system.System) map[string]bool {
+		keys := map[string]bool{}
+		for _, it := range s.Resources {
+			keys[key(it)] = true
+		}
+		return keys
 	}
+	inBase, inHead := keysIn(sides[0]), keysIn(sides[1])
 	d := detacher{Places: change.PlacesOf(pair), environment: p.environment, mark: func(party *Party, it *system.Thing) {
 		party.Gone = it.IsManaged() && !inHead[key(it)]
+		party.New = it.IsManaged() && !inBase[key(it)]
 		party.Planned = slices.ContainsFunc(p.runs, func(r *run) bool { return r.planned[it.Address] && r.holds(it) })
 	}}
 	difference := compare(models[0], models[1], key)

@@ -44,8 +44,8 @@ type Party struct {
 	Root string
 	Addr addrs.Object
 	change.Location
-	// Planned says that the change has an action on it, and Gone that it is only in the base.
-	Planned, Gone bool
+	// Planned says that the change has an action on it, Gone that it is only in the base, and New only in the head.
+	Planned, Gone, New bool
 }
 
 // Block returns the party's name without the keys of an instance.

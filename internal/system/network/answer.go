@@ -54,7 +54,7 @@ func (m *Model) allBeyond(other *Model, key system.Key) (entries []*system.Acces
 		}
 		if h.standsFor != nil {
 			written, _ := h.standsFor.key.(label)
-			id[1] = "stands for " + string(written)
+			id[1] = "stands for " + string(written) + h.under
 		}
 		return id
 	}
@@ -86,7 +86,7 @@ func (m *Model) beyond(to *host, other *counterpart) (entries []*system.Access) 
 			continue
 		}
 		v := m.between(from, to)
-		if v.may.isEmpty() {
+		if v.may.isEmpty() || m.isWithinCluster(from, to, v) {
 			continue
 		}
 		had := before.fromEverywhere(from)
@@ -101,6 +101,13 @@ func (m *Model) beyond(to *host, other *counterpart) (entries []*system.Access) 
 		}
 	}
 	return entries
+}
+
+// isWithinCluster reports whether all that lets one part of a cluster reach another is the cloud's own doing.
+func (m *Model) isWithinCluster(from, to *host, v verdict) bool {
+	cluster := m.clusters[from.Thing]
+	isWritten := slices.ContainsFunc(v.reasons, func(r reason) bool { return r.peer != nil && r.peer.kind != unlisted })
+	return cluster != nil && cluster == m.clusters[to.Thing] && !isWritten
 }
 
 // isImplied reports whether a host's gain or loss is only that of a range which holds it.

@@ -71,7 +71,7 @@ func (p *placement) unknownSubnet() doubts {
 // definedElsewhere returns an unknown about a thing, whose name the summary has a place for.
 func definedElsewhere(it *system.Thing, summary string) doubts {
 	name := it.Addr.Unkeyed().String()
-	u := unknowns.Unknown{Kind: unknowns.State, Name: name + " network", Range: it.Instance.Object.Range}
+	u := unknowns.Unknown{Kind: unknowns.State, Name: name, Range: it.Instance.Object.Range}
 	u.Summary = text.Sentencef(summary, name)
 	u.Remedy = text.Sentencef("Ask in a folder that also holds the root which manages them.")
 	return doubts{{Unknown: u, Of: it}}

@@ -7,7 +7,6 @@ import (
 
 	"go4.org/netipx"
 
-	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
 )
@@ -18,6 +17,8 @@ type host struct {
 	endpoints []*endpoint
 	// standsFor is set for one that is no resource with an address, but what a rule names.
 	standsFor *peer
+	// under names what holds the rules, for one that stands for their target.
+	under string
 	// hasMembers says that known hosts take the place of such a one.
 	hasMembers bool
 }
@@ -64,9 +65,13 @@ func (m *Model) hostOf(it *system.Thing) *host {
 	return m.byThing[it]
 }
 
-// noteParts records the things whose addresses are a host's.
+// noteParts records the things whose addresses are a host's, and a cluster's members.
 func (m *Model) noteParts(it *system.Thing, names *tables.Host) {
 	m.parts[it] = true
+	for _, member := range it.FollowAll(system.AnyBlock, it.Members) {
+		m.clusters[it] = it
+		m.clusters[member.To] = it
+	}
 	for _, part := range m.partsOf(whole(it), names) {
 		m.parts[part.Thing] = true
 	}
@@ -181,7 +186,7 @@ func (e *endpoint) takeAddresses() {
 		e.keys[box] = nil
 		ranges := whole(box).read(rangeArguments(box)...)
 		for _, r := range ranges {
-			e.keys[label(eval.Identity(r.Value))] = nil
+			e.keys[label(r.identity())] = nil
 		}
 		if set := addressesIn(ranges); set != nil {
 			e.addresses = set.Ranges()

@@ -21,13 +21,15 @@ type Model struct {
 
 	routes   map[*system.Thing][]*system.Relation // by subnet
 	peerings map[[2]*system.Thing][]*system.Thing // what joins two networks
+	// clusters gives that of each cluster and of its members.
+	clusters map[*system.Thing]*system.Thing
 	unread   []unread
 }
 
 // Of returns the model of a system.
 func Of(s *system.System) *Model {
 	m := &Model{
-		system: s, byThing: map[*system.Thing]*host{}, parts: map[*system.Thing]bool{},
+		system: s, byThing: map[*system.Thing]*host{}, parts: map[*system.Thing]bool{}, clusters: map[*system.Thing]*system.Thing{},
 		rules: map[any][]*rule{}, isAttached: map[any]bool{}, takenOver: map[any]bool{},
 		routes: map[*system.Thing][]*system.Relation{}, peerings: map[[2]*system.Thing][]*system.Thing{},
 	}

@@ -86,7 +86,7 @@ func (m *Model) named(v value, takes func(*system.Thing) bool) (peers []*peer) {
 
 // outside returns the peer for a value that names no thing.
 func outside(prefix string, v value) *peer {
-	return &peer{Party: system.Party{Name: prefix + v.shown()}, key: label(prefix + eval.Identity(v.Value)), doubts: v.doubts}
+	return &peer{Party: system.Party{Name: prefix + v.shown()}, key: label(prefix + v.identity()), doubts: v.doubts}
 }
 
 // groupsNamed returns the groups that some values name. A network stands for its default group.

@@ -111,7 +111,7 @@ func (h *host) rangeEntries(now, before *intake) (entries []*system.Access) {
 		}
 		for _, entry := range h.entries(p.Party, added) {
 			if isPublic && !hasWayIn && h.standsFor == nil {
-				entry.Conditions = append(entry.Conditions, "no way in from the Internet")
+				entry.Conditions = append(entry.Conditions, "no direct way in from the Internet")
 			}
 			if now.deniesPart(p, added.may) {
 				entry.Conditions = append(entry.Conditions, "part of the range is denied")

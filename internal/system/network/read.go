@@ -10,6 +10,7 @@ import (
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
+	"github.com/refgraph/refgraph/internal/text"
 )
 
 // Doubts names what leaves something only possible.
@@ -46,36 +47,17 @@ func (v value) text() (string, bool) { return system.Known(v.Value) }
 
 func (v value) unknowns() doubts { return v.of.UnknownsIn(v.argument, v.Value) }
 
-// listFunctions holds those whose result has only members of their arguments.
-var listFunctions = []string{"concat", "distinct", "compact", "flatten", "sort", "reverse", "toset", "tolist", "setunion"}
-
-// members returns a value's elements at any depth, or else the value. Of a list
-// that is partly unknown it gives the known elements, and an unknown for the rest.
+// members returns a value's elements, or else the value. Of a list that is partly
+// unknown it gives the known elements, and an unknown for the rest.
 func (v value) members() (all []value) {
-	plain, marks := v.Unmark()
-	add := func(part cty.Value, more doubts) {
-		all = append(all, value{part, v.of, v.argument, v.doubts.with(more)}.members()...)
-	}
-	maps.DeleteFunc(marks, func(mark any, _ struct{}) bool { return mark == any(eval.TermOf(v.Value)) })
-	switch operator, operands := eval.TermOf(v.Value).Operation(); {
-	case plain == cty.NilVal || plain.IsNull():
-	case slices.Contains(listFunctions, operator):
-		for _, operand := range operands {
-			add(operand.WithMarks(marks), nil)
+	for _, element := range eval.Elements(v.Value) {
+		member := value{element, v.of, v.argument, v.doubts}
+		for _, proviso := range eval.Provisos(element) {
+			member.doubts = member.doubts.with(v.of.UnknownsIn(v.argument, proviso.On))
 		}
-	case operator == eval.Conversion && len(operands) == 1:
-		add(operands[0].WithMarks(marks), nil)
-	case operator == eval.Conditional:
-		for _, branch := range operands[1:] {
-			add(branch.WithMarks(marks), v.of.UnknownsIn(v.argument, operands[0]))
+		if text, known := member.text(); !known || text != "" {
+			all = append(all, member)
 		}
-	case plain.IsKnown() && plain.CanIterateElements() && !isMapping(plain):
-		for _, element := range plain.Elements() {
-			add(element.WithMarks(marks), nil)
-		}
-	case plain.IsKnown() && plain.RawEquals(cty.StringVal("")):
-	default:
-		return []value{v}
 	}
 	return all
 }
@@ -215,6 +197,14 @@ func (v value) isSurelySet() bool {
 	return slices.ContainsFunc(eval.Reads(v.Value), func(r eval.Read) bool { return r.Certain })
 }
 
+// identity is equal for two ways to read one thing.
+func (v value) identity() string {
+	if read, ok := eval.ReadOf(v.Value); ok {
+		return read.Instance.Evaluator().Name + ":" + read.Instance.Addr.String() + read.Path.String()
+	}
+	return eval.Identity(v.Value)
+}
+
 // shown returns a value as it may be printed, with ${…} for what is not known.
 func (v value) shown() string {
 	if eval.Hidden(v.Value) {
@@ -222,10 +212,10 @@ func (v value) shown() string {
 	}
 	var b strings.Builder
 	for _, part := range eval.Parts(v.Value) {
-		if text, known := system.Known(part); known && eval.Showable(part) {
-			b.WriteString(text)
+		if written, known := system.Known(part); known && eval.Showable(part) {
+			b.WriteString(written)
 		} else if origins := eval.Origins(part); len(origins) > 0 {
-			b.WriteString("${" + strings.Join(origins[:min(len(origins), 2)], ", ") + "}")
+			b.WriteString("${" + text.Some(origins, 1, "") + "}")
 		} else {
 			b.WriteString("(unknown)")
 		}

@@ -61,6 +61,7 @@ func (m *Model) addStandIns() {
 			e.keys[owner.key] = nil
 			e.filters = append(e.filters, filter)
 			e.host.hasMembers = m.isAttached[owner.key]
+			m.addTargets(owner, filter, members)
 		}
 	}
 	for _, h := range slices.Clone(m.hosts) {
@@ -74,6 +75,22 @@ func (m *Model) addStandIns() {
 				e.network = networkOfGroup(p)
 				e.filters = []*filter{aws{}.filterOfGroup(m, p)}
 			}
+		}
+	}
+}
+
+// addTargets makes a host of each tag, group or unknown range that an owner's rules apply to.
+func (m *Model) addTargets(owner *peer, f *filter, members map[any]bool) {
+	seen := map[any]bool{}
+	for _, r := range f.rules {
+		for _, p := range slices.Concat(r.near...) {
+			if r.egress || r.deny || p.addresses != nil || p.kind == unlisted || seen[p.key] {
+				continue
+			}
+			seen[p.key] = true
+			h := &host{Party: p.Party, standsFor: p, under: owner.Name, hasMembers: members[p.key] && m.isAttached[owner.key]}
+			h.endpoints = []*endpoint{{host: h, takes: true, network: networkOfGroup(owner), keys: map[any]doubts{p.key: nil}, filters: []*filter{f}}}
+			m.hosts = append(m.hosts, h)
 		}
 	}
 }

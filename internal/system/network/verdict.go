@@ -123,8 +123,9 @@ func (r *rule) fits(near *endpoint, far remote) (*peer, doubts) {
 		return nil, nil
 	}
 	for _, peers := range r.near {
-		if near.host.standsFor != nil && !r.deny {
-			break // its members may be any that the rule is for
+		isByRange := slices.ContainsFunc(peers, func(p *peer) bool { return p.addresses != nil })
+		if near.host.standsFor != nil && isByRange && !r.deny {
+			continue // its members may have any address
 		}
 		own, openHere := anyFits(peers, near, remote{endpoint: near, isJoined: true}, true)
 		if own == nil {
