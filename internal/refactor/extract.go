@@ -38,6 +38,7 @@ type extraction struct {
 	pieces []piece
 
 	inputs, outputs ports
+	waits           []wait
 	// callLines holds the meta-arguments that the call gains.
 	callLines []string
 }

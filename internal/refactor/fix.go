@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/plan"
@@ -91,7 +90,7 @@ func (f *fix) fromTop(r *graph.Range) *graph.Range {
 // prove compares the reviews before and after the blocks are added.
 func (f *fix) prove(before, after *review.Report) string {
 	var found remarks
-	var kept []addrs.Object
+	kept := 0
 	for _, root := range after.Roots {
 		was := &change.Root{}
 		if i := slices.IndexFunc(before.Roots, func(r *change.Root) bool { return r.Dir == root.Dir }); i >= 0 {
@@ -99,31 +98,42 @@ func (f *fix) prove(before, after *review.Report) string {
 		}
 		found.refuseErrors(root, slices.Concat(was.NewDiagnostics, whyUnplanned(was)))
 		for _, p := range root.Plans {
-			earlier := actionsByOrigin(was, p.Environment)
-			for _, a := range p.Actions() {
-				old := cmp.Or(earlier[origin(a)], &change.Planned{})
-				isMovedAnew := a.Previous != nil && old.Address.Compare(a.Address) != 0
-				// What may as well be updated is better off with the block.
-				isLost := a.Action.Destroys() && a.Reason != plan.NoFacts
-				staysDeleted := a.Action == plan.Delete && old.Action == plan.Delete
-				switch {
-				case isLost && !staysDeleted && (isMovedAnew || !old.Action.Destroys()):
-					where := change.RunName(describeDir(root.Dir), p.Environment)
-					found.all = append(found.all, obstacle(a.Range, "", "With the moved blocks, the plan of %s would %s %s", where, a.Action, a.Address))
-				case isMovedAnew && !isLost:
-					kept = append(kept, a.Address)
-				}
-			}
+			kept += found.comparePlans(change.RunName(describeDir(root.Dir), p.Environment), actionsByOrigin(was, p.Environment), p)
 		}
 	}
 	for _, d := range found.all {
 		d.Range = f.fromTop(d.Range)
 		f.all = append(f.all, d)
 	}
-	if len(kept) == 0 {
+	if kept == 0 {
 		f.all = append(f.all, obstacle(nil, "", "No plan shows that the moved blocks keep anything"))
 	}
-	return fmt.Sprintf("Proved by new plans, which keep %s.", text.Count(len(kept), "instance"))
+	return fmt.Sprintf("Proved by new plans, which keep %s.", text.Count(kept, "instance"))
+}
+
+// comparePlans refuses what a plan loses that an earlier one did not, and what is
+// lost although it is now moved. It counts the deleted instances that are now kept.
+func (r *remarks) comparePlans(where string, earlier map[string]*change.Planned, p *change.Plan) (kept int) {
+	lost := map[string]bool{}
+	for _, a := range p.Actions() {
+		// What may as well be updated is better off with the block.
+		if !a.Action.Destroys() || a.Reason == plan.NoFacts {
+			continue
+		}
+		lost[origin(a)] = true
+		old := cmp.Or(earlier[origin(a)], &change.Planned{})
+		isMovedAnew := a.Previous != nil && old.Address.Compare(a.Address) != 0
+		staysDeleted := a.Action == plan.Delete && old.Action == plan.Delete
+		if !staysDeleted && (isMovedAnew || !old.Action.Destroys()) {
+			r.all = append(r.all, obstacle(a.Range, "", "With the moved blocks, the plan of %s would %s %s", where, a.Action, a.Address))
+		}
+	}
+	for address, old := range earlier {
+		if old.Action == plan.Delete && !lost[address] {
+			kept++
+		}
+	}
+	return kept
 }
 
 // origin returns the address that an instance has in the state.
@@ -147,17 +157,17 @@ func (f *fix) noteLosses(r *review.Report) {
 	for _, root := range r.Roots {
 		for _, finding := range r.Findings[root] {
 			if slices.Contains(lost, finding.Kind) {
-				d := obstacle(f.fromTop(finding.Range), "No moved block keeps it. `refgraph diff` says what can be done.", "%s", finding.Summary)
-				d.Severity = graph.Warning
-				f.all = append(f.all, d)
+				f.warn(finding.Range, "No moved block keeps it. `refgraph diff` says what can be done.", finding.Summary.String())
 			}
 		}
 		for _, d := range whyUnplanned(root) {
 			if !root.Untouched {
-				d = obstacle(f.fromTop(d.Range), "It may lack moved blocks too.", "%s is not planned: %s", describeDir(root.Dir), d.Summary)
-				d.Severity = graph.Warning
-				f.all = append(f.all, d)
+				f.warn(d.Range, "It may lack moved blocks too.", "Cannot plan "+describeDir(root.Dir)+": "+d.Summary)
 			}
 		}
 	}
+}
+
+func (f *fix) warn(at *graph.Range, remedy, summary string) {
+	f.all = append(f.all, graph.Diagnostic{Severity: graph.Warning, Code: "not-reached", Summary: summary, Detail: remedy, Range: f.fromTop(at)})
 }

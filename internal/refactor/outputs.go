@@ -57,7 +57,7 @@ func (r *renaming) stateReaders() (readers []declaration) {
 		return nil
 	}
 	isSure := map[declaration]bool{}
-	var others []declaration
+	var others, unmatched []declaration
 	for _, link := range states.Links(r.layout, r.rootOptions()) {
 		m, err := r.descend(link.Reader.Dir, link.Source.Module)
 		if err != nil || m.Lookup(config.NameOf(link.Source)) == nil {
@@ -67,6 +67,7 @@ func (r *renaming) stateReaders() (readers []declaration) {
 		writer := r.byDir[link.Writer.Dir]
 		switch {
 		case writer == nil:
+			unmatched = append(unmatched, source)
 		case slices.Contains(r.homes, writer):
 			if !slices.Contains(readers, source) {
 				readers = append(readers, source)
@@ -77,25 +78,29 @@ func (r *renaming) stateReaders() (readers []declaration) {
 		}
 	}
 	for _, source := range readers {
-		r.checkReader(source, isSure[source], slices.Contains(others, source))
+		switch {
+		case !r.takesOutput(source):
+		case slices.Contains(others, source):
+			r.refuse(source.Range, "Name its state in a way that tells them apart, or rename the output by hand.", "%s may also read another root that has %s", source.Name, r.old)
+		case !isSure[source]:
+			r.note(source.Range, "Check that it does.", "%s is taken to read this state, though its name is not wholly known", source.Name)
+		}
+	}
+	for _, source := range unmatched {
+		if !slices.Contains(readers, source) && r.takesOutput(source) {
+			r.note(source.Range, "If that is this root's state, change it by hand.", "%s reads %s from a state that no root is known to write", source.Name, r.old)
+		}
 	}
 	return readers
 }
 
-// checkReader says where it is in doubt whose output a data source gives.
-func (r *renaming) checkReader(source declaration, isSure, readsOthers bool) {
-	readsOutput := false
+// takesOutput reports whether a module takes the output's name from a data source.
+func (r *renaming) takesOutput(source declaration) (takes bool) {
 	trial := r.flowIn(source.in, map[config.Name]routes{source.Name: routesInto(source.Object)})
-	trial.found = func(hcl.Range) { readsOutput = true }
+	trial.found = func(hcl.Range) { takes = true }
 	trial.lost = func(hcl.Range) {}
 	trial.module()
-	switch {
-	case readsOthers && readsOutput:
-		r.refuse(source.Range, "Name its state in a way that tells them apart, or rename the output by hand.",
-			"%s may also read another root that has %s", source.Name, r.old)
-	case !isSure && readsOutput:
-		r.note(source.Range, "Check that it does.", "%s is taken to read this state, though its name is not wholly known", source.Name)
-	}
+	return takes
 }
 
 // renameStandIns renames the key that stands in for the output: in defaults, and in a dependency's mock_outputs.

@@ -33,8 +33,8 @@ func (x *extraction) passProviders() {
 		switch {
 		case isAlias && passed:
 			aliases[local] = append(aliases[local], name)
-		case passed || x.parent.Requirements().Attr(local) != nil:
-			aliases[local] = append(aliases[local], []string{}...)
+		case aliases[local] == nil && (passed || x.parent.Requirements().Attr(local) != nil):
+			aliases[local] = []string{}
 		}
 	}
 	x.require(aliases)
@@ -182,12 +182,8 @@ func (x *extraction) addAliases(entry *config.Attr, names string) {
 	object, _ := entry.Expr.(*hclsyntax.ObjectConsExpr)
 	switch {
 	case names == "":
-	case object != nil && !config.InJSON(object) && config.Member(object, "configuration_aliases") != nil:
-		list := config.Member(object, "configuration_aliases").ValueExpr
-		if !config.IsEmpty(list) {
-			names += ", "
-		}
-		x.file(list.Range().Filename).replace(list.Range().Start.Byte+1, list.Range().Start.Byte+1, names)
+	case object != nil && config.Member(object, "configuration_aliases") != nil:
+		x.addToList(config.Member(object, "configuration_aliases").ValueExpr, names)
 	default:
 		x.addToObject(entry.Expr, "configuration_aliases = ["+names+"]")
 	}

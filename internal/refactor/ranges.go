@@ -72,3 +72,21 @@ func (d *draft) addToObject(e config.Expr, lines ...string) {
 		d.refuse(e.Range(), "Write it so first.", "This must gain %s, and is no object in native syntax", lines[0])
 	}
 }
+
+// addToList adds elements at the start of a tuple constructor.
+func (d *draft) addToList(e config.Expr, elements string) {
+	list, isList := e.(*hclsyntax.TupleConsExpr)
+	if !isList || config.InJSON(e) {
+		d.refuse(e.Range(), "Write it so first.", "This must gain %s, and is no list in native syntax", elements)
+		return
+	}
+	f := d.file(e.Range().Filename)
+	start := list.OpenRange.End.Byte
+	switch {
+	case isBlank(f.text[start:f.lineEndAfter(start)]):
+		elements = "\n" + indentation.FindString(f.text[f.lineStartBefore(start):]) + "  " + elements + ","
+	case len(list.Exprs) > 0:
+		elements += ", "
+	}
+	f.replace(start, start, elements)
+}
