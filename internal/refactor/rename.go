@@ -10,6 +10,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -135,7 +136,7 @@ func usesOf(m *module, arguments []argument, name config.Name) (uses []config.Us
 // refuseUnread makes an obstacle of each file of a module that cannot be parsed, if one may hold a word.
 func (w *workspace) refuseUnread(m *module, word string) {
 	for _, d := range m.Diagnostics {
-		if d.Incomplete && !d.Warning && m.MayHide(word) {
+		if roots.IsUnparsed(d) && m.MayHide(word) {
 			w.refuse(d.Range, "Mend that first: the file may name "+word+".", "%s", d.Summary)
 		}
 	}

@@ -193,9 +193,11 @@ func errNotLocal(call *config.Object) error {
 func (w *workspace) declared(m *module, address addrs.Object) (*config.Object, error) {
 	name := config.NameOf(address)
 	o := m.Lookup(name)
+	unread := slices.IndexFunc(m.Diagnostics, roots.IsUnparsed)
 	switch {
-	case o == nil && m.MayHide(name.Name):
-		return nil, fmt.Errorf("%s may be in a file of %s that cannot be read; `refgraph check` names it", name, m.Dir)
+	case o == nil && m.MayHide(name.Name) && unread >= 0:
+		d := m.Diagnostics[unread]
+		return nil, fmt.Errorf("%s may be in what cannot be read, at %s: %s", name, placeOf(d.Range), d.Summary)
 	case o == nil:
 		var others []string
 		for _, other := range m.Objects {
