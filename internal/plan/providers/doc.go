@@ -10,6 +10,9 @@
 // against it. A type takes the facts of the exact version, else of the same major
 // version. Of another major version only the schema is used.
 //
+// inplace.txt lists fields that no offline plan can edit, and for which the provider's
+// source never replaces. It is model-written from that source.
+//
 // The tables leave out three things. Two spellings of a protocol, a port range, an
 // address range, a duration, an instant or a quantity are a possible change in any
 // argument. What an API fills in is in filled.txt, which is model-written. What a
