@@ -173,6 +173,10 @@ func (d *dependency) withMocks(t *target, outputs, mocks cty.Value) cty.Value {
 	if !mocks.IsKnown() {
 		return eval.Derived(d.outputsName(), outputs, mocks)
 	}
+	if applied := members(outputs); applied != nil && strategy == shallow {
+		maps.Copy(counting, applied)
+		return cty.ObjectVal(counting)
+	}
 	mayGenerate := func(r *Repository) bool { return r.mayGenerateOutputs(t.Dir) }
 	if !atHand || !isSupplied && ask(d.unit, question{"generates outputs", t.Dir}, mayGenerate) {
 		return eval.Derived(d.outputsName(), outputs, cty.ObjectVal(counting))
