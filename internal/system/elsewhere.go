@@ -1,6 +1,7 @@
 package system
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -17,8 +18,8 @@ import (
 
 // A boxKey tells apart the boxes that are defined elsewhere.
 type boxKey struct {
-	role tables.Role
-	from string
+	title, from string
+	role        tables.Role
 }
 
 // boxElsewhere returns the box for a value that names none in this root: one
@@ -30,8 +31,11 @@ func (s *System) boxElsewhere(it *Thing, l Leaf, role tables.Role) *Thing {
 	if namesNothing || readsResource(l.Value) {
 		return nil
 	}
-	box := &Thing{Root: it.Root, Type: boxType(it, role), Certain: true, connected: true}
+	box := &Thing{Root: it.Root, Type: boxType(it, role), Cluster: it.Cluster, Certain: true, connected: true}
 	key := boxKey{role: role}
+	if role == tables.Scope {
+		key.title = box.Title // a project and a namespace may have one name
+	}
 	if l.Value.IsKnown() {
 		box.Origin = "not managed here"
 		box.NameIsValue = true
@@ -42,8 +46,12 @@ func (s *System) boxElsewhere(it *Thing, l Leaf, role tables.Role) *Thing {
 	} else {
 		return nil
 	}
-	if found := s.elsewhere[key]; found != nil {
-		return found
+	box = cmp.Or(s.elsewhere[key], box)
+	if makes, _ := it.Holds(AnyBlock, it.MakesBox, "true"); makes && box.NameIsValue {
+		box.Origin = ""
+	}
+	if box.Address != "" {
+		return box
 	}
 	// The value may be sensitive, so the box is named for its first reader.
 	box.Address = s.addressFor(it, l.Argument, string(role))
@@ -100,14 +108,16 @@ func originsOf(v cty.Value, role tables.Role) []string {
 func describeOrigins(origins []string, role tables.Role) (from, name string) {
 	var sources, names []string
 	for _, origin := range origins {
-		source := origin
+		source, last := origin, origin[strings.LastIndex(origin, ".")+1:]
+		isNamed := role == tables.Subnet
 		if ref, err := addrs.Parse(origin); err == nil && ref.Object.Kind != addrs.Variable {
+			isNamed = isNamed || role == tables.Scope && len(ref.Path) > 1 && !strings.HasPrefix(last, "name")
 			source = config.NameOf(ref.Object).String()
 			if ref.Object.Kind == addrs.Output {
 				source = ref.Object.Module.String()
 			}
 		}
-		if last := origin[strings.LastIndex(origin, ".")+1:]; role == tables.Subnet && last != "id" && last != "ids" {
+		if isNamed && last != "id" && last != "ids" {
 			names = append(names, last)
 		}
 		sources = append(sources, source)
@@ -117,7 +127,7 @@ func describeOrigins(origins []string, role tables.Role) (from, name string) {
 
 // boxType returns the facts for a box, in the words of its reader's provider.
 func boxType(reader *Thing, role tables.Role) *tables.Type {
-	if table := tables.For(reader.TypeName); table != nil {
+	if table := tables.For(cmp.Or(tables.Of(reader.TypeName).Beside, reader.TypeName)); table != nil {
 		for _, facts := range table.Types() {
 			if facts.Is == role {
 				return &tables.Type{Is: role, Title: facts.Title, Icon: facts.Icon, Group: facts.Group}

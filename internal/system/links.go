@@ -53,11 +53,13 @@ func (s *System) connect(it *Thing) {
 		return
 	}
 	it.connected = true
+	it.Cluster = s.clusterOf(it)
+	s.linkSelected(it)
 	for _, l := range it.Leaves {
 		if it.Ignores(l.Argument) || it.Addr.Kind == addrs.Data && l.Argument == "filter.name" {
 			continue
 		}
-		for _, e := range s.targets(it, l) {
+		for _, e := range Merge(s.targets(it, l), s.inDocument(it, l)...) {
 			if e.To != it {
 				it.link(l, e)
 			}
@@ -75,7 +77,8 @@ func (it *Thing) link(l Leaf, e End) {
 
 // Ignores reports whether an argument can hold no link.
 func (it *Thing) Ignores(argument string) bool {
-	return noLink.MatchString(argument) || slices.ContainsFunc(it.Ignore, func(ignored string) bool { return Within(argument, ignored) })
+	isExcepted := slices.ContainsFunc(it.Keep, func(kept string) bool { return Within(argument, kept) })
+	return noLink.MatchString(argument) && !isExcepted || slices.ContainsFunc(it.Ignore, func(ignored string) bool { return Within(argument, ignored) })
 }
 
 // Named returns the things that one value in a thing's argument names.

@@ -25,7 +25,7 @@ const unknownMark = "\x00"
 // unknown part. It is not fit to print.
 func spelling(v cty.Value) string {
 	if s, ok := Known(v); ok {
-		return s
+		return strings.TrimSuffix(s, ".") // as a DNS name may end
 	}
 	var b strings.Builder
 	for _, part := range eval.Parts(v) {
@@ -74,6 +74,9 @@ func (s *System) register(it *Thing) {
 	if !it.IsDeclared() {
 		return
 	}
+	for _, label := range it.entriesOf(it.Labels) {
+		s.tagged[label] = append(s.tagged[label], it)
+	}
 	s.byType[it.TypeName] = append(s.byType[it.TypeName], it)
 	for _, l := range it.tags() {
 		key := tag{it.TypeName, l.Argument, spelling(l.Value)}
@@ -120,7 +123,7 @@ func (s *System) byName(it *Thing, l Leaf) []End {
 			return 0
 		case role != tables.Card && other.Is == role:
 			return max(1, other.fit(noun))
-		case len(candidates) == 1 && !other.IsBox() && freeForm.MatchString(l.Argument) && (other.Root == it.Root || other.Is != tables.Support):
+		case len(candidates) == 1 && it.mayConfigure(other, l.Argument, written):
 			return 1
 		}
 		return other.fit(noun)
@@ -129,6 +132,13 @@ func (s *System) byName(it *Thing, l Leaf) []End {
 		return s.declared(ends)
 	}
 	return s.byPath(it, l.Value, written)
+}
+
+// mayConfigure reports whether a setting for a program is taken to name a thing. Far
+// from the reader, a plain word such as "test" is more likely to mean something else.
+func (it *Thing) mayConfigure(other *Thing, argument, name string) bool {
+	isNear := other.Root == it.Root && !it.IsModule()
+	return freeForm.MatchString(argument) && !other.IsBox() && (isNear || other.Is != tables.Support && strings.ContainsAny(name, "-_.") && other.Group != "")
 }
 
 // declared puts in the place of each data source what it stands for.

@@ -49,14 +49,28 @@ func (s *System) Outside(reader *Thing, l Leaf) *Thing {
 		return s.writtenOutside(reader, l)
 	}
 	origins := originsOf(l.Value, tables.Card)
-	if len(origins) != 1 || readsResource(l.Value) {
+	if len(origins) != 1 || readsResource(l.Value) || !isOneName(l.Value) {
 		return nil
 	}
-	key := outsideKey{name: origins[0], root: reader.Root}
+	return s.outsideFrom(reader, l.Argument, origins[0])
+}
+
+// isOneName reports whether an unknown value is a name as it was given, or a path below
+// one. Otherwise its origin is only a part, such as a prefix or an account.
+func isOneName(v cty.Value) bool {
+	parts := eval.Parts(v)
+	if _, isDocument := documentIn(v); isDocument || parts[0].IsKnown() {
+		return false
+	}
+	return len(parts) == 1 || strings.HasPrefix(spelling(parts[1]), "/") || strings.HasPrefix(spelling(parts[1]), ":")
+}
+
+func (s *System) outsideFrom(reader *Thing, argument, origin string) *Thing {
+	key := outsideKey{name: origin, root: reader.Root}
 	if s.elsewhere[key] == nil {
-		last := lastName.FindString(listIndex.ReplaceAllString(origins[0], ""))
-		it := s.newOutside(reader, l.Argument, cmp.Or(typeCalled(reader, subject(l.Argument)), typeCalled(reader, subject(last))))
-		it.Origin, _ = describeOrigins(origins, tables.Card)
+		last := lastName.FindString(listIndex.ReplaceAllString(origin, ""))
+		it := s.newOutside(reader, argument, cmp.Or(typeCalled(reader, argument), typeCalled(reader, last)))
+		it.Origin, _ = describeOrigins([]string{origin}, tables.Card)
 		if subject(last) != "" {
 			it.Name = last
 		}
@@ -77,10 +91,14 @@ func (s *System) newOutside(reader *Thing, argument, typ string) *Thing {
 	return it
 }
 
-// typeCalled returns the type with a written form that a noun fits best, or "" where none or several do.
-func typeCalled(reader *Thing, noun string) (typ string) {
+// typeCalled returns the type with a written form that the name of an argument or a variable fits best, or "" where none or several do.
+func typeCalled(reader *Thing, name string) (typ string) {
 	table, most := tables.Of(reader.TypeName), 0
-	for candidate := range table.Written {
+	noun := subject(name)
+	for candidate, forms := range table.Written {
+		if strings.Contains(forms[0], "{id}") && !strings.HasSuffix(name, "_id") {
+			continue
+		}
 		other := Thing{TypeName: candidate, Type: table.Lookup(candidate)}
 		switch words := other.fit(noun); {
 		case words > most:

@@ -29,6 +29,9 @@ func (it *Thing) PlaceRole(argument string) (role tables.Role) {
 	case table != nil:
 		role = table.Places[argument[strings.LastIndex(argument, ".")+1:]]
 	}
+	if role == tables.Parent {
+		role = map[tables.Role]tables.Role{tables.Subnet: tables.Network, tables.Network: tables.Scope, tables.Card: tables.Scope, tables.Cluster: tables.Scope}[it.Is]
+	}
 	if it.IsBox() && Depth(role) >= Depth(it.Is) {
 		return tables.Card
 	}

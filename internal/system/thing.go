@@ -1,9 +1,7 @@
 package system
 
 import (
-	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -36,6 +34,8 @@ type Thing struct {
 
 	// Provider holds the arguments of its provider's configuration. It may be nil.
 	Provider *Thing
+	// Cluster is where its provider puts it, as with a Kubernetes object. It may be nil, or an unresolved module.
+	Cluster *Thing
 	// Holder is the resource of which it is a nested block, as a subnet may be of its network.
 	Holder *Thing
 
@@ -94,6 +94,7 @@ func (s *System) ThingOf(in *eval.Instance) *Thing {
 		it.Origin = "from " + config.NameOf(in.Addr).String()
 	}
 	it.flatten(in.Arguments())
+	s.retype(it)
 	if it.IsManaged() {
 		it.inherit()
 	}
@@ -101,53 +102,6 @@ func (s *System) ThingOf(in *eval.Instance) *Thing {
 	s.things[in] = it
 	return it
 }
-
-var (
-	helperType  = regexp.MustCompile(`^(random|time|null|tls|local|terraform|archive|cloudinit|template)_`)
-	typeVersion = regexp.MustCompile(`_v\d+$`)
-)
-
-// Unversioned returns a type's name without an ending such as _v1.
-func Unversioned(typ string) string { return typeVersion.ReplaceAllString(typ, "") }
-
-// genericBoxes gives the last word of the types that are boxes, for a provider that has no table.
-var genericBoxes = map[string]tables.Role{
-	"vpc": tables.Network, "vcn": tables.Network, "network": tables.Network, "subnet": tables.Subnet, "subnetwork": tables.Subnet,
-}
-
-// describe returns a type's usual name and its facts, which have no Group where
-// no table has the type.
-func (s *System) describe(typ string) (string, *tables.Type) {
-	table := tables.For(typ)
-	if table != nil {
-		typ = table.Canonical(typ)
-	} else {
-		typ = Unversioned(typ)
-	}
-	facts := s.facts[typ]
-	if facts == nil && table != nil {
-		facts = table.Lookup(typ)
-	}
-	switch role := genericBoxes[lastWord(typ)]; {
-	case facts != nil:
-	case helperType.MatchString(typ):
-		facts = &tables.Type{Is: tables.Support, Group: Helpers}
-	case table == nil && role != tables.Card:
-		facts = &tables.Type{Is: role, Title: typ, Group: "network", Values: []string{"{cidr}", "{cidr_block}", "{ip_range}"}}
-	case table == nil:
-		facts = &tables.Type{Title: typ, Icon: "box"}
-	default:
-		_, words, _ := strings.Cut(strings.ReplaceAll(typ, "_", " "), " ")
-		facts = &tables.Type{Title: cmp.Or(words, typ), Icon: "box"}
-	}
-	s.facts[typ] = facts
-	return typ, facts
-}
-
-// Helpers is the group of the types that build nothing.
-const Helpers = "Helpers"
-
-func lastWord(name string) string { return name[strings.LastIndexAny(name, "_.")+1:] }
 
 func (it *Thing) flatten(arguments map[string]cty.Value) {
 	for _, name := range slices.Sorted(maps.Keys(arguments)) {

@@ -2,6 +2,7 @@ package architecture
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,7 +10,7 @@ import (
 	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
-// drawArrows draws the traces, and then the other links between cards.
+// drawArrows draws the relations and what is allowed, and then the other links between cards.
 func (b *builder) drawArrows() {
 	b.drawRoutes()
 	for _, t := range b.system.Relations {
@@ -20,15 +21,15 @@ func (b *builder) drawArrows() {
 		for _, from := range t.Starts {
 			for _, to := range t.Ends {
 				if from.To != to.To {
-					// A grant on a role or a key is none on the cards that use it.
-					b.drawBetween(from.Through(b.standIns(from.To)), to.Through(b.pointedAt(to.To, Kind(t.Kind))), t.Doubt, Edge{Kind: Kind(t.Kind), Label: label, Both: t.Both})
+					b.drawBetween(from.Through(b.standIns(from.To)), to.Through(b.standIns(to.To)), t.Doubt, Edge{Kind: Kind(t.Kind), Label: label, Both: t.Both})
 				}
 			}
 		}
 	}
+	b.drawAllowed()
 	for _, it := range slices.Concat(b.resources, b.modules) {
 		for _, l := range it.Links {
-			if l.Explained || it.IsBox() || mention.MatchString(l.Argument) && it.IsModule() {
+			if l.Explained || it.IsBox() || it.Group == iam || sharing.MatchString(l.Argument) || mention.MatchString(l.Argument) && it.IsModule() {
 				continue
 			}
 			// Glue that joins two cards may start at a box, but nothing uses a box.
@@ -36,13 +37,46 @@ func (b *builder) drawArrows() {
 			b.drawBetween(b.standIns(it.Thing), targets, system.Sure, Edge{Kind: Uses})
 		}
 	}
-	b.edges = slices.DeleteFunc(slices.Clone(b.edges), func(e Edge) bool {
-		back, ok := b.drawn[[2]*Node{e.To, e.From}]
-		return e.Kind == Uses && ok && b.edges[back].Kind != Uses
+	b.liftArrows()
+	b.pairArrows()
+}
+
+// sharing matches the arguments that join a group, act as a role or name a principal. They use no card.
+var sharing = regexp.MustCompile(`(?i)security_group|inline_policy|access_policy|(^|[._])(role(_arn)?|principal_?id|object_?id)$`)
+
+// pairArrows leaves two nodes their strongest arrow, which points both ways where the one back is its like.
+func (b *builder) pairArrows() {
+	back := map[edgeKey]Edge{}
+	for _, e := range b.edges {
+		back[edgeKey{e.To, e.From, e.Change}] = e
+	}
+	b.redraw(func(e Edge) Edge {
+		other, exists := back[edgeKey{e.From, e.To, e.Change}]
+		isWeaker := slices.Index(kinds, e.Kind) > slices.Index(kinds, other.Kind) && (e.Kind == Uses || e.Kind == Access)
+		if exists && isWeaker {
+			return Edge{}
+		}
+		e.Both = e.Both || exists && e.Kind == Traffic && other.Kind == Traffic && e.Label == other.Label && e.Possible == other.Possible
+		return e
 	})
 }
 
-// standIns returns the cards that an item stands for at the start of an arrow.
+// redraw draws every arrow again, as a function changes it. The zero Edge is not drawn.
+func (b *builder) redraw(change func(Edge) Edge) {
+	edges := b.edges
+	b.edges, b.drawn = nil, map[edgeKey]int{}
+	for _, e := range edges {
+		b.draw(change(e))
+	}
+}
+
+// An edgeKey is equal for the arrows that are drawn as one.
+type edgeKey struct {
+	from, to *Node
+	change   Change
+}
+
+// standIns returns the cards that an item stands for at an end of an arrow.
 func (b *builder) standIns(thing *system.Thing) []system.End {
 	if it := b.item(thing); it.folded {
 		return it.members
@@ -50,15 +84,10 @@ func (b *builder) standIns(thing *system.Thing) []system.End {
 	return []system.End{{To: thing}}
 }
 
-// pointedAt returns the cards that an item stands for at the point of an arrow.
-func (b *builder) pointedAt(thing *system.Thing, kind Kind) []system.End {
-	if kind == Access {
-		return b.hosts(thing, true)
-	}
-	return b.standIns(thing)
-}
-
-const allPorts = "all ports"
+const (
+	allPorts  = "all ports"
+	mostPorts = "most ports"
+)
 
 // anyPort holds the ways in which rules say that all ports are allowed.
 var anyPort = []string{":0", ":-1", ":0–65535", ":1–65535"}
@@ -79,9 +108,10 @@ func (b *builder) drawBetween(starts, points []system.End, level system.Doubt, e
 		for _, to := range points {
 			switch level := max(level, from.Doubt, to.Doubt); {
 			case from.To == to.To || from.To.Is == tables.Scope || to.To.Is == tables.Scope:
-			case e.Kind == Traffic && (from.To.IsBox() || to.To.IsBox()): // a default security group's rules
+			case (e.Kind == Traffic || e.Kind == Flow) && (from.To.IsBox() || to.To.IsBox()): // as with a default security group's rules
 			case level == system.Ambiguous:
 				b.ambiguous[[2]string{blockOf(from.To), blockOf(to.To)}] = true
+			case !b.mayBeCard(from.To) || !b.mayBeCard(to.To):
 			case e.Kind == Uses && (isOnlyNamed(from.To) || isOnlyNamed(to.To)):
 			default:
 				e.From, e.To, e.Possible = b.startOf(from.To, to.To), b.nodeOf(to.To), level == system.Possible
@@ -89,6 +119,11 @@ func (b *builder) drawBetween(starts, points []system.End, level system.Doubt, e
 			}
 		}
 	}
+}
+
+// mayBeCard reports false for a supporting thing from elsewhere, such as a role or a key.
+func (b *builder) mayBeCard(it *system.Thing) bool {
+	return it.Is != tables.Support || b.item(it).isNeeded
 }
 
 // isOnlyNamed reports whether a thing is no box, and no block declares it or looks it up.
@@ -116,12 +151,12 @@ func (b *builder) draw(e Edge) {
 	if e.From == nil || e.To == nil || e.From.Holds(e.To) || e.To.Holds(e.From) {
 		return
 	}
-	i, exists := b.drawn[[2]*Node{e.From, e.To}]
+	i, exists := b.drawn[edgeKey{e.From, e.To, e.Change}]
 	if !exists && e.Both {
-		i, exists = b.drawn[[2]*Node{e.To, e.From}]
+		i, exists = b.drawn[edgeKey{e.To, e.From, e.Change}]
 	}
 	if !exists {
-		b.drawn[[2]*Node{e.From, e.To}] = len(b.edges)
+		b.drawn[edgeKey{e.From, e.To, e.Change}] = len(b.edges)
 		b.edges = append(b.edges, e)
 		return
 	}
@@ -141,20 +176,24 @@ func (b *builder) draw(e Edge) {
 
 // joinLabels makes ":80, 443" of ":443" and ":80".
 func joinLabels(a, b string) string {
-	if a == allPorts || b == allPorts {
-		return allPorts
-	}
-	parts := strings.FieldsFunc(a+" "+b, func(r rune) bool { return r == ' ' || r == ',' })
-	if len(parts) == 0 || parts[0][0] != ':' {
-		slices.Sort(parts)
-		return strings.Join(slices.Compact(parts), ", ")
-	}
-	for i, port := range parts {
-		parts[i] = strings.TrimPrefix(port, ":")
-		if first, last, _ := strings.Cut(parts[i], "-"); first == last {
-			parts[i] = first
+	for _, widest := range []string{allPorts, mostPorts} {
+		if a == widest || b == widest {
+			return widest
 		}
 	}
-	slices.SortFunc(parts, func(x, y string) int { return cmp.Or(len(x)-len(y), strings.Compare(x, y)) })
-	return ":" + strings.Join(slices.Compact(parts), ", ")
+	parts := strings.FieldsFunc(a+" "+b, func(r rune) bool { return r == ' ' || r == ',' })
+	var ports, words []string
+	for _, part := range parts {
+		if port := strings.TrimPrefix(part, ":"); port != part || portLike.MatchString(part) {
+			first, last, _ := strings.Cut(port, "-")
+			ports = append(ports, cmp.Or(strings.Repeat(first, count(first == last)), port))
+		} else {
+			words = append(words, part)
+		}
+	}
+	slices.SortFunc(ports, func(x, y string) int { return cmp.Or(len(x)-len(y), strings.Compare(x, y)) })
+	slices.Sort(words)
+	return strings.Repeat(":", count(len(ports) > 0)) + strings.Join(slices.Compact(append(ports, words...)), ", ")
 }
+
+var portLike = regexp.MustCompile(`^\d+([-–]\d+)?$`)

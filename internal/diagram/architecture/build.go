@@ -2,14 +2,14 @@ package architecture
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/diagram"
 	"github.com/refgraph/refgraph/internal/system"
-	"github.com/refgraph/refgraph/internal/text"
+	"github.com/refgraph/refgraph/internal/system/access"
+	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
 // A View says what to draw.
@@ -37,8 +37,9 @@ type View struct {
 // New returns the picture of a system.
 func New(s *system.System, view View) *Diagram {
 	view.severalRoots = len(s.Roots) > 1
-	b := build(s, view)
-	return finish(b.nodes, b.edges, b.notes(), view)
+	b := newBuilder(s, view)
+	b.arrange()
+	return b.finish()
 }
 
 // A builder holds the steps from instances to nodes and edges.
@@ -50,55 +51,52 @@ type builder struct {
 	modules   []*item // the calls of unresolved modules
 	items     map[*system.Thing]*item
 
+	allowed  []*system.Access
+	footnote *system.Thing // the host of what has no other
+
 	nodes  []*Node
 	merged map[mergeKey]*Node
 	edges  []Edge
-	drawn  map[[2]*Node]int // indexes in edges
+	drawn  map[edgeKey]int // indexes in edges
 
 	unplaced  []*item            // those with an argument that names a box that was not found
 	ambiguous map[[2]string]bool // the blocks between which a link may run, or to another
+	doubts    []string
+	summary   summary
 }
 
-func build(s *system.System, view View) *builder {
+// newBuilder decides what is folded.
+func newBuilder(s *system.System, view View) *builder {
 	b := &builder{
 		system: s, view: view, items: map[*system.Thing]*item{},
-		merged: map[mergeKey]*Node{}, drawn: map[[2]*Node]int{}, ambiguous: map[[2]string]bool{},
+		merged: map[mergeKey]*Node{}, drawn: map[edgeKey]int{}, ambiguous: map[[2]string]bool{},
+		summary: summary{dropped: map[Kind]int{}}, allowed: access.Of(s).Accesses().Entries,
+		footnote: &system.Thing{Type: &tables.Type{Title: footnoteTitle, Icon: "settings", Group: counted}, Address: "supporting", Certain: true},
+	}
+	if !view.All {
+		b.allowed = useful(b.allowed)
 	}
 	b.resources, b.modules = b.itemsOf(s.Resources), b.itemsOf(s.Modules)
 	b.fold()
-	b.place()
-	b.drawArrows()
-	b.gatherLoose()
-	b.label()
 	return b
 }
 
-func (b *builder) notes() (notes []string) {
-	some := func(items []*item) string {
-		return text.SomeOf(items, 3, ", ", func(it *item) string { return diagram.Title(b.id(it.Thing)) })
-	}
-	if len(b.resources) == 0 {
-		notes = append(notes, "With these values, the root has no resource that could be read.")
-	}
-	if len(b.modules) > 0 {
-		notes = append(notes, "Not on disk, so their resources are missing: "+some(b.modules)+". Try --fetch, or run init.")
-	}
-	if len(b.unplaced) > 0 {
-		notes = append(notes, "Could not tell the network or subnet of "+some(b.unplaced)+".")
-	}
-	if len(b.ambiguous) > 0 {
-		notes = append(notes, fmt.Sprintf("Not drawn: %s whose ends depend on unknown values.", text.Count(len(b.ambiguous), "possible link")))
-	}
-	excluded := slices.DeleteFunc(slices.Clone(b.resources), func(it *item) bool { return it.listed })
-	if len(excluded) > 0 {
-		notes = append(notes, "Left out: "+text.Count(len(excluded), "excluded resource")+".")
-	}
-	return notes
+// arrange makes the nodes and edges, with no labels.
+func (b *builder) arrange() {
+	b.place()
+	b.drawArrows()
+	b.nameNetworks()
 }
 
-// finish narrows a picture to its focus, and puts it in order.
-func finish(nodes []*Node, edges []Edge, notes []string, view View) *Diagram {
-	d := &Diagram{Title: diagram.Title(view.Title), Nodes: nodes, Edges: edges, Notes: notes, Base: diagram.Title(view.Base)}
+// finish makes the overview or narrows the picture to its focus, labels it, and puts it in order.
+func (b *builder) finish(notes ...string) *Diagram {
+	view := b.view
+	if !view.All && len(view.Focus) == 0 {
+		b.overview()
+	}
+	b.findDoubts()
+	b.label()
+	d := &Diagram{Title: diagram.Title(view.Title), Base: diagram.Title(view.Base), Nodes: b.nodes, Edges: b.edges, Notes: append(b.notes(), notes...)}
 	d.order()
 	if len(view.Focus) > 0 {
 		d = d.focus(view.Focus, view.Depth)

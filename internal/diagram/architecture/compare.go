@@ -2,7 +2,6 @@ package architecture
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -29,30 +28,25 @@ func Compare(difference Difference, view View) *Diagram {
 			changesSomething = changesSomething || changes[change.Action] != Unchanged
 		}
 	}
-	before, after := build(difference.Before, view), build(difference.After, view)
-	c.nodes = after.nodes
-	for _, n := range after.nodes {
-		for i := range n.Resources {
-			n.Resources[i].mark(c.changes)
-		}
-	}
-	c.putBack(before.nodes)
-	for _, n := range c.nodes {
-		n.mark()
-	}
-	notes := after.notes()
+	c.before, c.after = newBuilder(difference.Before, view), newBuilder(difference.After, view)
+	c.markItems()
+	c.before.arrange()
+	c.after.arrange()
+	c.putBack()
+	c.compareEdges()
+	var notes []string
 	if len(difference.Unplanned) > 0 {
 		notes = append(notes, "Could not be planned, so their changes are not marked: "+text.SomeOf(difference.Unplanned, 3, ", ", diagram.Title)+".")
 	} else if !changesSomething {
 		notes = append(notes, "The plan changes no resource that could be read.")
 	}
-	return finish(c.nodes, c.edges(before.edges, after.edges), notes, view)
+	return c.after.finish(notes...)
 }
 
 type comparison struct {
-	changes, removals map[string]*plan.Change // by address in the head, and in the base
+	before, after     *builder
+	changes, removals map[string]*plan.Change // by id in the head, and in the base
 	moved             map[string]string
-	nodes             []*Node
 	now               map[*Node]*Node // what stands for each node of the base
 }
 
@@ -72,121 +66,112 @@ func (c *comparison) add(prefix string, change *plan.Change) {
 
 var changes = map[plan.Action]Change{plan.Create: Created, plan.Update: Updated, plan.Replace: Replaced, plan.Delete: Destroyed, plan.Forget: Forgotten}
 
-func (r *Resource) mark(planned map[string]*plan.Change) {
-	if change := planned[r.Address]; change != nil {
-		r.Change, r.Possible = changes[change.Action], !change.Certain
+// idNow returns the id that an item of either side has in the head.
+func (c *comparison) idNow(it *item) string {
+	id := c.after.id(it.Thing)
+	if it.inBase {
+		return cmp.Or(c.moved[id], id)
+	}
+	return id
+}
+
+// markItems gives each resource its change. On both sides alike, it sets a card that holds
+// a change apart from the other instances of its block.
+func (c *comparison) markItems() {
+	for _, it := range c.before.resources {
+		it.inBase = true
+	}
+	gravest := map[string]Change{}
+	for _, b := range []*builder{c.before, c.after} {
+		for _, it := range b.resources {
+			planned := c.changes
+			if it.inBase {
+				planned = c.removals
+			}
+			change := planned[b.id(it.Thing)]
+			if change == nil {
+				continue
+			}
+			it.change, it.isPossible = changes[change.Action], !change.Certain
+			for _, host := range b.hosts(it.Thing, false) {
+				id := c.idNow(b.item(host.To))
+				gravest[id] = max(gravest[id], it.change)
+			}
+		}
+	}
+	for _, it := range slices.Concat(c.before.resources, c.after.resources) {
+		it.holds = gravest[c.idNow(it)]
 	}
 }
 
 // putBack adds the resources that only the base has to the nodes that they were
 // in, and adds those nodes where the head lacks them. Parents come first.
-func (c *comparison) putBack(before []*Node) {
+func (c *comparison) putBack() {
 	byResource, byPlace := map[string]*Node{}, map[mergeKey]*Node{}
 	placeOf := func(n, parent *Node) mergeKey {
-		first := n.items[0]
-		if first.Addr.Kind == "" || n.Box && first.Is != tables.Subnet {
-			return mergeKey{block: first.RootName() + first.Address + first.Origin + first.Name, parent: parent}
+		switch first := n.items[0]; {
+		case first.Addr.Kind == "" && first.Origin+first.Name != "":
+			return mergeKey{block: first.Title + first.Origin + first.Name, parent: parent}
+		case first.Is == tables.Subnet || !first.IsManaged():
+			return mergeKey{block: blockOf(first.Thing), parent: parent}
+		default:
+			return mergeKey{block: c.idNow(first), parent: parent}
 		}
-		return mergeKey{block: blockOf(first.Thing), parent: parent}
 	}
-	for _, n := range c.nodes {
+	for _, n := range c.after.nodes {
 		byPlace[placeOf(n, n.Parent)] = n
-		for _, r := range n.Resources[:n.own] {
-			byResource[r.Address] = n
+		for _, it := range n.items {
+			byResource[c.idNow(it)] = n
 		}
 	}
-	for _, old := range before {
+	for _, old := range c.before.nodes {
 		n := byPlace[placeOf(old, c.now[old.Parent])]
-		var gone []Resource
-		own := 0
-		for i, r := range old.Resources {
-			if r.mark(c.removals); r.Change != Unchanged {
-				gone, own = append(gone, r), own+count(i < old.own)
-			} else if kept := byResource[cmp.Or(c.moved[r.Address], r.Address)]; kept != nil && i < old.own {
-				n = kept
+		for _, it := range old.items {
+			if it.IsManaged() && it.change == Unchanged {
+				n = cmp.Or(byResource[c.idNow(it)], n)
 			}
 		}
-		if n == nil && (len(gone) > 0 || old.Box) {
-			n = new(*old)
-			n.Parent, n.Resources, n.own = c.now[old.Parent], nil, 0
-			if slices.ContainsFunc(c.nodes, func(other *Node) bool { return other.ID == n.ID }) {
-				n.ID += " before"
-			}
-			c.nodes = append(c.nodes, n)
+		if n == nil {
+			n = &Node{Parent: c.now[old.Parent], Box: old.Box, items: old.items}
+			c.after.nodes = append(c.after.nodes, n)
+		} else {
+			n.lost = append(n.lost, slices.DeleteFunc(old.contents(), func(it *item) bool { return it.change == Unchanged })...)
 		}
-		if n != nil {
-			c.now[old] = n
-			n.Resources = slices.Concat(n.Resources[:n.own], gone[:own], n.Resources[n.own:], gone[own:])
-			n.own += own
-		}
+		c.now[old] = n
 	}
 }
 
-// FoldedChanges starts the caption that counts the changes to what is folded into a node.
-const FoldedChanges = "folded: "
-
-// mark sets a node's change from its resources'. Where they differ, a caption counts them.
-func (n *Node) mark() {
-	own := n.Resources[:n.own]
-	if len(own) == 0 && n.items[0].Group == counted {
-		own = n.Resources
-	}
-	counts := map[Change]int{}
-	for _, r := range own {
-		counts[r.Change]++
-	}
-	switch {
-	case len(counts) == 1 && own[0].Change != Unchanged:
-		n.Change = own[0].Change
-	case counts[Replaced] > 0:
-		n.Change = Replaced
-	case slices.ContainsFunc(n.Resources, func(r Resource) bool { return r.Change != Unchanged }):
-		n.Change = Updated
-	}
-	n.Possible = n.Change != Unchanged && !slices.ContainsFunc(n.Resources, func(r Resource) bool {
-		return r.Change != Unchanged && !r.Possible && n.Change == Updated
-	}) && !slices.ContainsFunc(own, func(r Resource) bool { return r.Change == n.Change && !r.Possible })
-	if len(counts) > 1 {
-		n.Captions = append(n.Captions, wrap(countChanges(own))...)
-	}
-	if folded := countChanges(n.Resources[len(own):]); len(folded) > 0 && n.Change == Updated {
-		n.Captions = append(n.Captions, FoldedChanges+strings.Join(folded, ", "))
-	}
-}
-
-func countChanges(resources []Resource) (parts []string) {
-	for change := Destroyed; change > Unchanged; change-- {
-		if these := slices.DeleteFunc(slices.Clone(resources), func(r Resource) bool { return r.Change != change }); len(these) > 0 {
-			parts = append(parts, fmt.Sprint(len(these), " ", change))
-		}
-	}
-	return parts
-}
-
-// edges returns the head's arrows and those that it has lost, marked.
-func (c *comparison) edges(before, after []Edge) []Edge {
-	same := func(a, b Edge) bool {
-		return a.Kind == b.Kind && (a.From == b.From && a.To == b.To || a.Both && a.From == b.To && a.To == b.From)
+// compareEdges marks the head's arrows, and adds those that it has lost.
+func (c *comparison) compareEdges() {
+	type key struct {
+		from, to *Node
+		kind     Kind
 	}
 	var old []Edge
-	for _, e := range before {
+	had, has := map[key]Edge{}, map[key]bool{}
+	for _, e := range c.before.edges {
 		e.From, e.To = c.now[e.From], c.now[e.To]
-		if e.From != nil && e.To != nil && !e.From.Holds(e.To) && !e.To.Holds(e.From) {
-			old = append(old, e)
+		old, had[key{e.From, e.To, e.Kind}] = append(old, e), e
+		if e.Both {
+			had[key{e.To, e.From, e.Kind}] = e
 		}
 	}
-	for i, e := range after {
-		if j := slices.IndexFunc(old, func(o Edge) bool { return same(o, e) }); j < 0 {
-			after[i].Change = Created
-		} else if old[j].Label != e.Label {
-			after[i].Change = Updated
+	c.after.redraw(func(e Edge) Edge {
+		has[key{e.From, e.To, e.Kind}] = true
+		if e.Both {
+			has[key{e.To, e.From, e.Kind}] = true
 		}
-	}
+		if was, existed := had[key{e.From, e.To, e.Kind}]; !existed {
+			e.Change = Created
+		} else if was.Label != e.Label {
+			e.Change, e.was = Updated, was.Label
+		}
+		return e
+	})
 	for _, e := range old {
-		if !slices.ContainsFunc(after, func(a Edge) bool { return same(a, e) }) {
+		if !has[key{e.From, e.To, e.Kind}] {
 			e.Change = Destroyed
-			after = append(after, e)
+			c.after.draw(e)
 		}
 	}
-	return after
 }

@@ -40,8 +40,8 @@ type Node struct {
 	Box bool
 	// Dashed is true of what is defined elsewhere, or may not exist.
 	Dashed bool
-	// Change is the worst that a change does to the node itself. One that only
-	// touches what is folded into it is an update.
+	// Change is what a change does to all the node's own resources, or else the
+	// gravest that it does to any resource in it, which the banner then names.
 	Change Change
 	// Possible says that the change is not certain.
 	Possible bool
@@ -50,8 +50,14 @@ type Node struct {
 
 	undrawn []Edge // from it, where the picture sums them up or leaves them out
 
-	items []*item // what it is drawn for
-	own   int     // how many of Resources are the node's own
+	items       []*item  // what it is drawn for
+	hidden      []*item  // the cards that an overview has folded into it
+	closed      []*item  // what a box holds, where an overview only counts that
+	lost        []*item  // what it held in the base, and the change removes
+	openings    []string // the ranges that it is open to, where no arrow shows that
+	subject     string   // what the change is to, unless that is the node itself
+	isDoubtSaid bool     // a note says why it may not exist
+	own         int      // how many of Resources are the node's own
 }
 
 // A Resource is one planned instance.
@@ -109,6 +115,8 @@ type Edge struct {
 	Both     bool   // it points both ways
 	Possible bool   // it depends on something unknown
 	Change   Change // Created or Destroyed, where only one side of a change has it
+
+	was string // the label in the base, where that is another
 }
 
 // A Kind is what an arrow means, spelt as in the JSON format.
@@ -192,6 +200,9 @@ func (d *Diagram) Legend(looks map[Kind]string) (parts []string) {
 // Text returns what is written on the arrow.
 func (e Edge) Text() string {
 	words := []string{e.Change.Sign(), e.Label}
+	if e.was != "" {
+		words = append(words, "(was "+e.was+")")
+	}
 	if e.Possible {
 		words = append(words, "?")
 	}
@@ -200,10 +211,8 @@ func (e Edge) Text() string {
 
 // Banner returns the node's change in signs and words, or "".
 func (n *Node) Banner() string {
-	if n.Possible {
-		return n.Change.Sign() + " may be " + n.Change.String()
-	}
-	return strings.TrimSpace(n.Change.Sign() + " " + n.Change.String())
+	words := []string{n.Change.Sign(), n.subject, strings.Repeat("may be", count(n.Possible)), n.Change.String()}
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
 }
 
 // Own returns how many of the node's resources are its own, and not folded into it.

@@ -14,7 +14,7 @@ import (
 var (
 	glueType = regexp.MustCompile(`_(association|attachment|rule|policy|mapping|membership|binding|permission)$`)
 	// mention matches the arguments that speak of a role or a group without joining it.
-	mention = regexp.MustCompile(`(^|\.)source_|ingress|egress|allowed|security_group_rules|access_entries`)
+	mention = regexp.MustCompile(`(^|\.)(source|referenced)_|ingress|egress|allowed|security_group_rules|access_entries|principal_arn|^members?$|policy_data|inline_policy|(?i:(principal|object)_?id$)`)
 )
 
 // fold decides which resources get no node, and finds their hosts.
@@ -27,12 +27,6 @@ func (b *builder) fold() {
 			b.foldGlue(it)
 		}
 	}
-	var folded []*item
-	for _, it := range b.resources {
-		if it.folded {
-			folded = append(folded, it)
-		}
-	}
 	for _, it := range slices.Concat(b.resources, b.modules) {
 		for _, l := range it.Links {
 			// A data source's role or group is shared as a resource's is.
@@ -41,13 +35,39 @@ func (b *builder) fold() {
 			}
 		}
 	}
+	b.unfoldNeeded()
 	for _, it := range b.items {
 		it.members = b.hosts(it.Thing, false)
 	}
+	folded := slices.DeleteFunc(slices.Clone(b.resources), func(it *item) bool { return !it.folded })
 	b.shelter(folded)
 	for _, it := range folded {
 		for _, host := range b.hosts(it.Thing, false) {
 			b.item(host.To).guests = append(b.item(host.To).guests, it)
+		}
+	}
+}
+
+// unfoldNeeded gives a card to each supporting resource with a title that has no host, and
+// that data flows through or traffic is allowed to or from.
+func (b *builder) unfoldNeeded() {
+	var ends []*system.Thing
+	for _, t := range b.system.Relations {
+		if Kind(t.Kind) == Flow && len(t.Starts) > 0 && len(t.Ends) > 0 {
+			for _, e := range slices.Concat(t.Starts, t.Ends) {
+				ends = append(ends, e.To)
+			}
+		}
+	}
+	for _, a := range b.allowed {
+		if a.Kind == system.Network && (a.Exposed || a.From.Thing != nil && a.Within == "") {
+			ends = append(ends, a.From.Thing, a.To.Thing)
+		}
+	}
+	for _, thing := range ends {
+		if thing != nil && thing.Is == tables.Support && thing.Title != "" && len(b.hosts(thing, false)) == 0 {
+			it := b.item(thing)
+			it.folded, it.isNeeded = false, true
 		}
 	}
 }
@@ -84,7 +104,8 @@ func (it *item) users() (users []system.End) {
 	for _, l := range it.Readers {
 		// What a module that is not on disk does with a role cannot be told.
 		joins := !l.From.IsModule() || strings.Contains(l.Argument, "security_group")
-		if joins && !l.Explained && !mention.MatchString(l.Argument) && !system.IsFreeForm(l.Argument) {
+		isMention := l.Explained || mention.MatchString(l.Argument) || system.IsFreeForm(l.Argument) || it.Group == iam && l.Argument == "name"
+		if joins && !isMention {
 			users = append(users, system.End{To: l.From, Doubt: max(l.Doubt, l.From.Existence())})
 		}
 	}
@@ -136,7 +157,7 @@ func (b *builder) hosts(thing *system.Thing, owners bool) (hosts []system.End) {
 			return
 		}
 		seen[at.To] = at.Doubt
-		if it := b.item(at.To); !it.folded && it.Is != tables.Support {
+		if it := b.item(at.To); !it.folded && b.mayBeCard(at.To) {
 			hosts = system.Merge(hosts, at)
 		} else if it.part || !owners {
 			for _, next := range it.into {
@@ -178,7 +199,7 @@ func (b *builder) shelter(folded []*item) {
 			}
 		}
 		if hosts == nil {
-			hosts = []system.End{{To: counterOf(it)}}
+			hosts, it.isStray = []system.End{{To: b.lastHost(it)}}, true
 		}
 		it.into, it.part = hosts, false
 	}
@@ -192,6 +213,20 @@ func (b *builder) cardsByModule() map[string][]*item {
 		}
 	}
 	return cards
+}
+
+// footnoteTitle is that of the card that counts what has no other place.
+const footnoteTitle = "Supporting resources"
+
+// lastHost returns the box around an item, or else the footnote. Where all is drawn, it returns a card that counts the item's kind.
+func (b *builder) lastHost(it *item) *system.Thing {
+	if b.view.All {
+		return counterOf(it)
+	}
+	if boxes := it.places(); len(boxes) > 0 {
+		return slices.MaxFunc(boxes, func(x, y *system.Thing) int { return system.Depth(x.Is) - system.Depth(y.Is) })
+	}
+	return b.footnote
 }
 
 // counterOf returns a card for an item with no host. Those of one group in one box are merged.

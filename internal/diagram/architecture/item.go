@@ -1,22 +1,39 @@
 package architecture
 
-import "github.com/refgraph/refgraph/internal/system"
+import (
+	"github.com/refgraph/refgraph/internal/system"
+	"github.com/refgraph/refgraph/internal/system/tables"
+)
+
+// The groups of the tables' supporting types whose arrows are those of access.
+const (
+	iam      = "IAM"
+	firewall = "Firewall"
+)
 
 // An item is a thing of the system, with how it is drawn.
 type item struct {
 	*system.Thing
 	excluded bool
 
-	folded  bool
-	into    []system.End // what it is folded into, which may be folded too
-	part    bool         // it belongs to those, and is not merely used by them
-	members []system.End // the hosts that own or read it
-	guests  []*item      // all that is folded into it
-	listed  bool         // some node lists it
+	folded   bool
+	into     []system.End // what it is folded into, which may be folded too
+	part     bool         // it belongs to those, and is not merely used by them
+	members  []system.End // the hosts that own or read it
+	guests   []*item      // all that is folded into it
+	isNeeded bool         // it is supporting, but has no owner and an arrow needs it as a card
+	isStray  bool         // nothing owns or reads it, and it is listed in the box around it
+	listed   bool         // some node lists it
 
 	adopter *system.Thing // the network that is taken to hold a subnet from elsewhere
 	node    *Node
 	placed  bool
+	looks   *tables.Type
+
+	// What a change does to it, and the gravest that it does to anything in its card.
+	change, holds Change
+	isPossible    bool
+	inBase        bool
 }
 
 // item returns the item of a thing.

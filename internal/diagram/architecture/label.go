@@ -6,16 +6,13 @@ import (
 	"maps"
 	"net"
 	"net/netip"
-	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/apparentlymart/go-cidr/cidr"
 
-	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/diagram"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/system"
@@ -36,35 +33,118 @@ func (b *builder) label() {
 		if ids[n.ID]++; ids[n.ID] > 1 {
 			n.ID += fmt.Sprint(" ", ids[n.ID])
 		}
-		guests := b.list(n)
+		b.list(n)
 		b.style(n)
-		names, values := b.namesOf(n), b.valuesOf(n)
-		switch {
-		case first.Group == counted:
-			n.Heading = first.Title
-			n.Captions = wrap(tally(guests, nounOf, "1 "))
-		case first.Is == tables.Subnet:
-			n.Heading = subnetHeading(n, names)
-			if len(names) > 1 {
-				n.Captions = append(n.Captions, someNames(names))
-			}
-		case n.Box:
-			n.Heading = strings.TrimSpace(first.Title + " " + someNames(names))
-		default:
-			n.Heading = first.Title + times(n)
-			values = slices.Insert(values, 0, someNames(names))
-		}
-		if first.Group != counted {
-			n.Captions = append(n.Captions, wrap(tally(guests, func(it *item) string { return it.Badge }, ""))...)
-		}
-		if first.WayOut == system.NoWay {
-			values = append(values, "no internet route")
-		}
-		b.writeOut(n, values)
+		b.write(n)
+		b.mark(n)
 	}
-	b.nameNetworks()
 	for i, e := range b.edges {
 		b.edges[i].Label = diagram.Shorten(text.Some(strings.Split(e.Label, ", "), 4, ", "))
+		b.edges[i].was = diagram.Shorten(e.was)
+	}
+}
+
+// write sets a node's heading, detail and captions.
+func (b *builder) write(n *Node) {
+	first := n.items[0]
+	names, values := b.namesOf(n), b.valuesOf(n)
+	isMixed := slices.ContainsFunc(n.items, func(it *item) bool { return it.title() != first.title() })
+	var guests []*item
+	for _, it := range n.items {
+		guests = append(guests, it.guests...)
+	}
+	guests = distinct(guests)
+	if first.IsBox() {
+		guests = slices.DeleteFunc(guests, func(it *item) bool { return it.Group == iam || len(it.members) == 0 })
+	}
+	switch {
+	case first.Group == counted && first.Title == footnoteTitle:
+		n.Heading, guests = first.Title, nil
+		n.Captions = someLines(byWord(n.contents()))
+	case first.Group == counted:
+		n.Heading, n.Captions, guests = first.Title, wrap(tally(guests, nounOf, "1 ")), nil
+	case isMixed:
+		n.Heading, values, guests = cmp.Or(groupTitles[first.look().Group], first.family()), nil, nil
+		n.Captions = someLines(byTitle(n.items))
+	case first.Is == tables.Subnet:
+		n.Heading = subnetHeading(n, names)
+		if len(names) > 1 && (first.Addr.Key != nil || tierOf(n.items) == "") {
+			n.Captions = append(n.Captions, someNames(names))
+		}
+	case n.Box:
+		n.Heading = strings.TrimSpace(first.title() + times(n) + " " + someNames(names))
+	default:
+		n.Heading = first.title() + times(n)
+		values = slices.Insert(values, 0, someNames(names))
+	}
+	n.Captions = slices.Concat(n.Captions, n.openings, someLines(byTitle(n.closed)), wrap(tally(guests, badgeOf, "")))
+	if first.WayOut == system.NoWay {
+		values = append(values, "no internet route")
+	}
+	b.writeOut(n, values)
+}
+
+// groupTitles names the cards that hold several types of one colour.
+var groupTitles = map[string]string{
+	"network": "Networking", "compute": "Compute", "database": "Data", "storage": "Storage", "messaging": "Messaging", "security": "Security", "outside": "Other resources",
+}
+
+func badgeOf(it *item) string {
+	if it.isStray {
+		return ""
+	}
+	return it.Badge
+}
+
+// byTitle counts the cards among some items, the most first.
+func byTitle(items []*item) []string {
+	return countBy(items, func(it *item) string { return strings.Repeat(it.title(), count(!it.IsBox() && it.Group != counted)) })
+}
+
+// byWord counts supporting resources by what they are for.
+func byWord(items []*item) []string {
+	return countBy(items, func(it *item) string {
+		switch {
+		case it.Group == counted:
+			return ""
+		case it.IsModule():
+			return "Modules"
+		case it.Is == tables.Support:
+			return cmp.Or(it.Aside, it.Group)
+		case it.folded:
+			return "Other settings"
+		case it.Group == "":
+			return cmp.Or(it.Aside, it.family())
+		}
+		return cmp.Or(it.Aside, it.Title)
+	})
+}
+
+func countBy(items []*item, wordOf func(*item) string) (parts []string) {
+	counts := map[string]int{}
+	for _, it := range items {
+		counts[wordOf(it)]++
+	}
+	delete(counts, "")
+	words := slices.Sorted(maps.Keys(counts))
+	slices.SortStableFunc(words, func(x, y string) int { return counts[y] - counts[x] })
+	for _, word := range words {
+		parts = append(parts, word+strings.Repeat(fmt.Sprint(" ×", counts[word]), count(counts[word] > 1)))
+	}
+	return parts
+}
+
+// someLines wraps as many parts as fit a card.
+func someLines(parts []string) []string {
+	const mostLines = 5
+	for few := len(parts); ; few-- {
+		shown := slices.Clone(parts[:few])
+		if few < len(parts) {
+			shown = append(shown, text.Count(len(parts)-few, "more kind"))
+		}
+		if lines := wrap(shown); len(lines) <= mostLines {
+			return lines
+		}
 	}
 }
 
@@ -88,14 +168,19 @@ func (b *builder) nameNetworks() {
 
 // writeOut sets a node's detail, says where it is from, and makes its text fit.
 func (b *builder) writeOut(n *Node, values []string) {
-	lines := wrap(slices.Compact(slices.DeleteFunc(values, func(s string) bool { return s == "" })))
+	lines := wrap(slices.CompactFunc(slices.DeleteFunc(values, func(s string) bool { return s == "" }), saysTheSame))
 	if len(lines) > 0 {
 		n.Detail, n.Captions = lines[0], append(lines[1:], n.Captions...)
 	}
-	if origin := n.items[0].Origin; origin != "" {
-		n.Dashed, n.Captions = true, append(n.Captions, origin)
-	} else if !slices.ContainsFunc(n.items, func(it *item) bool { return it.Certain }) {
-		n.Dashed, n.Captions = true, append(n.Captions, "may not exist")
+	origin := n.items[0].Origin
+	if slices.ContainsFunc(n.items, func(it *item) bool { return it.Origin != origin }) {
+		origin = "defined elsewhere"
+	}
+	n.Dashed = origin != "" || n.mayNotExist()
+	if origin != "" {
+		n.Captions = append(n.Captions, origin)
+	} else if n.Dashed && !n.isDoubtSaid {
+		n.Captions = append(n.Captions, "may not exist")
 	}
 	n.Heading, n.Detail = diagram.Shorten(n.Heading), diagram.Shorten(n.Detail)
 	for i, caption := range n.Captions {
@@ -103,22 +188,43 @@ func (b *builder) writeOut(n *Node, values []string) {
 	}
 }
 
-// list fills in a node's resources, and returns those that are folded into it.
-func (b *builder) list(n *Node) (guests []*item) {
-	for _, it := range n.items {
-		guests = append(guests, it.guests...)
-	}
-	guests = slices.DeleteFunc(guests, func(it *item) bool { return it.excluded })
-	slices.SortFunc(guests, func(x, y *item) int { return x.Compare(y.Thing) })
-	guests = slices.Compact(guests)
-	for _, it := range slices.Concat(n.items, guests) {
-		if it.IsManaged() {
-			it.listed = true
-			n.own += count(!it.folded)
-			n.Resources = append(n.Resources, Resource{Address: b.id(it.Thing), Where: b.where(it), Names: b.cloudNames(it), thing: it.Thing})
+func saysTheSame(a, b string) bool {
+	return strings.ReplaceAll(a, "_", "-") == strings.ReplaceAll(b, "_", "-")
+}
+
+// list fills in a node's resources.
+func (b *builder) list(n *Node) {
+	isOwn := func(it *item) bool { return slices.Contains(n.items, it) || it.inBase && !it.folded }
+	var own, folded []Resource
+	for _, it := range n.contents() {
+		if !it.IsManaged() {
+			continue
+		}
+		it.listed = true
+		r := Resource{Address: b.id(it.Thing), Where: b.where(it), Change: it.change, Possible: it.isPossible, Names: b.cloudNames(it), thing: it.Thing}
+		if !it.folded && isOwn(it) {
+			own = append(own, r)
+		} else {
+			folded = append(folded, r)
 		}
 	}
-	return guests
+	n.Resources, n.own = append(own, folded...), len(own)
+}
+
+// contents returns all the items in a node, in order. Of the base's it gives those that the head lacks.
+func (n *Node) contents() []*item {
+	all := slices.Concat(n.items, n.hidden, n.closed)
+	for _, it := range all {
+		all = append(all, it.guests...)
+	}
+	return distinct(append(all, n.lost...))
+}
+
+// distinct sorts items, and drops repeats and those that are not to be listed. It reuses its argument.
+func distinct(items []*item) []*item {
+	items = slices.DeleteFunc(items, func(it *item) bool { return it.excluded || it.inBase && it.change == Unchanged })
+	slices.SortStableFunc(items, func(x, y *item) int { return cmp.Or(x.Compare(y.Thing), count(x.inBase)-count(y.inBase)) })
+	return slices.Compact(items)
 }
 
 // cloudNames returns an item's own names and its ranges.
@@ -160,14 +266,23 @@ func times(n *Node) string {
 	return ""
 }
 
+// tierOf returns the name that the blocks of some subnets share but for their zones, or "".
+func tierOf(subnets []*item) string {
+	tier := func(it *item) string { return zoneSuffix.ReplaceAllString(blockName(it), "") }
+	if slices.ContainsFunc(subnets, func(it *item) bool { return tier(it) != tier(subnets[0]) }) {
+		return ""
+	}
+	return tier(subnets[0])
+}
+
 func subnetHeading(n *Node, names []string) string {
-	first, noun := n.items[0], "subnet"
+	noun := "subnet"
 	if times(n) != "" {
 		noun = "subnets"
 	}
 	name := strings.Join(names, "")
 	if len(names) > 1 {
-		name = blockName(first)
+		name = tierOf(n.items)
 	}
 	if strings.Contains(strings.ToLower(name), "subnet") {
 		return name + times(n)
@@ -178,79 +293,6 @@ func subnetHeading(n *Node, names []string) string {
 	return name + " " + noun + times(n)
 }
 
-// blockName returns the name of an item's block, or "" where it says nothing.
-func blockName(it *item) string {
-	name := it.Addr.Name
-	if slices.Contains([]string{"this", "main", "default"}, name) || strings.Contains(it.TypeName+"_", "_"+strings.TrimSuffix(name, "s")+"_") && it.Is != tables.Subnet || name == it.TypeName[strings.LastIndex(it.TypeName, "_")+1:] || name == it.TypeName {
-		return ""
-	}
-	return name
-}
-
-var pathKey = regexp.MustCompile(`^([\w-]+/)+[a-zA-Z][\w-]*$`)
-
-// keyName returns a for_each key, or the end of one such as "europe-west1/app".
-func keyName(key addrs.InstanceKey) string {
-	s, _ := key.(addrs.StringKey)
-	name := string(s)
-	if pathKey.MatchString(name) {
-		name = path.Base(name)
-	}
-	if name == "default" || name == "this" {
-		return ""
-	}
-	return name
-}
-
-// nameOf returns an item's for_each key, else its block's name, else its outermost module's.
-func (b *builder) nameOf(it *item) string {
-	if it.NameIsValue && b.view.NoValues {
-		return ""
-	}
-	if it.Addr.Kind == "" {
-		return it.Name
-	}
-	if key := keyName(it.Addr.Key); key != "" {
-		return key
-	}
-	// The blocks of a published module are not named by its user, but its subnets are told apart by them.
-	name := blockName(it)
-	if name != "" && it.Is == tables.Subnet {
-		return name
-	}
-	for _, call := range slices.Backward(it.Addr.Module) {
-		if key := keyName(call.Key); key != "" {
-			return key
-		}
-	}
-	if len(it.Addr.Module) > 0 && (name == "" || !it.IsModule() && it.Instance.Tree.Installed) {
-		return it.Addr.Module[0].Name
-	}
-	return name
-}
-
-// namesOf returns a node's names, less one that only repeats its title or the module of a box around it.
-func (b *builder) namesOf(n *Node) (names []string) {
-	for _, it := range n.items {
-		if name := b.nameOf(it); name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	if len(names) != 1 {
-		return names
-	}
-	first := n.items[0]
-	if slices.Contains(strings.Fields(strings.ToLower(first.Title)), names[0]) {
-		return nil
-	}
-	for box := n.Parent; box != nil && first.Is != tables.Network; box = box.Parent {
-		if module := box.items[0].Addr.Module; len(module) > 0 && module[0].Name == names[0] {
-			return nil
-		}
-	}
-	return names
-}
-
 // valuesOf returns the known values of a node's items.
 func (b *builder) valuesOf(n *Node) (values []string) {
 	for _, template := range n.items[0].Type.Values {
@@ -258,10 +300,10 @@ func (b *builder) valuesOf(n *Node) (values []string) {
 		for _, it := range n.items {
 			texts = append(texts, b.fill(it.Thing, system.AnyBlock, template))
 		}
-		if slices.Contains(texts, "") {
-			continue
+		isVarious := !n.Box && len(slices.Compact(slices.Sorted(slices.Values(texts)))) > 2
+		if !isVarious && !slices.Contains(texts, "") {
+			values = append(values, summarise(texts))
 		}
-		values = append(values, summarise(texts))
 	}
 	return values
 }
@@ -295,16 +337,7 @@ func summarise(texts []string) string {
 	if adjacent {
 		return distinct[0] + " – " + distinct[len(distinct)-1]
 	}
-	return text.Some(distinct, 3, ", ")
-}
-
-// someNames lists as many names as fit a line.
-func someNames(names []string) string {
-	few := len(names)
-	for few > 1 && utf8.RuneCountInString(text.Some(names, few, ", ")) > lineWidth {
-		few = min(few-1, lineWidth/3)
-	}
-	return text.Some(names, few, ", ")
+	return text.Some(distinct, 3-count(len(distinct) > 3), ", ")
 }
 
 // nounOf returns what to count an item as.
@@ -345,7 +378,7 @@ func tally(items []*item, nounOf func(*item) string, one string) (parts []string
 }
 
 // lineWidth is the most characters that are put together in a line.
-const lineWidth = 40
+const lineWidth = 36
 
 // wrap joins short texts into lines.
 func wrap(parts []string) (lines []string) {

@@ -1,6 +1,7 @@
 package architecture
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/refgraph/refgraph/internal/system"
@@ -45,7 +46,7 @@ func (it *item) allPlaces() (own, borrowed []*system.Thing) {
 		return it.places(), nil
 	}
 	for _, guest := range it.guests {
-		if it.Group == counted || slices.ContainsFunc(guest.members, func(e system.End) bool { return e.To == it.Thing }) {
+		if it.Group == counted && it.Title != footnoteTitle || slices.ContainsFunc(guest.members, func(e system.End) bool { return e.To == it.Thing }) {
 			borrowed = append(borrowed, guest.places()...)
 		}
 	}
@@ -90,8 +91,11 @@ func (b *builder) parentOf(it *item) (parent *Node) {
 		if first {
 			parent, first = n, false
 		}
-		for parent != nil && !parent.Holds(n) {
-			parent = parent.Parent
+		parent = commonBox(parent, n)
+	}
+	if parent == nil && it.Cluster != nil {
+		if parent = b.nodeOf(it.Cluster); parent != nil {
+			parent.Box = true
 		}
 	}
 	if it.IsManaged() && !slices.Contains(b.unplaced, it) && it.wantsDepth() > level {
@@ -117,6 +121,7 @@ type mergeKey struct {
 	parent *Node
 	exit   system.WayOut
 	routed bool // routes lead to it
+	change Change
 }
 
 // nodeOf returns the node of an item that is not folded, or nil for one that is excluded.
@@ -135,8 +140,14 @@ func (b *builder) addNode(it *item, parent *Node) {
 	if it.Addr.Kind != "" && it.Is != tables.Network && it.Is != tables.Scope && (it.Is != tables.Cluster || len(it.FollowAll(system.AnyBlock, it.Members)) == 0) {
 		key.block = blockOf(it.Thing)
 	}
+	if it.OwnRoutes != nil && it.IsManaged() {
+		key.block = zoneSuffix.ReplaceAllString(key.block, "")
+	}
 	if it.Is == tables.Subnet && it.NameIsValue && !it.IsDeclared() {
 		key.block = blockOf(firstListedWith(it.Thing))
+	}
+	if !it.IsBox() {
+		key.change = it.holds
 	}
 	if b.merged[key] == nil {
 		b.merged[key] = &Node{Parent: parent, Box: it.IsBox()}
@@ -145,6 +156,9 @@ func (b *builder) addNode(it *item, parent *Node) {
 	it.node, it.placed = b.merged[key], true
 	it.node.items = append(it.node.items, it)
 }
+
+// zoneSuffix ends the names of subnets that are one tier, written out for each zone.
+var zoneSuffix = regexp.MustCompile(`([-_]?(az)?\d+[a-f]?|[-_](az)?[a-f])$`)
 
 // firstListedWith returns the first of the subnets that are written out in one
 // list with a subnet, or with those in turn. They share a box.
@@ -191,28 +205,4 @@ func (b *builder) placeCluster(cluster *item) {
 	for _, member := range members {
 		b.addNode(member, cluster.node)
 	}
-}
-
-// gatherLoose merges many cards of one type in one box that no arrow touches.
-func (b *builder) gatherLoose() {
-	const many = 4
-	joined, alike := map[*Node]bool{}, map[mergeKey][]*Node{}
-	for _, e := range b.edges {
-		joined[e.From], joined[e.To] = true, true
-	}
-	keyOf := func(n *Node) mergeKey { return mergeKey{block: n.items[0].TypeName, parent: n.Parent} }
-	isLoose := func(n *Node) bool { return !joined[n] && !n.Box && n.Captions == nil && n.items[0].IsManaged() }
-	for _, n := range b.nodes {
-		if isLoose(n) {
-			alike[keyOf(n)] = append(alike[keyOf(n)], n)
-		}
-	}
-	b.nodes = slices.DeleteFunc(b.nodes, func(n *Node) bool {
-		group := alike[keyOf(n)]
-		if !isLoose(n) || len(group) < many || n == group[0] {
-			return false
-		}
-		group[0].items = append(group[0].items, n.items...)
-		return true
-	})
 }

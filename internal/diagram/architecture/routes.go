@@ -40,20 +40,18 @@ func (b *builder) gatherRoutes() {
 	for _, e := range b.edges {
 		routes[bundle{e.From.Parent, e.To, e.Label}] += count(!e.Possible && e.From.items[0].Is == tables.Subnet)
 	}
-	edges := b.edges
-	b.edges, b.drawn = nil, map[[2]*Node]int{}
-	for _, e := range edges {
+	b.redraw(func(e Edge) Edge {
 		network := e.From.Parent
 		switch {
 		case network == nil || subnets[network] < 2 || routes[bundle{network, e.To, e.Label}] < subnets[network]:
 		case network.Holds(e.To):
 			e.From.undrawn = append(e.From.undrawn, e)
 			e.To.Captions = []string{"routed from every subnet"}
-			continue
+			return Edge{}
 		default:
 			e.From.undrawn = append(e.From.undrawn, e)
 			e.From = network
 		}
-		b.draw(e)
-	}
+		return e
+	})
 }

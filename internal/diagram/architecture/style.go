@@ -50,7 +50,7 @@ func (c Change) Colour() string {
 // style sets a node's icon, colour and column. Its parent's are set already.
 func (b *builder) style(n *Node) {
 	first := n.items[0]
-	n.Icon, n.Colour, n.Column = cmp.Or(first.Icon, "cloud"), cmp.Or(colours[first.Group], grey), Services
+	n.Icon, n.Colour, n.Column = cmp.Or(first.look().Icon, "cloud"), cmp.Or(colours[first.look().Group], grey), Services
 	inNetwork := n.Parent != nil && n.Parent.items[0].Is != tables.Scope
 	switch way := first.WayOut; {
 	case first.Is == tables.Subnet:

@@ -23,6 +23,25 @@ written:
   aws_sfn_state_machine: ["arn:*:states:{region}:{allowed_account_ids}:stateMachine:{name}"]
   aws_cloudwatch_event_bus: ["arn:*:events:{region}:{allowed_account_ids}:event-bus/{name}"]
 
+modules:
+  "*iam*, *irsa*, *role*, *oidc*": aws_iam_role
+  "*security*group*": aws_security_group
+  "*alarm*, *log-group*": aws_cloudwatch_metric_alarm
+  "*lambda*": aws_lambda_function
+  "s3*": aws_s3_bucket
+  "rds*, *aurora*": aws_db_instance
+  "eks": aws_eks_cluster
+  "ecs*": aws_ecs_service
+  "alb, elb": aws_lb
+  "*vpn*": aws_ec2_client_vpn_endpoint
+  "sqs*": aws_sqs_queue
+  "sns*": aws_sns_topic
+  "dynamodb*": aws_dynamodb_table
+  "apigateway*": aws_apigatewayv2_api
+  "ec2-instance, autoscaling": aws_instance
+  "eventbridge": aws_cloudwatch_event_bus
+  "elasticache": aws_elasticache_cluster
+
 services:
   network:
     aws_vpc, aws_default_vpc: {is: network, title: VPC, values: ["{cidr_block}", "{region}"]}
@@ -34,16 +53,18 @@ services:
     aws_ec2_client_vpn_endpoint: {title: Client VPN, icon: shield-check, values: ["{client_cidr_block}"]}
     aws_ec2_transit_gateway: {title: Transit gateway, icon: waypoints, at: outside, called: [tgw]}
     aws_dx_gateway: {title: Direct Connect gateway, icon: cable, at: outside}
-    aws_vpc_endpoint: {title: VPC endpoint, icon: plug, ignore: [service_name]}
+    aws_vpc_endpoint: {title: VPC endpoint, icon: plug, ignore: [service_name], minor: true}
     aws_vpc_endpoint_service: {title: Endpoint service, icon: plug}
-    aws_lb: {title: Load balancer, icon: network, values: ["{load_balancer_type}"]}
-    aws_elb: {title: Classic load balancer, icon: network, called: [balancer]}
+    aws_lb: {title: Load balancer, icon: network, values: ["{load_balancer_type}"], forwards: true, listens: ["{<aws_lb_listener.load_balancer_arn port}"]}
+    aws_elb: {title: Classic load balancer, icon: network, called: [balancer], forwards: true}
+    aws_api_gateway_vpc_link, aws_apigatewayv2_vpc_link: {title: VPC link, icon: plug, forwards: true}
+    aws_transfer_server: {title: Transfer server, icon: folder, at: outside}
     aws_cloudfront_distribution: {title: CloudFront, icon: earth, at: outside}
     aws_globalaccelerator_accelerator: {title: Global Accelerator, icon: earth, at: outside}
     aws_api_gateway_rest_api: {title: API Gateway, icon: webhook, at: outside}
     aws_apigatewayv2_api: {title: API Gateway, icon: webhook, at: outside, values: ["{protocol_type}"]}
     aws_appsync_graphql_api: {title: AppSync API, icon: webhook, at: outside}
-    aws_route53_zone: {title: DNS zone, icon: signpost, at: outside, values: ["{name}"]}
+    aws_route53_zone: {title: DNS zone, icon: signpost, at: outside, values: ["{name}"], minor: true}
     aws_route53_resolver_endpoint: {title: DNS resolver, icon: signpost, values: ["{direction}"]}
     aws_service_discovery_http_namespace: {title: Cloud Map, icon: map-pin, values: [HTTP namespace]}
     aws_service_discovery_private_dns_namespace, aws_service_discovery_public_dns_namespace: {title: Cloud Map, icon: map-pin, values: ["{name}"]}
@@ -66,33 +87,46 @@ services:
       members: [<aws_eks_node_group.cluster_name, <aws_eks_fargate_profile.cluster_name]
     aws_eks_node_group: {title: Node group, icon: server, values: ["{scaling_config.min_size}–{scaling_config.max_size}", "{instance_types}"]}
     aws_eks_fargate_profile: {title: Fargate profile, icon: container}
-    aws_ecr_repository: {title: ECR repository, icon: package}
+    aws_ecr_repository: {title: ECR repository, icon: package, minor: true}
     aws_apprunner_service: {title: App Runner service, icon: container}
     aws_elastic_beanstalk_environment: {title: Elastic Beanstalk, icon: app-window}
     aws_batch_compute_environment: {title: Batch environment, icon: server}
     aws_lambda_function: {title: Lambda function, icon: square-function, values: ["{runtime}"], called: [lambda]}
-    aws_codebuild_project: {title: CodeBuild project, icon: hammer}
-    aws_codepipeline: {title: CodePipeline, icon: workflow}
+    aws_batch_job_queue: {title: Batch queue, icon: list-ordered}
+    aws_emr_cluster, aws_emrserverless_application: {title: EMR, icon: boxes}
+    aws_sagemaker_endpoint: {title: SageMaker endpoint, icon: sparkles}
+    aws_bedrockagent_agent: {title: Bedrock agent, icon: sparkles}
+    aws_bedrockagent_knowledge_base: {title: Knowledge base, icon: sparkles}
+    aws_amplify_app: {title: Amplify app, icon: app-window, at: outside}
+    aws_cloudformation_stack: {title: CloudFormation stack, icon: layers, minor: true}
+    aws_codecommit_repository: {title: CodeCommit repository, icon: package, aside: Build pipelines}
+    aws_codedeploy_app: {title: CodeDeploy, icon: hammer, aside: Build pipelines}
+    aws_codebuild_project: {title: CodeBuild project, icon: hammer, aside: Build pipelines}
+    aws_codepipeline: {title: CodePipeline, icon: workflow, aside: Build pipelines}
   database:
-    aws_db_instance: {title: RDS database, icon: database, values: ["{engine}", "{instance_class}"], called: [db]}
-    aws_rds_cluster: {title: RDS cluster, icon: database, values: ["{engine}", "{<aws_rds_cluster_instance.cluster_identifier instance_class}"]}
+    aws_db_instance: {title: RDS database, icon: database, values: ["{engine}", "{instance_class}"], called: [db], listens: ["{port}", "1433, 1521, 3306, 5432, 50000"]}
+    aws_rds_cluster: {title: RDS cluster, icon: database, values: ["{engine}", "{<aws_rds_cluster_instance.cluster_identifier instance_class}"], listens: ["{port}", "3306, 5432"]}
     aws_db_proxy: {title: RDS proxy, icon: database}
-    aws_docdb_cluster: {title: DocumentDB, icon: database}
+    aws_docdb_cluster: {title: DocumentDB, icon: database, listens: ["{port}", "27017"]}
     aws_neptune_cluster: {title: Neptune, icon: database}
     aws_dynamodb_table: {title: DynamoDB table, icon: table}
-    aws_elasticache_cluster, aws_elasticache_replication_group, aws_elasticache_serverless_cache: {title: ElastiCache, icon: database-zap, values: ["{engine}", "{node_type}"]}
+    aws_elasticache_cluster, aws_elasticache_replication_group, aws_elasticache_serverless_cache:
+      {title: ElastiCache, icon: database-zap, values: ["{engine}", "{node_type}"], listens: ["{port}", "6379, 6380, 11211"]}
     aws_memorydb_cluster: {title: MemoryDB, icon: database-zap, values: ["{node_type}"]}
     aws_redshift_cluster: {title: Redshift, icon: warehouse, values: ["{node_type}"]}
     aws_opensearch_domain, aws_elasticsearch_domain: {title: OpenSearch, icon: search, values: ["{cluster_config.instance_type}"]}
-    aws_glue_catalog_database: {title: Glue database, icon: table}
+    aws_glue_catalog_database: {title: Glue database, icon: table, minor: true}
+    aws_athena_database: {title: Athena database, icon: table, minor: true}
+    aws_quicksight_data_source: {title: QuickSight source, icon: activity, minor: true}
+    aws_quicksight_data_set: {title: QuickSight data set, icon: table, minor: true}
     aws_glue_job: {title: Glue job, icon: workflow}
     aws_glue_crawler: {title: Glue crawler, icon: workflow}
-    aws_athena_workgroup: {title: Athena workgroup, icon: search}
+    aws_athena_workgroup: {title: Athena workgroup, icon: search, minor: true}
   storage:
     aws_s3_bucket: {title: S3 bucket, icon: archive, called: [s3]}
-    aws_efs_file_system: {title: EFS file system, icon: folder}
+    aws_efs_file_system: {title: EFS file system, icon: folder, listens: ["2049"]}
     aws_fsx_*_file_system: {title: FSx file system, icon: folder}
-    aws_backup_vault: {title: Backup vault, icon: archive}
+    aws_backup_vault: {title: Backup vault, icon: archive, minor: true}
   messaging:
     aws_sqs_queue: {title: SQS queue, icon: list-ordered, called: [sqs]}
     aws_sns_topic: {title: SNS topic, icon: megaphone, called: [sns]}
@@ -101,16 +135,22 @@ services:
     aws_msk_cluster: {title: Kafka cluster, icon: activity, values: ["{broker_node_group_info.instance_type}"]}
     aws_mq_broker: {title: MQ broker, icon: list-ordered, values: ["{engine_type}", "{host_instance_type}"]}
     aws_cloudwatch_event_bus: {title: Event bus, icon: megaphone}
-    aws_cloudwatch_event_rule: {title: EventBridge rule, icon: clock, values: ["{schedule_expression}"]}
-    aws_scheduler_schedule: {title: Schedule, icon: clock, values: ["{schedule_expression}"]}
+    aws_cloudwatch_event_rule: {title: EventBridge rule, icon: signpost, values: ["{schedule_expression}"]}
+    aws_pipes_pipe: {title: EventBridge pipe, icon: arrow-right-left}
+    aws_cloudwatch_event_api_destination: {title: API destination, icon: webhook}
+    aws_iot_topic_rule: {title: IoT rule, icon: router}
+    aws_kinesisanalyticsv2_application: {title: Flink application, icon: activity}
+    aws_pinpoint_app: {title: Pinpoint, icon: mail}
+    aws_cloudwatch_metric_stream: {title: Metric stream, icon: activity, aside: Monitoring}
+    aws_scheduler_schedule: {title: Schedule, icon: clock, values: ["{schedule_expression}"], ignore: [target.ecs_parameters.network_configuration]}
     aws_sfn_state_machine: {title: Step Functions, icon: workflow}
-    aws_ses_domain_identity, aws_sesv2_email_identity: {title: SES identity, icon: mail}
+    aws_ses_domain_identity, aws_sesv2_email_identity: {title: SES identity, icon: mail, minor: true}
   security:
     aws_networkfirewall_firewall: {title: Network Firewall, icon: brick-wall}
-    aws_wafv2_web_acl: {title: WAF, icon: brick-wall, at: outside}
+    aws_wafv2_web_acl: {title: WAF, icon: brick-wall, at: outside, minor: true}
     aws_cognito_user_pool: {title: Cognito user pool, icon: users}
-    aws_secretsmanager_secret: {title: Secret, icon: key-round}
-    aws_cloudtrail: {title: CloudTrail, icon: scroll-text}
+    aws_secretsmanager_secret: {title: Secret, icon: key-round, minor: true}
+    aws_cloudtrail: {title: CloudTrail, icon: scroll-text, aside: Monitoring}
 
 support:
   IAM:
@@ -121,7 +161,7 @@ support:
     aws_lambda_permission: {owner: [function_name]}
     aws_eks_access_entry, aws_eks_access_policy_association, aws_eks_pod_identity_association, aws_eks_identity_provider_config: {owner: [cluster_name]}
   Firewall:
-    aws_security_group: {badge: security group, ignore: [egress]}
+    aws_security_group: {title: Security group, icon: shield, colour: security, minor: true, badge: security group, ignore: [egress]}
     aws_default_security_group: {owner: [vpc_id], ignore: [ingress, egress]}
     aws_security_group_rule, aws_vpc_security_group_ingress_rule: {owner: [security_group_id]}
     aws_vpc_security_group_egress_rule: {owner: [security_group_id], ignore: [referenced_security_group_id]}
@@ -133,7 +173,8 @@ support:
     aws_route, aws_vpn_gateway_route_propagation: {owner: [route_table_id]}
     aws_route_table_association, aws_main_route_table_association: {owner: [subnet_id, route_table_id]}
     aws_vpc_peering_connection, aws_ec2_transit_gateway_vpc_attachment, aws_flow_log, aws_vpc_dhcp_options_association: {owner: [vpc_id]}
-    aws_vpc_dhcp_options: {}
+    aws_vpc_dhcp_options, aws_ram_*: {}
+    aws_ec2_transit_gateway_*: {owner: [transit_gateway_id, transit_gateway_route_table_id]}
     aws_vpn_connection: {owner: [vpn_gateway_id, transit_gateway_id], badge: VPN connection}
     aws_eip: {owner: [instance, network_interface], badge: Elastic IP}
     aws_network_interface: {}
@@ -164,7 +205,8 @@ support:
   Compute settings:
     aws_launch_template, aws_launch_configuration, aws_placement_group, aws_lambda_layer_version: {}
     aws_ebs_volume: {badge: volume}
-    aws_ecs_task_definition: {}
+    aws_ecs_task_definition: {title: ECS task, icon: container, colour: compute}
+    aws_batch_job_definition, aws_codedeploy_*, aws_codestar*, aws_amplify_*, aws_sagemaker_*, aws_bedrock_*: {}
     aws_ecs_capacity_provider: {owner: [auto_scaling_group_provider, cluster]}
     aws_ecs_cluster_capacity_providers: {owner: [cluster_name], ignore: [default_capacity_provider_strategy]}
     aws_appautoscaling_target: {owner: [resource_id], badge: scaling target}
@@ -178,21 +220,28 @@ support:
     aws_*_subnet_group, aws_*_parameter_group, aws_db_option_group: {}
     aws_rds_cluster_instance, aws_docdb_cluster_instance, aws_neptune_cluster_instance: {owner: [cluster_identifier], badge: instance}
     aws_glue_catalog_table: {owner: [database_name], badge: table}
+    aws_db_event_subscription: {owner: [source_ids]}
+    aws_db_proxy_*: {owner: [db_proxy_name]}
+    aws_quicksight_*: {owner: [data_set_id, <aws_quicksight_data_source.vpc_connection_properties]}
     aws_athena_named_query: {owner: [workgroup]}
   Storage settings:
     aws_s3_object: {owner: [bucket], badge: object}
     aws_s3_bucket_*: {owner: [bucket]}
+    aws_backup_*: {owner: [backup_vault_name, rule.target_vault_name, plan_id]}
     aws_efs_*: {owner: [file_system_id]}
   Messaging settings:
-    aws_cloudwatch_event_target: {owner: [rule]}
+    aws_cloudwatch_event_target: {owner: [rule], ignore: [ecs_target.network_configuration]}
     aws_sns_topic_subscription: {owner: [topic_arn]}
-    aws_ses_*: {}
+    aws_ses_receipt_rule: {title: SES receipt rule, icon: mail, colour: messaging}
+    aws_ses_*, aws_sns_sms_preferences, aws_scheduler_schedule_group, aws_cloudwatch_event_connection: {}
+    aws_pinpoint_*: {owner: [application_id]}
   Parameters:
     aws_ssm_parameter: {badge: parameter, ignore: [value, insecure_value]}
     aws_secretsmanager_secret_version: {owner: [secret_id], ignore: [secret_string]}
     aws_cognito_*: {owner: [user_pool_id]}
   Monitoring:
-    aws_cloudwatch_log_group: {badge: log group}
+    aws_cloudwatch_log_group: {title: Log group, icon: scroll-text, badge: log group, aside: Monitoring}
+    aws_budgets_*, aws_securityhub_*, aws_guardduty_*, aws_config_*, aws_inspector2_*, aws_chatbot_*, aws_xray_*, aws_synthetics_*, aws_networkflowmonitor_*: {}
     aws_cloudwatch_metric_alarm: {owner: [dimensions, metric_query], badge: alarm, ignore: [alarm_actions, ok_actions, insufficient_data_actions]}
     aws_cloudwatch_dashboard: {ignore: [dashboard_body]}
     aws_cloudwatch_log_*: {owner: [log_group_name]}
@@ -222,33 +271,97 @@ arrows:
   - {on: aws_vpn_connection, kind: peering, from: [customer_gateway_id], to: [vpn_gateway_id, transit_gateway_id], both: true, label: [VPN]}
 
   - {on: aws_internet_gateway, kind: traffic, from: [internet], to: [.], both: true}
-  - {on: aws_lb, kind: traffic, from: [internet], to: [.], unless: {internal: "true", load_balancer_type: gateway}, label: [":{<aws_lb_listener.load_balancer_arn port}"]}
-  - {on: aws_elb, kind: traffic, from: [internet], to: [.], unless: {internal: "true"}, label: [":{listener.lb_port}"]}
-  - {on: "aws_cloudfront_distribution, aws_globalaccelerator_accelerator, aws_apigatewayv2_api", kind: traffic, from: [internet], to: [.]}
-  - {on: aws_api_gateway_rest_api, kind: traffic, from: [internet], to: [.], unless: {endpoint_configuration.types: PRIVATE}}
-  - {on: aws_lambda_function_url, kind: traffic, from: [internet], to: [function_name]}
   - {on: aws_cloudfront_distribution, kind: traffic, from: [.], to: [origin.domain_name]}
-  - {on: aws_api_gateway_integration, kind: traffic, from: [rest_api_id], to: [uri]}
-  - {on: aws_apigatewayv2_integration, kind: traffic, from: [api_id], to: [integration_uri]}
   - {on: aws_elb, kind: traffic, from: [.], to: [instances], label: [":{listener.instance_port}"]}
   - {on: aws_lb_target_group_attachment, kind: traffic, from: [target_group_arn], to: [target_id], label: [":{port}", ":{target_group_arn port}"]}
   - {on: aws_ecs_service, each: load_balancer, kind: traffic, from: [load_balancer.target_group_arn, load_balancer.elb_name], to: [.], label: [":{load_balancer.container_port}"]}
   - {on: aws_autoscaling_group, kind: traffic, from: [target_group_arns, load_balancers, traffic_source], to: [.], label: [":{target_group_arns port}"]}
   - {on: aws_autoscaling_attachment, kind: traffic, from: [lb_target_group_arn, elb], to: [autoscaling_group_name], label: [":{lb_target_group_arn port}"]}
   - {on: aws_autoscaling_traffic_source_attachment, kind: traffic, from: [traffic_source], to: [autoscaling_group_name], label: [":{traffic_source port}"]}
-  - {on: aws_security_group, each: ingress, kind: traffic, from: [ingress.security_groups], to: [.], label: [":{ingress.from_port}–{ingress.to_port}"]}
-  - {on: aws_security_group_rule, kind: traffic, from: [source_security_group_id], to: [security_group_id], when: {type: ingress}, label: [":{from_port}–{to_port}"]}
-  - {on: aws_vpc_security_group_ingress_rule, kind: traffic, from: [referenced_security_group_id], to: [security_group_id], label: [":{from_port}–{to_port}"]}
 
-  - {on: aws_iam_role_policy, kind: access, from: [role], to: [policy]}
-  - {on: aws_iam_role, kind: access, from: [.], to: [inline_policy]}
-  - {on: aws_iam_policy, kind: access, from: [.], to: [policy]}
-  - {on: aws_s3_bucket_policy, kind: access, from: [policy], to: [bucket]}
-  - {on: aws_sqs_queue_policy, kind: access, from: [policy], to: [queue_url]}
-  - {on: aws_sns_topic_policy, kind: access, from: [policy], to: [arn]}
-  - {on: aws_lambda_permission, kind: access, from: [source_arn], to: [function_name]}
-  - {on: "aws_eks_access_entry, aws_eks_access_policy_association", kind: access, from: [principal_arn], to: [cluster_name]}
+  - {on: aws_api_gateway_vpc_link, kind: traffic, from: [.], to: [target_arns]}
+  - {on: aws_db_proxy_target, kind: traffic, from: [db_proxy_name], to: [db_instance_identifier, db_cluster_identifier]}
+  - {on: aws_globalaccelerator_endpoint_group, kind: traffic, from: [listener_arn accelerator_arn], to: [endpoint_configuration.endpoint_id]}
 
+  - {on: aws_api_gateway_integration, kind: flow, from: [rest_api_id], to: [uri], unless: {connection_type: VPC_LINK}}
+  - {on: aws_api_gateway_integration, kind: flow, from: [rest_api_id], to: [connection_id]}
+  - {on: aws_apigatewayv2_integration, kind: flow, from: [api_id], to: [integration_uri, request_parameters, request_templates], unless: {connection_type: VPC_LINK}}
+  - {on: aws_apigatewayv2_integration, kind: flow, from: [api_id], to: [connection_id]}
+  - {on: aws_apigatewayv2_integration, kind: flow, from: [connection_id], to: [integration_uri]}
+  - {on: aws_api_gateway_rest_api, kind: flow, from: [.], to: [body]}
+  - {on: aws_apigatewayv2_api, kind: flow, from: [.], to: [body, target]}
+  - on: aws_appsync_datasource
+    kind: flow
+    from: [api_id]
+    to:
+      - dynamodb_config.table_name
+      - lambda_config.function_arn
+      - event_bridge_config.event_bus_arn
+      - opensearchservice_config.endpoint
+      - relational_database_config
+  - {on: aws_lambda_event_source_mapping, kind: flow, from: [event_source_arn], to: [function_name]}
+  - {on: "aws_lambda_event_source_mapping, aws_lambda_function_event_invoke_config", kind: flow, from: [function_name], to: [destination_config.on_failure], label: [failures]}
+  - {on: aws_lambda_function_event_invoke_config, kind: flow, from: [function_name], to: [destination_config.on_success]}
+  - {on: aws_lambda_function, kind: flow, from: [.], to: [dead_letter_config.target_arn], label: [failures]}
+  - {on: aws_s3_bucket_notification, kind: flow, from: [bucket], to: [lambda_function.lambda_function_arn, queue.queue_arn, topic.topic_arn]}
+  - {on: aws_s3_bucket_replication_configuration, kind: flow, from: [bucket], to: [rule.destination.bucket], label: [replica]}
+  - {on: aws_sns_topic_subscription, kind: flow, from: [topic_arn], to: [endpoint]}
+  - {on: aws_sqs_queue, kind: flow, from: [.], to: [redrive_policy], label: [failures]}
+  - {on: aws_sqs_queue_redrive_policy, kind: flow, from: [queue_url], to: [redrive_policy], label: [failures]}
+  - {on: aws_cloudwatch_event_rule, kind: flow, from: [event_bus_name, event_pattern], to: [.]}
+  - {on: aws_cloudwatch_event_target, kind: flow, from: [rule], to: [arn], unless: {ecs_target.task_definition_arn: "*"}}
+  - {on: aws_cloudwatch_event_target, kind: flow, from: [rule], to: [ecs_target.task_definition_arn]}
+  - {on: aws_cloudwatch_event_target, kind: flow, from: [rule], to: [dead_letter_config.arn], label: [failures]}
+  - {on: aws_scheduler_schedule, kind: flow, from: [.], to: [target.arn, target.input], unless: {target.ecs_parameters.task_definition_arn: "*"}}
+  - {on: aws_scheduler_schedule, kind: flow, from: [.], to: [target.ecs_parameters.task_definition_arn]}
+  - {on: aws_scheduler_schedule, kind: flow, from: [.], to: [target.dead_letter_config.arn], label: [failures]}
+  - {on: aws_pipes_pipe, kind: flow, from: [source], to: [.]}
+  - {on: aws_pipes_pipe, kind: flow, from: [.], to: [target, enrichment]}
+  - {on: aws_sfn_state_machine, kind: flow, from: [.], to: [definition]}
+  - {on: aws_batch_job_queue, kind: flow, from: [.], to: [compute_environment_order]}
+  - {on: aws_kinesis_firehose_delivery_stream, kind: flow, from: [kinesis_source_configuration.kinesis_stream_arn, msk_source_configuration.msk_cluster_arn], to: [.]}
+  - on: aws_kinesis_firehose_delivery_stream
+    kind: flow
+    from: [.]
+    to:
+      - extended_s3_configuration.bucket_arn
+      - opensearch_configuration.domain_arn
+      - elasticsearch_configuration.domain_arn
+      - redshift_configuration.cluster_jdbcurl
+      - http_endpoint_configuration.url
+  - {on: aws_kinesis_firehose_delivery_stream, kind: flow, from: [.], to: [extended_s3_configuration.processing_configuration], both: true, label: [transforms]}
+  - {on: aws_dynamodb_kinesis_streaming_destination, kind: flow, from: [table_name], to: [stream_arn]}
+  - {on: aws_kinesisanalyticsv2_application, kind: flow, from: [application_configuration.sql_application_configuration.input], to: [.]}
+  - on: aws_iot_topic_rule
+    kind: flow
+    from: [.]
+    to:
+      - sns.target_arn
+      - sqs.queue_url
+      - lambda.function_arn
+      - kinesis.stream_name
+      - firehose.delivery_stream_name
+      - s3.bucket_name
+      - dynamodb.table_name
+      - dynamodbv2
+      - step_functions.state_machine_name
+  - {on: aws_ses_receipt_rule, kind: flow, from: [.], to: [lambda_action.function_arn, s3_action.bucket_name, sns_action.topic_arn]}
+  - {on: aws_ses_identity_notification_topic, kind: flow, from: [identity], to: [topic_arn]}
+  - {on: aws_glue_crawler, kind: flow, from: [s3_target.path, dynamodb_target.path], to: [.]}
+  - {on: aws_glue_crawler, kind: flow, from: [.], to: [database_name]}
+  - {on: aws_quicksight_data_source, kind: flow, from: [parameters], to: [.]}
+  - on: aws_quicksight_data_set
+    kind: flow
+    from: [physical_table_map.relational_table.data_source_arn, physical_table_map.custom_sql.data_source_arn, physical_table_map.s3_source.data_source_arn]
+    to:
+      - .
+  - {on: aws_cloudwatch_log_subscription_filter, kind: flow, from: [log_group_name], to: [destination_arn], label: [logs]}
+  - {on: aws_cloudwatch_metric_stream, kind: flow, from: [.], to: [firehose_arn]}
+  - {on: aws_cloudtrail, kind: flow, from: [.], to: [s3_bucket_name, cloud_watch_logs_group_arn, sns_topic_name]}
+  - {on: aws_wafv2_web_acl_logging_configuration, kind: flow, from: [resource_arn], to: [log_destination_configs], label: [logs]}
+
+  - {on: aws_cloudwatch_event_target, kind: uses, from: [ecs_target.task_definition_arn], to: [arn]}
+  - {on: aws_lambda_function, kind: uses, from: [.], to: [s3_bucket, s3_key, image_uri], label: [code]}
   - {on: aws_route53_zone, kind: uses, from: [.], to: [vpc.vpc_id]}
   - {on: "aws_route53_zone_association, aws_route53_vpc_association_authorization", kind: uses, from: [zone_id], to: [vpc_id]}
   - {on: aws_service_discovery_private_dns_namespace, kind: uses, from: [.], to: [vpc]}

@@ -13,16 +13,16 @@ services:
     azurerm_vpn_gateway: {title: VPN gateway, icon: shield-check, at: gateway}
     azurerm_express_route_circuit: {title: ExpressRoute circuit, icon: cable, at: outside}
     azurerm_virtual_hub: {title: Virtual hub, icon: waypoints, at: outside, values: ["{address_prefix}"]}
-    azurerm_bastion_host: {title: Bastion, icon: door-open, at: gateway, values: ["{sku}"]}
-    azurerm_private_endpoint: {title: Private endpoint, icon: plug, values: ["{private_service_connection.subresource_names}"]}
-    azurerm_lb: {title: Load balancer, icon: network, values: ["{sku}"], identity: [frontend_ip_configuration.private_ip_address], called: [address, loadbalancer]}
-    azurerm_application_gateway: {title: Application gateway, icon: network, at: gateway, values: ["{sku.name}"]}
+    azurerm_bastion_host: {title: Bastion, icon: door-open, at: gateway, values: ["{sku}"], listens: ["443"]}
+    azurerm_private_endpoint: {title: Private endpoint, icon: plug, values: ["{private_service_connection.subresource_names}"], minor: true, forwards: true}
+    azurerm_lb: {title: Load balancer, icon: network, values: ["{sku}"], identity: [frontend_ip_configuration.private_ip_address], called: [address, loadbalancer], forwards: true}
+    azurerm_application_gateway: {title: Application gateway, icon: network, at: gateway, values: ["{sku.name}"], forwards: true}
     azurerm_cdn_frontdoor_profile, azurerm_frontdoor: {title: Front Door, icon: earth, at: outside}
     azurerm_cdn_profile: {title: CDN, icon: earth, at: outside}
     azurerm_traffic_manager_profile: {title: Traffic Manager, icon: signpost, at: outside}
     azurerm_api_management: {title: API Management, icon: webhook, values: ["{sku_name}"]}
-    azurerm_dns_zone: {title: DNS zone, icon: signpost, at: outside, values: ["{name}"]}
-    azurerm_private_dns_zone: {title: Private DNS zone, icon: signpost, values: ["{name}"]}
+    azurerm_dns_zone: {title: DNS zone, icon: signpost, at: outside, values: ["{name}"], minor: true}
+    azurerm_private_dns_zone: {title: Private DNS zone, icon: signpost, values: ["{name}"], minor: true}
     azurerm_private_dns_resolver: {title: DNS resolver, icon: signpost}
   compute:
     azurerm_linux_virtual_machine, azurerm_windows_virtual_machine, azurerm_virtual_machine: {title: Virtual machine, icon: server, values: ["{size}", "{vm_size}"]}
@@ -34,10 +34,11 @@ services:
       values: ["v{kubernetes_version}", "{default_node_pool.vm_size}"]
       members: [<azurerm_kubernetes_cluster_node_pool.kubernetes_cluster_id]
     azurerm_kubernetes_cluster_node_pool: {title: Node pool, icon: server, values: ["{vm_size}"]}
-    azurerm_container_app_environment: {is: cluster, title: Container Apps environment, icon: boxes, members: [<azurerm_container_app.container_app_environment_id]}
+    azurerm_container_app_environment: {is: cluster, title: Container Apps environment, icon: boxes, members: [<azurerm_container_app.container_app_environment_id, <azurerm_container_app_job.container_app_environment_id]}
     azurerm_container_app: {title: Container app, icon: container}
+    azurerm_container_app_job: {title: Container app job, icon: container}
     azurerm_container_group: {title: Container instance, icon: container}
-    azurerm_container_registry: {title: Container registry, icon: package, values: ["{sku}"]}
+    azurerm_container_registry: {title: Container registry, icon: package, values: ["{sku}"], minor: true}
     azurerm_linux_web_app, azurerm_windows_web_app, azurerm_app_service: {title: Web app, icon: app-window, values: ["{service_plan_id sku_name}"]}
     azurerm_static_web_app: {title: Static web app, icon: app-window}
     azurerm_linux_function_app, azurerm_windows_function_app, azurerm_function_app, azurerm_function_app_flex_consumption: {title: Function app, icon: square-function}
@@ -55,15 +56,20 @@ services:
     azurerm_data_factory: {title: Data Factory, icon: workflow}
   storage:
     azurerm_storage_account: {title: Storage account, icon: archive, values: ["{account_replication_type}"], ignore: [network_rules]}
-    azurerm_recovery_services_vault: {title: Recovery vault, icon: archive}
-    azurerm_log_analytics_workspace: {title: Log Analytics, icon: scroll-text}
+    azurerm_recovery_services_vault: {title: Recovery vault, icon: archive, minor: true}
+    azurerm_log_analytics_workspace: {title: Log Analytics, icon: scroll-text, aside: Monitoring}
   messaging:
     azurerm_servicebus_namespace: {title: Service Bus, icon: list-ordered, values: ["{sku}"], ignore: [network_rule_set]}
     azurerm_eventhub_namespace: {title: Event Hubs, icon: activity, values: ["{sku}"], ignore: [network_rulesets]}
     azurerm_eventgrid_topic, azurerm_eventgrid_system_topic: {title: Event Grid topic, icon: megaphone}
+    azurerm_stream_analytics_job: {title: Stream Analytics, icon: activity}
+    azurerm_iothub: {title: IoT Hub, icon: router}
+    azurerm_signalr_service, azurerm_web_pubsub: {title: SignalR, icon: megaphone}
+    azurerm_communication_service: {title: Communication Services, icon: mail}
     azurerm_logic_app_workflow: {title: Logic app, icon: workflow}
   security:
     azurerm_firewall: {title: Firewall, icon: brick-wall, at: gateway, values: ["{sku_tier}"]}
+    azurerm_app_configuration: {title: App Configuration, icon: settings, minor: true}
     azurerm_key_vault: {title: Key vault, icon: key-round, ignore: [network_acls]}
 
 support:
@@ -101,6 +107,7 @@ support:
     azurerm_ssh_public_key, azurerm_disk_encryption_set: {}
   Compute settings:
     azurerm_service_plan, azurerm_app_service_plan, azurerm_availability_set, azurerm_proximity_placement_group: {}
+    azurerm_cognitive_deployment: {owner: [cognitive_account_id], badge: model}
     azurerm_managed_disk: {badge: disk}
     azurerm_virtual_machine_*: {owner: [virtual_machine_id, virtual_machine_scale_set_id]}
     azurerm_app_service_*: {owner: [app_service_id, app_id, app_service_name]}
@@ -116,6 +123,9 @@ support:
     azurerm_servicebus_queue: {owner: [namespace_id], badge: queue}
     azurerm_servicebus_topic: {owner: [namespace_id], badge: topic}
     azurerm_servicebus_*: {owner: [namespace_id, topic_id, queue_id, subscription_id]}
+    azurerm_eventhub_*: {owner: [eventhub_name, namespace_name]}
+    azurerm_eventgrid_*event_subscription: {owner: [system_topic, scope]}
+    azurerm_stream_analytics_*: {owner: [stream_analytics_job_name, stream_analytics_job_id]}
     azurerm_eventhub: {owner: [namespace_id, namespace_name], badge: hub}
   Monitoring:
     azurerm_application_insights: {badge: App Insights}
@@ -148,11 +158,7 @@ arrows:
   - {on: azurerm_route_table, each: route, kind: route, from: [<azurerm_subnet_route_table_association.route_table_id subnet_id], to: [internet], when: {route.next_hop_type: Internet}, label: ["{route.address_prefix}"]}
   - {on: azurerm_subnet_nat_gateway_association, kind: route, from: [subnet_id], to: [nat_gateway_id]}
 
-  - {on: azurerm_lb, kind: traffic, from: [internet], to: [.], when: {frontend_ip_configuration.public_ip_address_id: "*"}, label: [":{<azurerm_lb_rule.loadbalancer_id frontend_port}"]}
-  - {on: azurerm_application_gateway, kind: traffic, from: [internet], to: [.], when: {frontend_ip_configuration.public_ip_address_id: "*"}, label: [":{frontend_port.port}"]}
-  - {on: azurerm_bastion_host, kind: traffic, from: [internet], to: [.], when: {ip_configuration.public_ip_address_id: "*"}, label: [":443"]}
   - {on: azurerm_firewall, kind: traffic, from: [.], to: [internet], when: {ip_configuration.public_ip_address_id: "*"}}
-  - {on: "azurerm_cdn_frontdoor_profile, azurerm_frontdoor, azurerm_cdn_profile", kind: traffic, from: [internet], to: [.]}
   - {on: azurerm_cdn_frontdoor_origin, kind: traffic, from: [.], to: [host_name]}
   - {on: azurerm_application_gateway, kind: traffic, from: [.], to: [backend_address_pool], label: [":{backend_http_settings.port}"]}
   - on: azurerm_network_interface_backend_address_pool_association, azurerm_network_interface_application_gateway_backend_address_pool_association
@@ -174,9 +180,25 @@ arrows:
     label: [":{network_profile.ip_configuration.load_balancer_backend_address_pool_ids <azurerm_lb_rule.backend_address_pool_ids backend_port}"]
   - {on: azurerm_private_endpoint, kind: traffic, from: [.], to: [private_service_connection.private_connection_resource_id]}
 
-  - {on: azurerm_role_assignment, kind: access, from: [principal_id], to: [scope]}
-  - {on: azurerm_key_vault_access_policy, kind: access, from: [object_id], to: [key_vault_id]}
-  - {on: azurerm_key_vault, kind: access, from: [access_policy.object_id], to: [.]}
+  - {on: azurerm_eventgrid_system_topic, kind: flow, from: [source_arm_resource_id], to: [.]}
+  - on: azurerm_eventgrid_*event_subscription
+    kind: flow
+    from: [system_topic, scope]
+    to:
+      - azure_function_endpoint.function_id
+      - webhook_endpoint.url
+      - eventhub_endpoint_id
+      - service_bus_queue_endpoint_id
+      - service_bus_topic_endpoint_id
+      - storage_queue_endpoint.storage_account_id
+  - {on: azurerm_eventgrid_*event_subscription, kind: flow, from: [system_topic, scope], to: [storage_blob_dead_letter_destination.storage_account_id], label: [failures]}
+  - {on: azurerm_eventhub, kind: flow, from: [.], to: [capture_description.destination.storage_account_id]}
+  - {on: azurerm_stream_analytics_stream_input_*, kind: flow, from: [eventhub_name, iothub_namespace, storage_account_name], to: [.]}
+  - {on: azurerm_stream_analytics_output_*, kind: flow, from: [.], to: [eventhub_name, storage_account_name, queue_name, topic_name, server, function_app, cosmosdb_sql_database_id]}
+  - {on: azurerm_iothub, kind: flow, from: [.], to: [endpoint.connection_string, endpoint.endpoint_uri]}
+  - {on: azurerm_iothub_endpoint_*, kind: flow, from: [iothub_id], to: [connection_string, endpoint_uri]}
+  - {on: azurerm_api_management_backend, kind: flow, from: [api_management_name], to: [url, resource_id]}
+  - {on: azurerm_api_management_api, kind: flow, from: [api_management_name], to: [service_url]}
 
   - {on: azurerm_private_dns_zone_virtual_network_link, kind: uses, from: [private_dns_zone_name], to: [virtual_network_id]}
 

@@ -12,6 +12,15 @@ written:
   google_storage_bucket: ["gs://{name}", "storage.googleapis.com/{name}"]
   google_bigquery_dataset: ["bigquery.googleapis.com/projects/{project}/datasets/{name}"]
 
+modules:
+  "project_services, *service-account*, container-vm": google_service_account
+  "*cloud-run*": google_cloud_run_v2_service
+  "kubernetes-engine, *private-cluster*": google_container_cluster
+  "postgresql, mysql": google_sql_database_instance
+  "simple_bucket, cloud-storage": google_storage_bucket
+  "lb-http, serverless_negs": google_compute_forwarding_rule
+  "pubsub": google_pubsub_topic
+
 services:
   outside:
     google_project: {is: scope, title: Project, icon: folder, values: ["{project_id}"]}
@@ -27,21 +36,21 @@ services:
     google_vpc_access_connector: {title: VPC connector, icon: plug, values: ["{ip_cidr_range}"]}
     google_service_networking_connection: {title: Private services access, icon: plug}
     google_compute_service_attachment: {title: Service attachment, icon: plug, ignore: [nat_subnets]}
-    google_compute_global_forwarding_rule, google_compute_forwarding_rule: {title: Load balancer, icon: network, values: ["{load_balancing_scheme}"], called: [ilb]}
-    google_dns_managed_zone: {title: DNS zone, icon: signpost, values: ["{dns_name}"]}
+    google_compute_global_forwarding_rule, google_compute_forwarding_rule: {title: Load balancer, icon: network, values: ["{load_balancing_scheme}"], called: [ilb], forwards: true}
+    google_dns_managed_zone: {title: DNS zone, icon: signpost, values: ["{dns_name}"], minor: true}
     google_dns_response_policy: {title: DNS response policy, icon: signpost}
   compute:
     google_compute_instance, google_compute_instance_from_template: {title: VM instance, icon: server, values: ["{machine_type}"]}
     google_compute_instance_group_manager, google_compute_region_instance_group_manager: {title: Instance group, icon: server, values: ["size {target_size}", "{version.instance_template machine_type}"]}
     google_container_cluster: {is: cluster, title: GKE cluster, icon: ship-wheel, values: ["{location}"], members: [<google_container_node_pool.cluster]}
     google_container_node_pool: {title: Node pool, icon: server, values: ["{autoscaling.min_node_count}–{autoscaling.max_node_count}", "{node_config.machine_type}"]}
-    google_cloud_run_v2_service, google_cloud_run_service: {title: Cloud Run service, icon: container, values: ["{location}"]}
+    google_cloud_run_v2_service, google_cloud_run_service: {title: Cloud Run service, icon: container, values: ["{location}"], keep: [template.metadata.annotations, template.annotations]}
     google_cloud_run_v2_job: {title: Cloud Run job, icon: container, values: ["{location}"]}
     google_cloudfunctions_function: {title: Cloud Function, icon: square-function, values: ["{runtime}"]}
     google_cloudfunctions2_function: {title: Cloud Function, icon: square-function, values: ["{build_config.runtime}"]}
     google_app_engine_application: {title: App Engine, icon: app-window}
-    google_artifact_registry_repository: {title: Artifact Registry, icon: package, values: ["{format}"]}
-    google_cloudbuild_trigger: {title: Cloud Build trigger, icon: hammer}
+    google_artifact_registry_repository: {title: Artifact Registry, icon: package, values: ["{format}"], minor: true}
+    google_cloudbuild_trigger: {title: Cloud Build trigger, icon: hammer, aside: Build pipelines}
     google_dataproc_cluster: {title: Dataproc cluster, icon: boxes}
     google_composer_environment: {title: Composer, icon: workflow}
   database:
@@ -51,11 +60,15 @@ services:
     google_bigtable_instance: {title: Bigtable, icon: table}
     google_firestore_database: {title: Firestore, icon: table}
     google_redis_instance, google_redis_cluster, google_memcache_instance: {title: Memorystore, icon: database-zap, values: ["{memory_size_gb} GB"]}
+    google_bigquery_data_transfer_config: {title: BigQuery transfer, icon: clock, minor: true}
+    google_dataform_repository: {title: Dataform, icon: workflow}
+    google_discovery_engine_search_engine: {title: Vertex AI Search, icon: search}
+    google_discovery_engine_data_store: {title: Search data store, icon: database}
     google_bigquery_dataset: {title: BigQuery dataset, icon: warehouse, values: ["{location}"]}
   storage:
-    google_storage_bucket: {title: Storage bucket, icon: archive, values: ["{location}"], called: [gs]}
+    google_storage_bucket: {title: Storage bucket, icon: archive, values: ["{location}"], called: [gs, resource]}
     google_filestore_instance: {title: Filestore, icon: folder, values: ["{tier}"]}
-    google_logging_project_bucket_config: {title: Log bucket, icon: scroll-text, identity: [bucket_id], called: [bucket]}
+    google_logging_project_bucket_config: {title: Log bucket, icon: scroll-text, identity: [bucket_id], called: [bucket], aside: Monitoring}
   messaging:
     google_pubsub_topic: {title: Pub/Sub topic, icon: megaphone}
     google_pubsub_subscription: {title: Pub/Sub subscription, icon: list-ordered}
@@ -66,9 +79,9 @@ services:
     google_dataflow_job: {title: Dataflow job, icon: activity}
   security:
     google_compute_firewall_policy: {title: Firewall policy, icon: brick-wall}
-    google_compute_security_policy: {title: Cloud Armor, icon: brick-wall}
-    google_secret_manager_secret: {title: Secret, icon: key-round}
-    google_kms_key_ring: {title: Key ring, icon: key-round, values: ["{location}"]}
+    google_compute_security_policy: {title: Cloud Armor, icon: brick-wall, minor: true}
+    google_secret_manager_secret: {title: Secret, icon: key-round, minor: true}
+    google_kms_key_ring: {title: Key ring, icon: key-round, values: ["{location}"], minor: true}
     google_access_context_manager_service_perimeter: {title: Service perimeter, icon: shield-check}
 
 support:
@@ -79,7 +92,7 @@ support:
     google_iam_*, google_service_account_*, google_cloud_identity_*: {}
   Project settings:
     google_project_*, google_compute_project_*, google_compute_shared_vpc_*: {owner: [project, service_project]}
-    google_org_policy_*, google_tags_*, google_essential_contacts_contact, google_billing_*, google_resource_manager_*: {owner: [parent]}
+    google_cloud_quotas_*, google_iap_*, google_org_policy_*, google_tags_*, google_essential_contacts_contact, google_billing_*, google_resource_manager_*: {owner: [parent]}
   Firewall:
     google_compute_firewall: {owner: [network], badge: firewall rule}
     google_compute_firewall_policy_*: {owner: [firewall_policy]}
@@ -118,11 +131,13 @@ support:
     google_alloydb_instance: {owner: [cluster], badge: instance}
     google_bigquery_table: {owner: [dataset_id], badge: table}
     google_bigquery_routine, google_bigquery_dataset_access: {owner: [dataset_id]}
+    google_bigquery_job, google_bigquery_connection, google_bigquery_reservation*: {}
     google_bigtable_table: {owner: [instance_name], badge: table}
   Storage settings:
     google_storage_bucket_object: {owner: [bucket], ignore: [content]}
     google_storage_notification, google_storage_managed_folder: {owner: [bucket]}
   Monitoring:
+    google_logging_*_sink: {title: Log sink, icon: scroll-text, aside: Monitoring}
     google_monitoring_*, google_logging_*: {}
 
 arrows:
@@ -133,17 +148,24 @@ arrows:
   - {on: google_compute_router_nat, kind: route, from: [router network <google_compute_subnetwork.network], to: [.], when: {source_subnetwork_ip_ranges_to_nat: ALL_*}, same: region}
   - {on: google_compute_router_nat, kind: route, from: [subnetwork.name], to: [.]}
 
-  - on: google_compute_global_forwarding_rule, google_compute_forwarding_rule
-    kind: traffic
-    from: [internet]
-    to: [.]
-    unless: {load_balancing_scheme: "INTERNAL*, "}
-    label: [":{port_range}", ":{ports}"]
   - {on: "google_compute_backend_service, google_compute_region_backend_service", kind: traffic, from: [.], to: [backend.group], label: [":{backend.group named_port.port}"]}
   - {on: google_compute_backend_bucket, kind: traffic, from: [.], to: [bucket_name]}
   - {on: google_compute_target_pool, kind: traffic, from: [.], to: [instances, <google_compute_*instance_group_manager.target_pools]}
 
-  - {on: "google_*_iam_member, google_*_iam_binding", kind: access, from: [member, members], to: [.]}
+  - {on: google_pubsub_subscription, kind: flow, from: [topic], to: [.]}
+  - {on: google_pubsub_subscription, kind: flow, from: [.], to: [push_config.push_endpoint, bigquery_config.table, cloud_storage_config.bucket]}
+  - {on: google_pubsub_subscription, kind: flow, from: [.], to: [dead_letter_policy.dead_letter_topic], label: [failures]}
+  - {on: google_storage_notification, kind: flow, from: [bucket], to: [topic]}
+  - {on: google_cloudfunctions_function, kind: flow, from: [event_trigger.resource], to: [.]}
+  - {on: google_cloudfunctions2_function, kind: flow, from: [event_trigger.pubsub_topic, event_trigger.event_filters], to: [.]}
+  - {on: google_eventarc_trigger, kind: flow, from: [transport.pubsub.topic, matching_criteria], to: [.]}
+  - {on: google_eventarc_trigger, kind: flow, from: [.], to: [destination.cloud_run_service.service, destination.workflow, destination.cloud_function, destination.gke.cluster]}
+  - {on: google_cloud_scheduler_job, kind: flow, from: [.], to: [pubsub_target.topic_name, http_target.uri]}
+  - {on: google_cloud_tasks_queue, kind: flow, from: [.], to: [http_target.uri_override.host]}
+  - {on: google_workflows_workflow, kind: flow, from: [.], to: [source_contents]}
+  - {on: google_bigquery_data_transfer_config, kind: flow, from: [.], to: [destination_dataset_id]}
+  - {on: google_discovery_engine_search_engine, kind: flow, from: [data_store_ids], to: [.]}
+  - {on: google_logging_*_sink, kind: flow, from: [.], to: [destination]}
 
   - {on: google_dns_managed_zone, kind: uses, from: [.], to: [private_visibility_config.networks, peering_config.target_network]}
   - {on: google_dns_response_policy, kind: uses, from: [.], to: [networks]}

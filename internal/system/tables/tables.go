@@ -14,12 +14,25 @@ import (
 type Table struct {
 	// Aliases gives the usual start of the types that have a second name.
 	Aliases map[string]string
+	// Unversioned says that a type means the same with an ending such as _v1.
+	Unversioned bool
+	// TypedBy gives, for a type that can be anything, the argument that says what. The
+	// entries are then under its values, in lower case and without a version.
+	TypedBy map[string]string `yaml:"typed_by"`
+	// Endpoint holds the arguments of the provider's configuration that name the cluster that it works in.
+	Endpoint []string
+	// Beside names the provider whose boxes this one's resources lie in.
+	Beside string
+	// Aside is [Type.Aside] for all the types of a provider that has no other entries.
+	Aside string
+	// Modules gives, by a pattern for the last words of its source, the type that a module which is not on disk looks like.
+	Modules map[string]string
 	// Places adds to the argument names that put a resource in a box.
 	Places map[string]Role
 	// Services holds the types that are never folded, by colour.
 	Services map[string]map[string]*Type
-	// Support holds the types that always are, by the title of the card that
-	// counts those that have no owner.
+	// Support holds the types that are, by the word under which those with no owner are
+	// counted. One with a title gets a card where it has no owner and an arrow needs it.
 	Support map[string]map[string]*Type
 	Arrows  []*Arrow
 	// Inherits holds the arguments that a resource takes from its provider's configuration where it does not set them.
@@ -67,6 +80,8 @@ const (
 	Subnet  Role = "subnet"
 	Cluster Role = "cluster"
 	Support Role = "support"
+	// Parent, in [Table.Places], is whichever box lies around the resource.
+	Parent Role = "parent"
 )
 
 // An Exit is where a route to a gateway leads.
@@ -95,17 +110,32 @@ type Type struct {
 	// Where it is set, a subnet with no route has no way to the Internet.
 	OwnRoutes []Path `yaml:"own_routes"`
 
+	// Aside, for what is about the system and no part of it, is the word under which an overview counts it.
+	Aside string
+	// Minor says that an overview merges the type's cards and leaves out their weak arrows before others'.
+	Minor bool
+	// Forwards says that it sends only to its own targets, whatever rules allow.
+	Forwards bool
+	// Listens holds the ports that it may serve, in the form of [Type.Values]. All that are known count.
+	Listens []string
+	// Selects is the argument that picks things by the labels in their argument Labels.
+	Selects, Labels string
+	// MakesBox is the argument that, where it is true, has the resource make the box that it names.
+	MakesBox string `yaml:"makes_box"`
+
 	// Owner leads from a support type to what it is a part of. The first path
 	// that leads anywhere counts.
 	Owner []Path
+	// Colour is the section of [Table.Services] whose colour a support type has as a card.
+	Colour string
 	// Badge is the noun that shows a support type on the cards that it is in.
 	Badge string
 
 	// Called holds other words for the type that arguments use, and Identity
 	// other arguments that name an instance.
 	Called, Identity []string
-	// Ignore holds the arguments that are no links.
-	Ignore []string
+	// Ignore holds the arguments that are no links, and Keep the labels and annotations that are.
+	Ignore, Keep []string
 
 	// Inline gives, for a nested block that declares a thing of its own, that thing's type.
 	Inline map[string]string
@@ -150,6 +180,8 @@ type Arrow struct {
 	Kind     string
 	From, To []Path
 	Both     bool
+	// Maybe says that something outside the configuration decides whether it is there.
+	Maybe bool
 	// When and Unless give arguments, each with a pattern for its value.
 	When, Unless map[string]string
 	// Same names an argument in which the start must agree with the resource.

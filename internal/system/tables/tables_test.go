@@ -28,8 +28,8 @@ type checker struct {
 func (c checker) matching(key string) (types []string) {
 	for pattern := range strings.SplitSeq(key, ", ") {
 		found := slices.DeleteFunc(slices.Clone(c.types), func(typ string) bool { return !tables.Matches(pattern, typ) })
-		if c.types == nil && c.block(pattern) != nil {
-			found = []string{pattern}
+		if c.types == nil {
+			found = slices.DeleteFunc([]string{pattern, pattern + "_v1", pattern + "_v2"}, func(typ string) bool { return c.block(typ) == nil })
 		}
 		if len(found) == 0 {
 			c.Errorf("the provider has no type %s", pattern)
@@ -45,6 +45,9 @@ func (c checker) field(typ, argument string) (field *schema.Field) {
 		field = block.Field(name)
 		if field == nil {
 			return nil
+		}
+		if field.Block == nil && field.Type.IsMapType() {
+			break // the rest is a key
 		}
 		block = field.Block
 	}
@@ -83,8 +86,11 @@ func (c checker) path(entry string, types []string, path tables.Path) []string {
 			continue
 		}
 		c.argument(entry, types, step.Argument, false)
-		table := tables.For(c.types[0]).Types()
-		keys := append(slices.Collect(maps.Keys(table)), tables.NetworkOf(c.types[0]).Parts)
+		table := tables.For(types[0]).Types()
+		keys := slices.Collect(maps.Keys(table))
+		if network := tables.NetworkOf(types[0]); network != nil {
+			keys = append(keys, network.Parts)
+		}
 		types = slices.DeleteFunc(strings.Split(strings.Join(keys, ", "), ", "), func(typ string) bool { return strings.Contains(typ, "*") })
 	}
 	return types
@@ -126,8 +132,8 @@ func (c checker) templates(entry string, types, templates []string) {
 }
 
 func TestTablesFitTheSchemas(t *testing.T) {
-	// The providers that are not drawn are not installed. The embedded facts stand for their schemas.
-	drawn := slices.DeleteFunc(tables.Providers(), func(prefix string) bool { return tables.For(prefix) == nil })
+	// Only these providers are installed. The embedded facts stand for the others' schemas.
+	drawn := []string{"aws", "azurerm", "google"}
 	facts := providers.Embedded().For(nil)
 	data := testutil.ProviderSchema(t, drawn...)
 	schemas, err := schema.Parse(data)
@@ -169,18 +175,26 @@ func TestTablesFitTheSchemas(t *testing.T) {
 			}
 			c.claims(table)
 			c.network(tables.NetworkOf(prefix))
+			for _, typ := range slices.Concat(slices.Collect(maps.Keys(table.Written)), slices.Collect(maps.Values(table.Modules))) {
+				if tables.Of(typ).Lookup(typ) == nil {
+					t.Errorf("%s has no entry", typ)
+				}
+			}
 			for key, entry := range table.Types() {
+				if isCard := entry.Is == tables.Card || entry.Is == tables.Cluster || entry.Is == tables.Support && entry.Title != ""; isCard && (entry.Title == "" || architecture.Icon(entry.Icon) == "") {
+					t.Errorf("%s lacks a title, or its icon %q does not exist", key, entry.Icon)
+				}
+				if table.TypedBy != nil {
+					continue // no schema lists the kinds
+				}
 				types := c.matching(key)
-				for _, argument := range slices.Concat(entry.Identity, entry.Ignore) {
+				for _, argument := range slices.Concat(entry.Identity, entry.Ignore, entry.Keep, strings.Fields(entry.Selects+" "+entry.Labels+" "+entry.MakesBox), slices.Collect(maps.Keys(entry.Inline))) {
 					c.argument(key, types, argument, false)
 				}
 				for _, path := range slices.Concat(entry.Owner, entry.Members, entry.OwnRoutes) {
 					c.path(key, types, path)
 				}
-				c.templates(key, types, entry.Values)
-				if isCard := entry.Is == tables.Card || entry.Is == tables.Cluster; isCard && (entry.Title == "" || architecture.Icon(entry.Icon) == "") {
-					t.Errorf("%s lacks a title, or its icon %q does not exist", key, entry.Icon)
-				}
+				c.templates(key, types, slices.Concat(entry.Values, entry.Listens))
 			}
 			for _, arrow := range table.Arrows {
 				types := c.matching(arrow.On)

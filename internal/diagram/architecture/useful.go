@@ -1,0 +1,113 @@
+package architecture
+
+import (
+	"cmp"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/refgraph/refgraph/internal/system"
+	"github.com/refgraph/refgraph/internal/system/tables"
+)
+
+// useful returns the accesses that tell how a system works. Rules allow more than is
+// used, above all where many things share a group, and `refgraph access` lists it all.
+func useful(all []*system.Access) []*system.Access {
+	all = slices.DeleteFunc(slices.Clone(all), func(a *system.Access) bool {
+		switch {
+		case a.Exposed:
+			return isThroughAnother(a)
+		case a.Kind == system.Permission:
+			return false
+		}
+		return a.To.Thing == nil || isIdle(a) || !serves(a.To.Thing, a.Allows)
+	})
+	// A rule that opens a database's port is for the database, and not for the others in its group.
+	type purpose struct {
+		from system.Party
+		rule *system.Thing
+	}
+	purposeOf := func(a *system.Access) purpose { return purpose{a.From, cmp.Or(a.Via...)} }
+	isForService, joins := map[purpose]bool{}, map[[2]*system.Thing]bool{}
+	for _, a := range all {
+		if a.Kind == system.Network && !a.Exposed {
+			isForService[purposeOf(a)] = isForService[purposeOf(a)] || a.To.Thing.Group == "database" && len(a.Allows) == 1 && onePort.MatchString(a.Allows[0])
+			joins[[2]*system.Thing{a.From.Thing, a.To.Thing}] = true
+		}
+	}
+	return slices.DeleteFunc(all, func(a *system.Access) bool {
+		if a.Kind != system.Network || a.Exposed {
+			return false
+		}
+		// What runs in a cluster speaks for it.
+		from, to := a.From.Thing, a.To.Thing
+		isMembers := slices.ContainsFunc(membersOf(from), func(e system.End) bool { return e.To == to || joins[[2]*system.Thing{e.To, to}] }) ||
+			slices.ContainsFunc(membersOf(to), func(e system.End) bool { return e.To == from || joins[[2]*system.Thing{from, e.To}] })
+		return isMembers || isForService[purposeOf(a)] && to.Group != "database"
+	})
+}
+
+var onePort = regexp.MustCompile(`^tcp/\d+$`)
+
+func membersOf(it *system.Thing) []system.End {
+	if it == nil {
+		return nil
+	}
+	return it.FollowAll(system.AnyBlock, it.Members)
+}
+
+// isThroughAnother reports whether anyone's access is by way of a front door, which has the arrows itself.
+func isThroughAnother(a *system.Access) bool {
+	return a.Kind == system.Permission && slices.ContainsFunc(a.Via, func(it *system.Thing) bool {
+		return it != a.To.Thing && it.At == "outside" || slices.ContainsFunc(it.FollowAll(system.AnyBlock, it.Owner), func(e system.End) bool {
+			return e.To != a.To.Thing && e.To.At == "outside"
+		})
+	})
+}
+
+// isIdle reports whether the source of a network access has no use for it.
+func isIdle(a *system.Access) bool {
+	from := a.From.Thing
+	_, err := netip.ParsePrefix(a.Within)
+	hasRule := slices.ContainsFunc(a.Via, func(it *system.Thing) bool { return it.Group == firewall })
+	isFlatNetwork := (!hasRule || a.Within != "" && err != nil) && slices.Contains(a.Allows, "all")
+	switch {
+	case from == nil:
+		return false
+	case isFlatNetwork || system.IsDefaultRoute(a.Within):
+		return true
+	case from.Forwards:
+		return a.Within != "" || a.To.Thing.Group != "compute"
+	case from.Is == tables.Support && from.IsManaged():
+		// A group with no member sends only what its own rules let out.
+		return !slices.ContainsFunc(from.Leaves, func(l system.Leaf) bool { return strings.HasPrefix(l.Argument, "egress") }) &&
+			!slices.ContainsFunc(from.Readers, func(l *system.Link) bool { return l.Argument == "security_group_id" && isEgressRule(l.From) })
+	}
+	return false
+}
+
+func isEgressRule(rule *system.Thing) bool {
+	isOutward, _ := rule.Holds(system.AnyBlock, "type", "egress")
+	return isOutward || strings.Contains(rule.TypeName, "egress")
+}
+
+// serves reports whether a thing may listen on some port that is allowed.
+func serves(it *system.Thing, allows []string) bool {
+	var ports []int
+	for _, template := range it.Listens {
+		for word := range strings.SplitSeq(it.Fill(system.AnyBlock, template), ", ") {
+			if port, err := strconv.Atoi(word); err == nil {
+				ports = append(ports, port)
+			}
+		}
+	}
+	return ports == nil || slices.ContainsFunc(allows, func(allowed string) bool {
+		_, span, _ := strings.Cut(allowed, "/")
+		low, high, _ := strings.Cut(span, "-")
+		first, err := strconv.Atoi(low)
+		last, _ := strconv.Atoi(cmp.Or(high, low))
+		return err != nil || strings.HasPrefix(allowed, "all") || slices.ContainsFunc(ports, func(port int) bool { return first <= port && port <= last })
+	})
+}
