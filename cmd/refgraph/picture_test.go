@@ -13,6 +13,7 @@ import (
 func TestDocsPictures(t *testing.T) {
 	for name, args := range map[string][]string{
 		"hub-and-spoke.svg": {"graph", "examples/hub-and-spoke", "--view", "architecture", "--title", "examples/hub-and-spoke"},
+		"shop.svg":          {"graph", "examples/shop", "--view", "architecture", "--title", "examples/shop"},
 		"webapp.svg":        {"graph", "examples/webapp", "--title", "examples/webapp"},
 		"webapp-impact.svg": {"impact", "var.release", "--dir", "examples/webapp"},
 	} {
@@ -32,7 +33,7 @@ func TestDocsPictures(t *testing.T) {
 }
 
 func TestExamplesFitASlide(t *testing.T) {
-	for _, example := range []string{"webapp", "hub-and-spoke"} {
+	for _, example := range []string{"webapp", "hub-and-spoke", "shop"} {
 		got := runIn(t, testutil.Path("."), "graph", "examples/"+example, "--view", "architecture", "--format", "svg")
 		for _, fault := range picturetest.Faults(t, []byte(got.stdout)) {
 			t.Errorf("%s: %s", example, fault)
