@@ -89,9 +89,6 @@ func describeHandover(a *change.Planned) text.Sentence {
 // differences names an argument, with its values where they are to be shown. A document is the keys that differ.
 func (r *Report) differences(of addrs.Object, a plan.Argument) []text.Sentence {
 	name := text.Sentencef("%s", a.Name())
-	if of.Kind == addrs.ModuleCall && a.Name() == "_" { // the block in which a unit passes them on
-		return []text.Sentence{text.Sentencef("its inputs")}
-	}
 	if a.Opened {
 		return []text.Sentence{text.Sentencef("the file that %s names", a.Name())}
 	}
