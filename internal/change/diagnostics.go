@@ -9,6 +9,9 @@ import (
 	"github.com/refgraph/refgraph/internal/repo"
 )
 
+// inTheBase starts the summary of a reason that the head no longer has.
+const inTheBase = "In the base, "
+
 // whyUnread returns the head's reasons, or else the base's.
 func whyUnread(base, head graph.Diagnostics) (reasons graph.Diagnostics) {
 	if len(head) > 0 {
@@ -21,7 +24,7 @@ func whyUnread(base, head graph.Diagnostics) (reasons graph.Diagnostics) {
 			d.Summary = d.Range.String() + ": " + d.Summary
 			d.Range = nil
 		}
-		d.Summary = "In the base, " + d.Summary
+		d.Summary = inTheBase + d.Summary
 		reasons = append(reasons, d)
 	}
 	return reasons

@@ -169,10 +169,14 @@ func usesProvider(root *config.Tree, source string) bool {
 
 // notAnalysedUnknown names a root or an environment that could not be planned.
 func notAnalysedUnknown(name string, why graph.Diagnostic) Unknown {
+	remedy := text.Sentencef("Mend that, or run a real plan.")
+	if strings.HasPrefix(why.Summary, inTheBase) {
+		remedy = text.Sentencef("Give %s a revision from before it broke, or run a real plan.", "--base")
+	}
 	return Unknown{
 		ID: string(unknowns.File) + ":" + name, Kind: unknowns.File, Name: name, Location: Location{Range: why.Range},
 		Summary: text.Sentencef("%s is not analysed: %s", name, why.Summary),
-		Remedy:  text.Sentencef("Mend that, or run a real plan."),
+		Remedy:  remedy,
 	}
 }
 

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,7 +24,7 @@ func (r *Report) newErrors() (all []*newError) {
 	for _, root := range r.Roots {
 		for _, d := range root.NewDiagnostics {
 			isFinding := d.Code == string(findings.Cycle) || d.Code == string(findings.Undeclared)
-			if d.Severity != graph.Error || isFinding || isWhyUnread(root, d) {
+			if d.Severity != graph.Error || isFinding {
 				continue
 			}
 			key := fmt.Sprint(d.Range, d.Summary)
@@ -37,13 +36,6 @@ func (r *Report) newErrors() (all []*newError) {
 		}
 	}
 	return all
-}
-
-// isWhyUnread reports whether a diagnostic is about the file for which a root or an environment was not analysed.
-func isWhyUnread(root *change.Root, d graph.Diagnostic) bool {
-	return !root.Analysed() || slices.ContainsFunc(root.Plans, func(p *change.Plan) bool {
-		return len(p.Unread) > 0 && cmp.Or(p.Unread[0].Range, &graph.Range{}).File == cmp.Or(d.Range, &graph.Range{}).File
-	})
 }
 
 // likeFindings holds findings of one kind and with one advice, each once.

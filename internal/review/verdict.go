@@ -171,7 +171,7 @@ func (s *Summary) extent() string {
 		}
 	}
 	for _, root := range s.report.Roots {
-		if root.Analysed() {
+		if !root.Untouched {
 			affected++
 		}
 	}
