@@ -125,7 +125,7 @@ func (r *revisions) compare(ctx context.Context) (*Report, error) {
 		report.Diagnostics = append(report.Diagnostics, root.settings...)
 		if len(root.Reasons) > 0 {
 			report.Roots = append(report.Roots, root)
-			report.Unknowns = append(report.Unknowns, root.allUnknowns()...)
+			report.Unknowns = append(report.Unknowns, root.AllUnknowns()...)
 			report.Diagnostics = append(report.Diagnostics, slices.Concat(root.Unread, root.NewDiagnostics, root.gaps)...)
 		}
 	}

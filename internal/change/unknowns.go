@@ -191,8 +191,8 @@ func (c *Comparison) assumption(e *Environment) Unknown {
 	return c.Unknown(unknowns.OfWorkspace(hcl.Range{}))
 }
 
-// allUnknowns returns those of a root's edits and of all its actions.
-func (r *Root) allUnknowns() []Unknown {
+// AllUnknowns returns those of a root's edits and of all its actions.
+func (r *Root) AllUnknowns() []Unknown {
 	all := slices.Clone(r.Unknowns)
 	var downstream []Unknown // last, so that one with no place of its own is put where the edits meet it
 	for _, p := range r.Plans {

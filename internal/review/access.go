@@ -35,8 +35,7 @@ type accessRow struct {
 // and what the cloud gives anything new in a network.
 func (r *Report) accessRows() (rows []*accessRow) {
 	for _, e := range r.Access {
-		comesWithIt := len(e.Via) == 0 && (e.From.New || e.To.New)
-		if findings.IsGrave(e) || e.From.Gone || e.To.Gone || comesWithIt {
+		if findings.IsGrave(e) || goesWithoutSaying(e) {
 			continue
 		}
 		rows = append(rows, &accessRow{e, []access.Party{e.From}, []access.Party{e.To}, runs{r.runOfEntry(e)}, 0})
@@ -45,6 +44,28 @@ func (r *Report) accessRows() (rows []*accessRow) {
 	rows = mergeBlocks(rows)
 	rows = mergeRows(rows, func(row *accessRow) string { return fmt.Sprint(namesOf(row.from), row.runs) })
 	return mergeRows(rows, func(row *accessRow) string { return fmt.Sprint(namesOf(row.to), row.runs) })
+}
+
+func goesWithoutSaying(e *access.Entry) bool {
+	comesWithIt := len(e.Via) == 0 && (e.From.New || e.To.New)
+	return e.From.Gone || e.To.Gone || comesWithIt
+}
+
+// unknownsToSay leaves out those that bear only on access which goes without saying.
+func (r *Report) unknownsToSay() []change.Unknown {
+	isIdle := map[string]bool{}
+	for _, e := range r.Access {
+		for _, u := range e.Unknowns {
+			wasIdle, isMet := isIdle[u.ID]
+			isIdle[u.ID] = (wasIdle || !isMet) && goesWithoutSaying(e) && !findings.IsGrave(e)
+		}
+	}
+	for _, root := range r.Roots {
+		for _, u := range root.AllUnknowns() {
+			isIdle[u.ID] = false
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(r.Unknowns), func(u change.Unknown) bool { return isIdle[u.ID] })
 }
 
 // runOfEntry returns where the rule that changes is, or else the target.

@@ -98,7 +98,7 @@ func (s *Summary) looks(l Limits) []Section {
 			first = append(first, s.entryOf(like, l))
 		} else if like.isAboutAccess() {
 			opened = append(opened, s.entryOf(like, l))
-		} else {
+		} else if !s.canWait(like) {
 			rest = append(rest, s.entryOf(like, l))
 		}
 	}
@@ -111,6 +111,21 @@ func (s *Summary) looks(l Limits) []Section {
 		rest = append(rest, Entry{Label: "settings", Text: text.List(edits, l.Names, "; ", describeDiagnostic), Below: []Entry{{Text: text.Sentencef("They say what is reviewed, and how.")}}})
 	}
 	return section("Needs a look", slices.Concat(first, opened, rest), l.Looks, func(e Entry) Entry { return e })
+}
+
+// canWait reports whether some findings concern only callers and readers elsewhere, and there are actions to read first.
+func (s *Summary) canWait(like *likeFindings) bool {
+	return like.kind() == findings.Interface && len(s.rows) > 0 && !like.all[0].IsOf(s.report.FailOn)
+}
+
+// interfaces lists the findings that can wait.
+func (s *Summary) interfaces(l Limits) []Section {
+	waiting := slices.DeleteFunc(slices.Clone(s.findings), func(like *likeFindings) bool { return !s.canWait(like) })
+	return section("Variables and outputs", waiting, l.Looks, func(like *likeFindings) Entry {
+		e := s.entryOf(like, l)
+		e.Grave = false
+		return e
+	})
 }
 
 func (s *Summary) lossOf(r *row, l Limits) Entry {

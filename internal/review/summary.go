@@ -80,11 +80,20 @@ func (r *Report) Summary() *Summary {
 // What only follows from an unknown is counted under that, and is no row.
 func (s *Summary) InView(l Limits) []Section {
 	own := slices.DeleteFunc(slices.Clone(s.rows), func(r *row) bool { return r.Downstream || r.losesData() })
-	sections := slices.Concat(s.fixAdvice(), s.looks(l), s.gainsAndLosses(l), s.actions(own, l), s.notKnown(l), s.remarks(l))
+	sections := s.inOrder(own, l)
 	if len(s.rows) == 0 {
 		return append(sections, s.otherEdits(l)...)
 	}
 	return sections
+}
+
+// inOrder returns all but the other edits. Actions that need no heading of their own get one after that of access, lest they seem part of it.
+func (s *Summary) inOrder(rows []*row, l Limits) []Section {
+	access, actions := s.gainsAndLosses(l), s.actions(rows, l)
+	if len(access) > 0 && len(actions) > 0 && actions[0].Heading.String() == "" {
+		actions[0].Heading = text.Sentencef("Actions")
+	}
+	return slices.Concat(s.fixAdvice(), s.looks(l), access, actions, s.interfaces(l), s.notKnown(l), s.remarks(l))
 }
 
 // Folds returns, within wider limits, the parts of which the view does not hold all.
@@ -100,6 +109,7 @@ func (s *Summary) Folds(view, l Limits) (folds []Fold) {
 	add("All that needs a look", s.looks(l), same(s.looks))
 	add("All access", s.gainsAndLosses(l), same(s.gainsAndLosses))
 	add("All actions", all(l), same(all) && !hasDownstream)
+	add("All variables and outputs", s.interfaces(l), same(s.interfaces))
 	add("All that is not known", s.notKnown(l), same(s.notKnown))
 	add(text.Count(len(s.edits), "other edit"), s.otherEdits(l), len(s.rows) == 0 && same(s.otherEdits))
 	return folds
@@ -107,7 +117,7 @@ func (s *Summary) Folds(view, l Limits) (folds []Fold) {
 
 // Whole returns everything, once.
 func (s *Summary) Whole() []Section {
-	return slices.Concat(s.fixAdvice(), s.looks(Unlimited), s.gainsAndLosses(Unlimited), s.actions(s.rows, Unlimited), s.notKnown(Unlimited), s.remarks(Unlimited), s.otherEdits(Unlimited))
+	return append(s.inOrder(s.rows, Unlimited), s.otherEdits(Unlimited)...)
 }
 
 // maxRemarked is how many roots a remark names.

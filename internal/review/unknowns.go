@@ -27,7 +27,7 @@ type likeUnknowns struct {
 // likeUnknowns puts first those that no action names, as nothing else shows them, and then those on which most hangs.
 func (r *Report) likeUnknowns() (all []*likeUnknowns) {
 	byID := map[string]*likeUnknowns{}
-	for _, group := range findings.Grouped(r.Unknowns, likeness) {
+	for _, group := range findings.Grouped(r.unknownsToSay(), likeness) {
 		all = append(all, &likeUnknowns{all: group})
 		for _, u := range group {
 			byID[u.ID] = all[len(all)-1]
@@ -35,7 +35,9 @@ func (r *Report) likeUnknowns() (all []*likeUnknowns) {
 	}
 	for _, root := range r.Roots {
 		for _, p := range root.Plans {
-			for _, a := range p.Changes {
+			// A module or a provider that changes by itself is its own unknown.
+			following := slices.DeleteFunc(slices.Clone(p.Others), func(a *change.Planned) bool { return !a.Downstream })
+			for _, a := range slices.Concat(p.Changes, following) {
 				for _, same := range findings.Grouped(a.Unknowns, func(u change.Unknown) string { return byID[u.ID].all[0].ID }) {
 					byID[same[0].ID].add(a, runOf(root, p.Environment))
 				}
