@@ -11,7 +11,7 @@ import (
 // amount: parsing allocates far more than it keeps, even where it keeps little.
 const (
 	growthPercent = 30
-	growthBytes   = 128 << 20
+	growthBytes   = 256 << 20
 )
 
 // tuneCollector does nothing where the user has chosen.
