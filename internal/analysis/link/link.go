@@ -7,6 +7,8 @@
 package link
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/refgraph/refgraph/addrs"
@@ -247,6 +249,10 @@ func (l *Linker) edge(e graph.Edge) {
 	if len(l.edges) == maxEdges {
 		l.refuse(e.Reader.Object.Addr.String(), "8,000,000 edges in a graph")
 		return
+	}
+	if len(l.edges) == cap(l.edges) {
+		// Left to itself, a long slice grows by a quarter, and so is copied five times over.
+		l.edges = slices.Grow(l.edges, len(l.edges))
 	}
 	l.edges = append(l.edges, e)
 }

@@ -150,7 +150,7 @@ func (b *body) expression(name string, e config.Expr) cty.Value {
 			return v, err
 		}
 		field, l := b.schema.Field(name), ev.large(v)
-		if l == nil || !l.known {
+		if l == nil || !l.isKnown() {
 			return b.typed(v, field)
 		}
 		if _, done := l.converted[field]; !done {

@@ -118,7 +118,7 @@ func (e *encoder) digestOfLarge(v cty.Value) digest {
 	inner.elements(v)
 	e.steps = inner.steps
 	d := inner.sum()
-	if l != nil && l.known && e.steps <= 4*maxSize {
+	if l != nil && l.isKnown() && e.steps <= 4*maxSize {
 		l.digest = &d
 	}
 	return d

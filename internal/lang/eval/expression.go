@@ -142,6 +142,7 @@ func (f *frame) evalAs(e config.Expr, ty cty.Type, marks cty.ValueMarks) (cty.Va
 
 func (f *frame) constructObject(e *hclsyntax.ObjectConsExpr) (cty.Value, error) {
 	g, marks := gather(mapping, none), cty.ValueMarks{}
+	g.iterations = make([]iteration, 0, len(e.Items))
 	for _, item := range e.Items {
 		key, err := f.evalAs(item.KeyExpr, cty.String, marks)
 		if err != nil {

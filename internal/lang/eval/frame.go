@@ -158,7 +158,7 @@ func (ev *Evaluator) member(v cty.Value, step hcl.Traverser) (cty.Value, error) 
 		if err != nil {
 			return v, rejectionIn(marks, err)
 		}
-		return v.WithMarks(marks), nil
+		return withMarks(v, marks), nil
 	}
 	v = unmark(open(v), marks)
 	if isIndex && isIndexed(v.Type()) {
@@ -174,7 +174,7 @@ func (ev *Evaluator) member(v cty.Value, step hcl.Traverser) (cty.Value, error) 
 	case !v.IsKnown() || !key.IsKnown():
 		result = retyped(ev.index(v, key), result.Type())
 	}
-	return result.WithMarks(marks), nil
+	return withMarks(result, marks), nil
 }
 
 // index returns the term of an element, where the collection or the key is unknown.

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"sync"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config/schema"
@@ -14,9 +16,14 @@ const manyElements = 64
 // large is what an evaluator has found out about a large collection.
 type large struct {
 	size      int
-	known     bool // wholly, with nothing lazy in it
+	isKnown   func() bool // wholly, with nothing lazy in it
 	digest    *digest
 	converted map[*schema.Field]cty.Value
+}
+
+func newLarge(v cty.Value) *large {
+	size := funcs.Size(v, maxSize)
+	return &large{size: size, isKnown: sync.OnceValue(func() bool { return size <= maxSize && !holdsLazy(v.Type()) && v.IsWhollyKnown() })}
 }
 
 // large returns nil for any other value, and for a nil evaluator.
@@ -27,8 +34,7 @@ func (ev *Evaluator) large(v cty.Value) *large {
 	}
 	l := ev.larges[contents]
 	if l == nil {
-		l = &large{size: funcs.Size(v, maxSize)}
-		l.known = l.size <= maxSize && !holdsLazy(v.Type()) && v.IsWhollyKnown()
+		l = newLarge(v)
 		if len(ev.larges) == maxLarges {
 			clear(ev.larges)
 		}
@@ -43,5 +49,5 @@ const maxLarges = 256
 // IsLargeAndKnown reports, at no cost after the first time, that a value is not worth a search for terms.
 func (ev *Evaluator) IsLargeAndKnown(v cty.Value) bool {
 	l := ev.large(v)
-	return l != nil && l.known
+	return l != nil && l.isKnown()
 }

@@ -59,7 +59,7 @@ func withSiblings(ty cty.Type, path addrs.Path, inCollection bool) addrs.Path {
 	if ty == cty.DynamicPseudoType && inCollection {
 		return nil
 	}
-	if !isMember(path) || !ty.HasDynamicTypes() {
+	if !isMember(path) || ty.IsPrimitiveType() {
 		return path
 	}
 	members := memberTypes(ty, path[0])
