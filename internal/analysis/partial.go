@@ -42,7 +42,8 @@ func (r *Root) partial(g *graph.Graph, expand bool, refs []addrs.Ref) (*graph.Gr
 		return nil, nil, err
 	}
 	if whole, err := r.whole(); err == nil && !expand {
-		l.Count(whole.counts)
+		counts, _ := whole.count()
+		l.Count(counts)
 	}
 	return l.Graph().WithDiagnostics(g.Diagnostics()), nodes, nil
 }

@@ -62,11 +62,14 @@ type Pruning struct {
 	Only func(*graph.Graph) eval.Filter
 	// NoFiles leaves out the files that are read.
 	NoFiles bool
+	// Uncounted puts off the numbers of instances, and what evaluating them finds wrong, until [Root.Count].
+	Uncounted bool
 }
 
 type built struct {
-	graph  *graph.Graph
-	counts eval.InstanceCounts
+	graph *graph.Graph
+	// count sets the numbers of instances, once, and returns them with the diagnostics of that.
+	count func() (eval.InstanceCounts, []config.Diagnostic)
 }
 
 // Load reads the root module in dir, a path without symbolic links. It fails
@@ -148,6 +151,16 @@ func (r *Root) Graph() (*graph.Graph, error) {
 	return b.graph, nil
 }
 
+// Count completes a graph that is [Pruning.Uncounted], and returns the diagnostics that it lacked.
+func (r *Root) Count() graph.Diagnostics {
+	b, err := r.whole()
+	if err != nil {
+		return nil
+	}
+	_, found := b.count()
+	return r.Diagnostics(found)
+}
+
 // Errors returns the diagnostics that need no graph: those of reading the
 // configuration, of its references, and of the values that it is given.
 func (r *Root) Errors() graph.Diagnostics {
@@ -191,12 +204,15 @@ func (r *Root) build() (*built, error) {
 		coarse = l.Graph()
 		options.Only = r.Pruning.Only(coarse)
 	}
-	beside.Go(func() {
+	evaluate := sync.OnceValues(func() (eval.InstanceCounts, []config.Diagnostic) {
 		ev := r.Evaluator()
-		evaluation = ev.CheckInputs()
-		b.counts = ev.InstanceCounts(options.Only)
-		evaluation = slices.Concat(evaluation, ev.Warnings(), ev.Bugs())
+		inputs := ev.CheckInputs()
+		counts := ev.InstanceCounts(options.Only)
+		return counts, slices.Concat(inputs, ev.Warnings(), ev.Bugs())
 	})
+	if !r.Pruning.Uncounted {
+		beside.Go(func() { evaluate() })
+	}
 	l, err := r.linkAll(options)
 	if err != nil {
 		return nil, err
@@ -204,7 +220,14 @@ func (r *Root) build() (*built, error) {
 	g := l.Graph()
 	cycles := check.Cycles(cmp.Or(coarse, g))
 	beside.Wait()
-	l.Count(b.counts)
+	b.count = sync.OnceValues(func() (eval.InstanceCounts, []config.Diagnostic) {
+		counts, found := evaluate()
+		l.Count(counts)
+		return counts, found
+	})
+	if !r.Pruning.Uncounted {
+		_, evaluation = b.count()
+	}
 	b.graph = g.WithDiagnostics(Sorted(append(r.Diagnostics(slices.Concat(r.InputDiagnostics, invalid, evaluation)), cycles...)))
 	return &b, nil
 }

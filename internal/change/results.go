@@ -3,6 +3,7 @@ package change
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/graph"
@@ -19,6 +20,7 @@ func (c *Comparison) findResults() (*reached, error) {
 			continue
 		}
 		s.Root.Pruning.NoFiles = len(c.files.edited) == 0 && !s.Root.FilesAreObjects
+		s.Root.Pruning.Uncounted = s.InBase // as the head nearly always has the same results
 		s.Root.Pruning.Only = func(g *graph.Graph) eval.Filter {
 			reached.add(c.Edits, g, s.InBase)
 			return reached.all.has
@@ -32,15 +34,24 @@ func (c *Comparison) findResults() (*reached, error) {
 			c.Edits = folded(c.Edits, g, s.InBase)
 		}
 		nodes := len(g.AllNodes())
-		search{c, s, g, results, make([]*Result, nodes), make([]string, nodes)}.run()
-		for _, d := range g.Diagnostics() {
-			d.Range = c.Rebased(s.Dir, d.Range)
-			diagnostics[s] = append(diagnostics[s], d)
-		}
+		search{c, s, g, sync.OnceValue(s.Root.Count), results, make([]*Result, nodes), make([]string, nodes)}.run()
+		diagnostics[s] = c.rebased(s, g.Diagnostics())
 	}
 	c.arrange(results)
 	c.NewDiagnostics = newDiagnostics(c.asInHead(diagnostics[c.Base]), diagnostics[c.Head])
+	if len(c.NewDiagnostics) > 0 && c.Base.Root != nil {
+		c.NewDiagnostics = newDiagnostics(c.asInHead(c.rebased(c.Base, c.Base.Root.Count())), c.NewDiagnostics)
+	}
 	return reached, nil
+}
+
+// rebased names the files of a side's diagnostics from the directory that was asked about.
+func (c *Comparison) rebased(s *Side, found graph.Diagnostics) (moved graph.Diagnostics) {
+	for _, d := range found {
+		d.Range = c.Rebased(s.Dir, d.Range)
+		moved = append(moved, d)
+	}
+	return moved
 }
 
 // surest holds the best certainty that an edit of each effect can give.
@@ -51,7 +62,8 @@ type search struct {
 	*Comparison
 	side   *Side
 	graph  *graph.Graph
-	byID   map[string]*Result // of both graphs
+	count  func() graph.Diagnostics // the graph's instances
+	byID   map[string]*Result       // of both graphs
 	byNode []*Result
 	ids    []string // by node, on first use
 }
@@ -137,6 +149,7 @@ func (se search) record(n *graph.Node, certainty graph.Certainty, route *graph.R
 		}
 		r = se.byID[id]
 		if r == nil {
+			se.count()
 			r = &Result{Ref: ref, Certainty: graph.OrderOnly + 1, Instances: n.Object.Instances, Opaque: n.Object.Opaque}
 			r.Location = Location{se.Rebased(se.side.Dir, n.Range), se.side.InBase}
 			se.byID[id] = r
