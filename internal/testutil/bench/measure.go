@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"slices"
 	"text/tabwriter"
@@ -23,6 +24,8 @@ type usage struct {
 
 func (j job) run() (usage, error) {
 	cmd := exec.Command(j.args[0], j.args[1:]...)
+	// Each job runs with its own setting of the collector, whatever the compiler was given.
+	cmd.Env = append(os.Environ(), "GOGC=", "GOMEMLIMIT=")
 	start := time.Now()
 	err := cmd.Run()
 	// For refgraph, status 1 is still an answer.
@@ -79,10 +82,10 @@ func measure(pairs [][2]job, runs int) (rows []row, err error) {
 
 func report(w io.Writer, rows []row) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "work\ts\tMB\tagainst\ts\tMB\ttime ratio\tCPU ratio\tmemory ratio")
+	fmt.Fprintln(table, "work\ts\tCPU s\tMB\tagainst\ts\tCPU s\tMB\ttime ratio\tCPU ratio\tmemory ratio")
 	for _, r := range rows {
 		for _, u := range []usage{r.work, r.against} {
-			fmt.Fprintf(table, "%s\t%.3f\t%.0f\t", u.name, u.seconds, u.megabytes)
+			fmt.Fprintf(table, "%s\t%.3f\t%.2f\t%.0f\t", u.name, u.seconds, u.cpuSeconds, u.megabytes)
 		}
 		fmt.Fprintf(table, "%.1f\t%.1f\t%.1f\n", r.work.seconds/r.against.seconds, r.work.cpuSeconds/r.against.cpuSeconds, r.work.megabytes/r.against.megabytes)
 	}
