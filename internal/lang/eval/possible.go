@@ -80,6 +80,7 @@ var gatherers = []string{"concat", "setunion", "flatten", "distinct", "compact",
 func (o *opener) elements(whole cty.Value, flat bool) (all []cty.Value) {
 	for _, v := range o.branches(whole) {
 		var found []cty.Value
+		v = callBehind(v)
 		plain, _ := v.Unmark()
 		switch t := o.term(v); {
 		case v.IsKnown() && (isIndexed(v.Type()) || v.Type().IsSetType()):
@@ -94,6 +95,11 @@ func (o *opener) elements(whole cty.Value, flat bool) (all []cty.Value) {
 			for _, operand := range t.operands {
 				all = append(all, o.elements(operand.WithMarks(marksOf(v)), flat || t.name == "flatten")...)
 			}
+		case t.isCall("formatlist") && len(t.operands) == 2 && formatParts(t.operands, cty.ValueMarks{}) != nil:
+			for _, element := range o.elements(t.operands[1], false) {
+				marks := cty.ValueMarks{}
+				found = append(found, Join(formatParts([]cty.Value{t.operands[0], element}, marks)).WithMarks(marks))
+			}
 		default:
 			all = append(all, v)
 		}
@@ -106,6 +112,26 @@ func (o *opener) elements(whole cty.Value, flat bool) (all []cty.Value) {
 		}
 	}
 	return all
+}
+
+// callBehind returns the call whose result is v, where that has a known length and no known element. Otherwise it returns v.
+func callBehind(v cty.Value) cty.Value {
+	plain, _ := v.Unmark()
+	if !v.IsKnown() || !isIndexed(v.Type()) || plain.LengthInt() == 0 {
+		return v
+	}
+	var call *Term
+	for i, element := range plain.AsValueSlice() {
+		t := TermOf(element)
+		if t == nil || t.op != opSelection || t.selector != (selector{step: addrs.Index(i)}) || i > 0 && TermOf(t.operands[0]) != call {
+			return v
+		}
+		call = TermOf(t.operands[0])
+	}
+	if call == nil || call.op != opCall || call.name != "formatlist" && !slices.Contains(gatherers, call.name) {
+		return v
+	}
+	return cty.DynamicVal.Mark(call).WithMarks(marksOf(append(plain.AsValueSlice(), v)...))
 }
 
 // provided returns the value of one of a loop's iterations, marked with what it hangs on.
@@ -169,4 +195,42 @@ func ReadOf(v cty.Value) (Read, bool) {
 		}
 	}
 	return Read{}, false
+}
+
+// Picks returns the attributes of which v is one as a whole, where an unknown key may pick which. It reports false if v may be anything else.
+func Picks(v cty.Value) (reads []Read, ok bool) {
+	if read, isWhole := ReadOf(v); isWhole {
+		return []Read{read}, true
+	}
+	t := TermOf(v)
+	if t != nil && t.passesOn() {
+		return Picks(t.operands[0])
+	}
+	if t == nil || t.op != opSelection && t.op != opIndex || t.op == opSelection && t.selector.depth > 0 {
+		return nil, false
+	}
+	reads = Reads(v)
+	return reads, len(reads) > 0 && holdsOnlyAttributes(narrowed(v))
+}
+
+func holdsOnlyAttributes(v cty.Value) bool {
+	v = open(v)
+	if _, isWhole := ReadOf(v); isWhole {
+		return true
+	}
+	var parts []cty.Value
+	switch t := TermOf(v); {
+	case t != nil && (t.op == opIndex || t.op == opSelection || t.passesOn()):
+		parts = []cty.Value{narrowed(t.operands[0])}
+	case t != nil && t.op == opFor:
+		for _, i := range t.iterations {
+			parts = append(parts, i.value)
+		}
+	case v.IsKnown() && !v.IsNull() && (isMapping(v.Type()) || isIndexed(v.Type())):
+		plain, _ := v.Unmark()
+		parts = plain.AsValueSlice()
+	default:
+		return false
+	}
+	return !slices.ContainsFunc(parts, func(part cty.Value) bool { return !holdsOnlyAttributes(part) })
 }

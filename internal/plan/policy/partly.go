@@ -51,21 +51,38 @@ func (r *reader) readAll(texts cty.Value) *Document {
 	r.depth++
 	defer func() { r.depth-- }()
 	for _, text := range eval.Alternatives(texts) {
-		read, _ := eval.ReadOf(text)
-		isDocument := read.Instance != nil && read.Instance.Addr.Kind == addrs.Data && read.Instance.Addr.Type == "aws_iam_policy_document"
+		documents := documentsIn(text)
+		if len(documents) > 1 {
+			text = text.Mark(&eval.Proviso{On: text})
+		}
 		switch content := strings.TrimSpace(textOf(text)); {
-		case isDocument && r.depth < maxDepth:
-			arguments := map[string]cty.Value{}
-			for name, v := range read.Instance.Arguments() {
-				arguments[name] = v.WithMarks(ownMarks(text))
+		case len(documents) > 0 && r.depth < maxDepth:
+			for _, in := range documents {
+				arguments := map[string]cty.Value{}
+				for name, v := range in.Arguments() {
+					arguments[name] = v.WithMarks(ownMarks(text))
+				}
+				d.Statements = append(d.Statements, r.dataSource(arguments).Statements...)
 			}
-			d.Statements = append(d.Statements, r.dataSource(arguments).Statements...)
 		case text.IsKnown() && (content == "" || content == "{}"):
 		default:
 			d.Statements = append(d.Statements, r.parse(text).Statements...)
 		}
 	}
 	return d
+}
+
+// documentsIn returns the data sources of which a text is the one, or one that an unknown key picks.
+func documentsIn(text cty.Value) (documents []*eval.Instance) {
+	reads, isPick := eval.Picks(text)
+	for _, read := range reads {
+		isPick = isPick && read.Instance.Addr.Kind == addrs.Data && read.Instance.Addr.Type == "aws_iam_policy_document"
+		documents = append(documents, read.Instance)
+	}
+	if !isPick {
+		return nil
+	}
+	return documents
 }
 
 // standIn returns the key under which a name is kept that is more than plain text.

@@ -12,7 +12,6 @@ import (
 	"github.com/refgraph/refgraph/internal/plan/policy"
 	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
-	words "github.com/refgraph/refgraph/internal/text"
 )
 
 // aws reads policies and what they are attached to.
@@ -129,7 +128,8 @@ func (a *aws) attachManaged(it *system.Thing, argument string, v cty.Value, to m
 			if isCloudsOwn {
 				p = role(a.table, name)
 			} else {
-				a.unread = append(a.unread, &unread{to.id(), name.spelt, false, []system.Unknown{unknownPolicy(it, argument)}})
+				u := unknownAbout(it, unknowns.Data, "The policy that %s attaches is defined elsewhere", "Read it where it is defined.")
+				a.unread = append(a.unread, &unread{holder: "beside " + to.id(), spelt: name.spelt, unknowns: []system.Unknown{u}})
 			}
 			a.grants = append(a.grants, &rule{box: box{set{to.pattern}, set{p}, set{every()}, to.when}, via: to.via})
 		}
@@ -157,15 +157,6 @@ func (a *aws) policyName(p *pattern, v cty.Value) (name text, isCloudsOwn bool) 
 	name = text{spelt[start:], showParts(v, a.after(eval.Parts(v), start))}
 	isListed := start == 0 && (role(a.table, name).breadth > narrow || cloudsOwnName.MatchString(name.spelt))
 	return name, isKnown(name.spelt) && (strings.Contains(spelt, ":iam::aws:policy/") || isListed)
-}
-
-func unknownPolicy(it *system.Thing, argument string) system.Unknown {
-	name := it.Addr.Unkeyed().String()
-	return system.Unknown{Of: it, Argument: argument, Unknown: unknowns.Unknown{
-		Kind: unknowns.Data, Name: name, Range: it.Instance.Object.Range,
-		Summary: words.Sentencef("The policy that %s attaches is defined elsewhere", name),
-		Remedy:  words.Sentencef("Read the policy where it is defined."),
-	}}
 }
 
 // statementsOf returns those of the policies in an argument, and notes for a holder what is not known of them.

@@ -10,7 +10,6 @@ import (
 	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
-	words "github.com/refgraph/refgraph/internal/text"
 )
 
 // readAPIs grants the methods of REST APIs that ask for no authorisation. Where an API has a policy, that must allow them too.
@@ -51,14 +50,8 @@ func (a *aws) readAPIs() {
 	described := a.table.Parts["api by document"]
 	for _, it := range a.ofType(described.On) {
 		for _, v := range valuesOf(it, described.Arguments["document"]) {
-			name := it.Addr.Unkeyed().String()
-			a.unread = append(a.unread, &unread{a.patternOf(it).id(), eval.Identity(v), true, []system.Unknown{{
-				Of: it, Argument: described.Arguments["document"], Unknown: unknowns.Unknown{
-					Kind: unknowns.Unsupported, Name: name, Range: it.Instance.Object.Range,
-					Summary: words.Sentencef("The routes in the OpenAPI document of %s are not read", name),
-					Remedy:  words.Sentencef("Check that each has a security scheme."),
-				},
-			}}})
+			u := unknownAbout(it, unknowns.Unsupported, "The routes in the OpenAPI document of %s are not read", "Check that each has a security scheme.")
+			a.unread = append(a.unread, &unread{a.patternOf(it).id(), eval.Identity(v), true, []system.Unknown{u}})
 		}
 	}
 }

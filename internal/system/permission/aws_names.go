@@ -117,16 +117,28 @@ func (a *aws) byAttribute(it *system.Thing, argument string, v cty.Value, parts 
 	for _, part := range parts[1:] {
 		below.spelt += a.spellPart(part)
 	}
-	operator, _ := eval.TermOf(parts[0]).Operation()
-	isPicked := isWhole || slices.Contains([]string{"", eval.Index, "try", "one", "element", "lookup", "coalesce"}, operator)
+	if !isWhole && !keepsResource(parts[0]) {
+		return nil
+	}
 	for _, n := range a.things(a.patternOf, it, argument, "arn", "", parts[0]) {
 		p := n.at(below)
-		if !isPicked || slices.ContainsFunc(reads, func(read eval.Read) bool { return !isOwn(read) }) {
+		if slices.ContainsFunc(reads, func(read eval.Read) bool { return !isOwn(read) }) {
 			p = n.at(text{a.spellPart(parts[0]) + below.spelt, showAttribute(v, read.Path) + below.shown})
 		}
 		found = append(found, named{p, n.when})
 	}
 	return found
+}
+
+// keepsResource reports whether an operation gives one of the ARNs that it is given, but for its ending.
+func keepsResource(v cty.Value) bool {
+	operator, operands := eval.TermOf(v).Operation()
+	if operator == "replace" && len(operands) == 3 {
+		removed, _ := system.Known(operands[1])
+		return removed == ":*"
+	}
+	_, isPicked := eval.Picks(v)
+	return isPicked || slices.Contains([]string{eval.Conversion, "try", "one", "element", "lookup", "coalesce", "trimsuffix"}, operator)
 }
 
 func showAttribute(whole cty.Value, path addrs.Path) string {

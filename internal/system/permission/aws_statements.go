@@ -44,10 +44,11 @@ type policyReader struct {
 	it       *system.Thing
 	argument string
 	document *policy.Document
+	forms    []form // found when a string is first hidden
 }
 
 func (a *aws) readPolicy(it *system.Thing, argument string, d *policy.Document) []*statement {
-	p := policyReader{a, it, argument, d}
+	p := &policyReader{aws: a, it: it, argument: argument, document: d}
 	all := []*statement{{unread: p.unreadOf(d.Unread)}}
 	for _, written := range d.Statements {
 		all = append(all, p.statement(written))
@@ -55,14 +56,14 @@ func (a *aws) readPolicy(it *system.Thing, argument string, d *policy.Document) 
 	return all
 }
 
-func (p policyReader) unreadOf(values []cty.Value) (all []*unread) {
+func (p *policyReader) unreadOf(values []cty.Value) (all []*unread) {
 	for _, v := range values {
 		all = append(all, &unread{spelt: eval.Identity(v), isWhole: true, unknowns: p.it.UnknownsIn(p.argument, v)})
 	}
 	return all
 }
 
-func (p policyReader) statement(written policy.Statement) *statement {
+func (p *policyReader) statement(written policy.Statement) *statement {
 	s := &statement{when: p.provisos(p.it, p.argument, written.Effect), unread: p.unreadOf(written.Unread)}
 	for _, v := range written.Unread {
 		s.when = s.when.and(p.unknown(p.it, p.argument, v, "fits"))
@@ -99,9 +100,13 @@ func joined(byType map[string]policy.Values) (all policy.Values) {
 }
 
 // either returns what a member of a statement names. For its negation it returns everything, and gives the statement exceptions.
-func (p policyReader) either(s *statement, values, negated policy.Values, k kind, read func(cty.Value) []named) []named {
+func (p *policyReader) either(s *statement, values, negated policy.Values, k kind, read func(cty.Value) []named) []named {
 	all := func(values policy.Values) (found []named) {
 		for _, v := range values.Items {
+			if p.spell(v) == "" {
+				continue
+			}
+			v = p.asInSource(v)
 			for _, n := range read(v) {
 				if isOpaque(v, n.pattern) {
 					s.unread = append(s.unread, &unread{spelt: p.spell(v), unknowns: p.it.UnknownsIn(p.argument, v)})
@@ -123,7 +128,7 @@ func (p policyReader) either(s *statement, values, negated policy.Values, k kind
 }
 
 // principal is [aws.principals], but that a shared issuer whose subject nothing ties is anyone.
-func (p policyReader) principal(s *statement, v cty.Value) []named {
+func (p *policyReader) principal(s *statement, v cty.Value) []named {
 	found := p.principals(p.it, p.argument, v)
 	for i, n := range found {
 		issuer := strings.TrimPrefix(n.name, "iam:oidc-provider/")
@@ -172,8 +177,12 @@ func (c *condition) requires(isFixed func(glob string) bool) bool {
 const anyString = "any string"
 
 // conditionOf returns a statement's condition, and the unknowns that decide its values.
-func (p policyReader) conditionOf(s *statement, operator, key cty.Value, values []cty.Value) conditions {
-	c := p.test(p.text(operator), p.text(key), values)
+func (p *policyReader) conditionOf(s *statement, operator, key cty.Value, values []cty.Value) conditions {
+	values = slices.Clone(values)
+	for i, v := range values {
+		values[i] = p.asInSource(v)
+	}
+	c := p.test(p.text(p.asInSource(operator)), p.text(p.asInSource(key)), values)
 	isOwn := func(c *condition) bool { return !s.when.imply(conditions{c}) }
 	mayLack := slices.DeleteFunc(p.provisos(p.it, p.argument, operator, key), func(c *condition) bool { return !isOwn(c) })
 	if len(mayLack) > 0 {
@@ -181,10 +190,9 @@ func (p policyReader) conditionOf(s *statement, operator, key cty.Value, values 
 		c.ties = false
 		c.unknowns = mayLack.unknowns()
 	}
-	for _, v := range values {
-		if proviso := slices.DeleteFunc(p.provisos(p.it, p.argument, v), func(c *condition) bool { return !isOwn(c) }); len(proviso) > 0 {
-			i := slices.IndexFunc(c.values, func(t text) bool { return t.shown == show(v) })
-			for _, on := range proviso {
+	for i, v := range values {
+		for _, on := range p.provisos(p.it, p.argument, v) {
+			if isOwn(on) {
 				c.values[i].spelt += p.symbols.of(on.key)
 			}
 		}

@@ -12,31 +12,43 @@ import (
 // Compare returns what the head allows and the base did not, and the reverse.
 // The things of a gain are the head's, and those of a loss the base's.
 func Compare(base, head *Model, key system.Key) system.AccessChange {
-	shared := newSymbols()
-	before, after := sideOf(read(base.system, shared, key)), sideOf(read(head.system, shared, key))
-	before.findOwnUnread(after)
-	after.findOwnUnread(before)
-	change := system.AccessChange{Unknowns: unknownsOf(after.ownUnread)}
-	for _, u := range unknownsOf(before.ownUnread) {
-		if !slices.ContainsFunc(change.Unknowns, func(other system.Unknown) bool { return other.Kind == u.Kind && other.Name == u.Name }) {
-			u.InBase = true
-			change.Unknowns = append(change.Unknowns, u)
+	d := differenceOf(base, head, key)
+	named := slices.Concat(unknownsOf(d.after.ownUnread), d.denies)
+	inHead := map[[2]string]bool{}
+	for _, u := range named {
+		inHead[[2]string{string(u.Kind), u.Name}] = true
+	}
+	for _, u := range unknownsOf(d.before.ownUnread) {
+		if u.InBase = true; !inHead[[2]string{string(u.Kind), u.Name}] {
+			named = append(named, u)
 		}
 	}
-	change.Gained = after.describeChange(after.beyond(before), "it had")
-	lost := slices.DeleteFunc(before.beyond(after), func(piece *rule) bool {
-		if slices.ContainsFunc(after.unreadFor(piece), func(u *unread) bool { return u.isWhole }) {
-			return true
+	return system.AccessChange{Gained: d.after.describeChange(d.gained, "it had"), Lost: d.before.describeChange(d.lost, "it keeps"), Unknowns: distinct(named)}
+}
+
+// A difference is what each of two revisions alone allows.
+type difference struct {
+	before, after *side
+	gained, lost  []*rule
+	// denies names the head's that take something only under their conditions, which is no loss.
+	denies []system.Unknown
+}
+
+func differenceOf(base, head *Model, key system.Key) difference {
+	shared := newSymbols()
+	d := difference{before: sideOf(read(base.system, shared, key)), after: sideOf(read(head.system, shared, key))}
+	d.before.findOwnUnread(d.after)
+	d.after.findOwnUnread(d.before)
+	d.gained = d.after.beyond(d.before)
+	for _, piece := range d.before.beyond(d.after) {
+		mayBeKept := slices.ContainsFunc(d.after.unreadFor(piece), func(u *unread) bool { return u.isWhole })
+		if denying := d.after.denyThatMayTake(piece, d.before); denying != nil {
+			d.denies = append(d.denies, unknownAbout(denying.via[0], unknowns.Unsupported, "What a Deny in %s takes away depends on its condition", "Check that no request that is needed meets it."))
+		} else if !mayBeKept {
+			d.lost = append(d.lost, piece)
 		}
-		denying := after.denyThatMayTake(piece, before)
-		if denying != nil {
-			change.Unknowns = append(change.Unknowns, unknownOfDeny(denying))
-		}
-		return denying != nil
-	})
-	change.Lost = before.describeChange(lost, "it keeps")
-	change.Unknowns = distinct(change.Unknowns)
-	return change
+	}
+	return d
 }
 
 // A side is one revision's rules.
@@ -183,16 +195,6 @@ func (s *side) denyThatMayTake(piece *rule, other *side) *rule {
 		}
 	}
 	return nil
-}
-
-func unknownOfDeny(r *rule) system.Unknown {
-	it := r.via[0]
-	name := it.Addr.Unkeyed().String()
-	return system.Unknown{Of: it, Unknown: unknowns.Unknown{
-		Kind: unknowns.Unsupported, Name: name, Range: it.Instance.Object.Range,
-		Summary: words.Sentencef("What a Deny in %s takes away depends on its condition", name),
-		Remedy:  words.Sentencef("Check that the requests that are needed do not meet it."),
-	}}
 }
 
 // describeChange returns the entries of some pieces. Each says, after some words, which part of it is on the other side too.

@@ -62,7 +62,7 @@ func (r *reader) describe(entry *system.Access, rules []*rule) {
 	slices.SortStableFunc(rules, func(a, b *rule) int {
 		return cmp.Or(cmp.Compare(b.action.breadth(), a.action.breadth()), cmp.Compare(a.action[0].shown, b.action[0].shown))
 	})
-	var paths, remarks notes
+	var paths, remarks, denied notes
 	isWhole := map[string]bool{}
 	for _, piece := range rules {
 		isWhole[piece.allows()] = isWhole[piece.allows()] || piece.path() == ""
@@ -83,11 +83,14 @@ func (r *reader) describe(entry *system.Access, rules []*rule) {
 			remarks.add("only where it is also "+crossing.written(), action)
 		}
 		for _, e := range piece.except {
-			if remark := piece.remarkOn(e); remark != "" {
+			if e.kind == deny && piece.isWorthSaying(e) {
+				denied.add(piece.reachOf(e), e.allows())
+				denies = append(denies, e.via[0])
+			}
+		}
+		for _, remark := range []string{piece.exceptions(notResource, "except on "), piece.exceptions(notPrincipal, "except for ")} {
+			if remark != "" {
 				remarks.add(remark, action)
-				if e.kind == deny {
-					denies = append(denies, e.via[0])
-				}
 			}
 		}
 	}
@@ -98,6 +101,9 @@ func (r *reader) describe(entry *system.Access, rules []*rule) {
 		entry.RunAs = r.runners[rules[0].from[0].id()]
 	}
 	entry.Conditions = slices.Concat(rules[0].when.words(), paths.ofPaths(len(entry.Allows)), remarks.keys)
+	for _, reach := range denied.keys {
+		entry.Conditions = append(entry.Conditions, "a Deny of "+strings.Join(unique(denied.lists[reach]), ", ")+reach)
+	}
 }
 
 // notes holds lists of words by a key, in the order in which they came.
@@ -157,22 +163,18 @@ func (r *rule) exceptions(k kind, start string) string {
 	return start + strings.Join(slices.Compact(shown), ", ")
 }
 
-// remarkOn words an exception that takes a part of a rule, or returns "" where it is not worth saying.
-func (r *rule) remarkOn(e *rule) string {
-	switch e.kind {
-	case notAction, allow:
-		return ""
-	case notResource:
-		return r.exceptions(notResource, "except on ")
-	case notPrincipal:
-		return r.exceptions(notPrincipal, "except for ")
-	case deny:
+// isWorthSaying keeps each bucket's own Deny from being listed beside every wildcard, and each identity's beside all that is public.
+func (r *rule) isWorthSaying(denying *rule) bool {
+	isOfOneResource := denying.from[0].isEvery() && r.to[0].mayBeAnother() && denying.to[0].key != ""
+	isOfOnePrincipal := !denying.from.covers(r.from) && denying.to[0].mayBeAnother()
+	return !isOfOneResource && !isOfOnePrincipal
+}
+
+// reachOf words where, for whom and when a Deny takes a part of a rule.
+func (r *rule) reachOf(e *rule) (remark string) {
+	if !e.from.covers(r.from) {
+		remark = " for " + e.from[0].written()
 	}
-	// Each bucket's own Deny would be listed beside every wildcard.
-	if e.from[0].isEvery() && r.to[0].mayBeAnother() && e.to[0].key != "" {
-		return ""
-	}
-	remark := "a Deny of " + e.allows()
 	if to := e.to[0]; to.id() != r.to[0].id() && !to.isEvery() {
 		remark += " on " + to.written()
 	} else if path := e.path(); path != "" {

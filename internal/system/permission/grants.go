@@ -8,6 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/plan/policy"
 	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
@@ -184,10 +185,21 @@ func (r *reader) passesGates(kindOfGrant string, grant *rule) bool {
 		case gate.Through != "":
 			grant.when = grant.when.and(setting("through "+gate.Through, false))
 		default:
+			r.noteAssumption(gate, grant)
 			return false
 		}
 	}
 	return true
+}
+
+// noteAssumption names what a gate takes for granted in ending a grant, if anything.
+func (r *reader) noteAssumption(gate *tables.Gate, grant *rule) {
+	if gate.Assumes == "" {
+		return
+	}
+	to := grant.to[0]
+	u := unknownAbout(to.thing, unknowns.State, gate.Assumes, "Declare its access block, to say which is meant.")
+	r.unread = append(r.unread, &unread{holder: "assumed " + to.id(), spelt: grant.action[0].name + " " + to.below, unknowns: []system.Unknown{u}})
 }
 
 // setting returns a condition that is no more than its words.

@@ -95,6 +95,9 @@ func TestRules(t *testing.T) {
 			if same := permission.Compare(base, permission.Of(systemOf(t, testutil.FS(string(data)))), byAddress); len(same.Gained)+len(same.Lost)+len(same.Unknowns) > 0 {
 				t.Errorf("it differs from itself: %+v", same)
 			}
+			if answers, _, _ := strings.Cut(b.String(), "\n\n"); strings.Contains(answers, "hunter") {
+				t.Errorf("a sensitive value is shown:\n%s", answers)
+			}
 			testutil.Golden(t, "permissions/"+filepath.Base(t.Name())+".txt", []byte(b.String()))
 		})
 	}

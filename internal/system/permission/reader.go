@@ -10,9 +10,11 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/memo"
 	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
+	words "github.com/refgraph/refgraph/internal/text"
 )
 
 // A reader turns one system into rules.
@@ -170,6 +172,14 @@ func (r *reader) things(patternOf func(*system.Thing) *pattern, it *system.Thing
 		found = append(found, n)
 	}
 	return found
+}
+
+// unknownAbout returns an unknown whose summary has %s for a thing.
+func unknownAbout(it *system.Thing, kind unknowns.Kind, summary, remedy string) system.Unknown {
+	name := it.Addr.Unkeyed().String()
+	return system.Unknown{Of: it, Unknown: unknowns.Unknown{
+		Kind: kind, Name: name, Range: it.Instance.Object.Range, Summary: words.Sentencef(summary, name), Remedy: words.Sentencef(remedy),
+	}}
 }
 
 // noteUnread records that a value could not be read.

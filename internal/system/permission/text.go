@@ -1,6 +1,7 @@
 package permission
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -164,11 +165,18 @@ func showParts(whole cty.Value, parts []cty.Value) string {
 	return b.String()
 }
 
+// rewriters holds the functions whose result would be mistaken for what they are given.
+var rewriters = []string{"replace", "regex", "substr", "format", "split", "join"}
+
 func origin(v cty.Value) string {
-	if origins := eval.Origins(v); len(origins) > 0 {
-		return words.Some(origins, 2, ", ")
+	origins := eval.Origins(v)
+	if len(origins) == 0 {
+		return "unknown"
 	}
-	return "unknown"
+	if function, _ := eval.TermOf(v).Operation(); slices.Contains(rewriters, function) {
+		return function + "(" + words.Some(origins, 2, ", ") + ", …)"
+	}
+	return words.Some(origins, 2, ", ")
 }
 
 // after returns the parts that follow the first n bytes of their spelling.

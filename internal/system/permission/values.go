@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
@@ -21,7 +23,58 @@ func valuesOf(it *system.Thing, argument string) []cty.Value {
 		return nil
 	}
 	first, rest, _ := strings.Cut(argument, ".")
-	return valuesIn(it.Instance.Arguments()[first], rest)
+	values := valuesIn(it.Instance.Arguments()[first], rest)
+	if keys := keysOf(it); keys != nil {
+		return forEachKey(it.Instance, values, keys)
+	}
+	return values
+}
+
+// keysOf returns the members of a set, such as of some ids, where one instance stands for one of each because they are not known.
+func keysOf(it *system.Thing) []cty.Value {
+	in := it.Instance
+	if it.Certain || !it.IsManaged() || !in.Scope().Certain() {
+		return nil
+	}
+	set := in.Scope().Instances(in.Object).Value()
+	if set == cty.NilVal || !set.Type().IsSetType() {
+		return nil
+	}
+	keys := eval.Elements(set)
+	if slices.ContainsFunc(keys, func(key cty.Value) bool { return key.Type() != cty.String || len(eval.Provisos(key)) > 0 }) {
+		return nil
+	}
+	return keys
+}
+
+// forEachKey puts each of some keys in the place of each.key and each.value.
+func forEachKey(in *eval.Instance, values, keys []cty.Value) (all []cty.Value) {
+	var own []*eval.Term
+	for _, name := range []string{"each.key", "each.value"} {
+		e, _ := config.ParseExpr(name, "", hcl.InitialPos)
+		own = append(own, eval.TermOf(in.Evaluate(e)))
+	}
+	isKey := func(part cty.Value) bool {
+		return !part.IsKnown() && slices.ContainsFunc(own, func(t *eval.Term) bool {
+			return t != nil && eval.Same(cty.DynamicVal.Mark(t), cty.DynamicVal.WithSameMarks(part))
+		})
+	}
+	for _, v := range values {
+		if !slices.ContainsFunc(eval.Parts(v), isKey) {
+			all = append(all, v)
+			continue
+		}
+		for _, key := range keys {
+			parts := slices.Clone(eval.Parts(v))
+			for i := range parts {
+				if isKey(parts[i]) {
+					parts[i] = key
+				}
+			}
+			all = append(all, withMarksOf(v, eval.Join(parts)))
+		}
+	}
+	return all
 }
 
 // valuesIn is valuesOf within a block. A key may have dots of its own.
@@ -81,7 +134,7 @@ func (r *reader) unknown(it *system.Thing, argument string, v cty.Value, is stri
 // existence returns the unknowns on which it hangs whether some things exist.
 func (r *reader) existence(things ...*system.Thing) (all conditions) {
 	for _, it := range things {
-		if it == nil || it.Certain || it.Instance == nil {
+		if it == nil || it.Certain || it.Instance == nil || len(keysOf(it)) > 0 {
 			continue
 		}
 		all = all.and(&condition{key: "exists " + r.spell(it.Instance.Expansion()), unknowns: it.UnknownsOfExistence()})

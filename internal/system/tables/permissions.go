@@ -106,6 +106,8 @@ type Gate struct {
 	For string
 	// Only says who is left, and Through how anyone still gets in. With neither, nobody is left.
 	Only, Through string
+	// Assumes says what is taken for granted where it leaves nobody, with %s for the resource. That is named as an unknown.
+	Assumes string
 }
 
 // A BuiltInRole is a role or a policy that the cloud defines.

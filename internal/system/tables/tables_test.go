@@ -180,6 +180,7 @@ func TestTablesFitTheSchemas(t *testing.T) {
 					t.Errorf("%s has no entry", typ)
 				}
 			}
+			c.permissions(tables.PermissionsOf(prefix), func(typ string) bool { return schemas.Block(source, schema.Data, typ) != nil })
 			for key, entry := range table.Types() {
 				if isCard := entry.Is == tables.Card || entry.Is == tables.Cluster || entry.Is == tables.Support && entry.Title != ""; isCard && (entry.Title == "" || architecture.Icon(entry.Icon) == "") {
 					t.Errorf("%s lacks a title, or its icon %q does not exist", key, entry.Icon)

@@ -9,7 +9,8 @@ names:
   aws_s3_access_point: {as: "s3:accesspoint/{name}", has_paths: true}
   aws_sqs_queue: {as: "sqs:{name}"}
   aws_sns_topic: {as: "sns:{name}"}
-  aws_kms_key, aws_kms_external_key, aws_kms_replica_key, aws_kms_replica_external_key: {as: "kms:key/{key_id}", id: key_id}
+  aws_kms_key, aws_kms_replica_key, aws_kms_replica_external_key: {as: "kms:key/{key_id}", id: key_id}
+  aws_kms_external_key: {as: "kms:key/{id}"}
   aws_kms_alias: {as: "kms:{name}", id: name}
   aws_secretsmanager_secret: {as: "secretsmanager:secret:{name}"}
   aws_ssm_parameter: {as: "ssm:parameter/{name}", id: name}
@@ -175,17 +176,20 @@ grants:
   - {on: aws_apigatewayv2_api, when: {target: "*"}, to: {.: ""}, below: " {route_key}", gives: ["execute-api:Invoke"]}
 
 gates:
-  - {on: aws_s3_bucket, for: policy, unless: {<aws_s3_bucket_public_access_block.bucket bucket: "*"}}
   - {on: aws_s3_bucket, for: policy, when: {<aws_s3_bucket_public_access_block.bucket restrict_public_buckets: "true"}}
-  - {on: aws_s3_bucket, for: aws_s3_*, unless: {<aws_s3_bucket_public_access_block.bucket bucket: "*"}}
   - {on: aws_s3_bucket, for: aws_s3_*, when: {<aws_s3_bucket_public_access_block.bucket ignore_public_acls: "true"}}
   - {on: aws_s3_bucket, for: aws_s3_*, when: {<aws_s3_bucket_ownership_controls.bucket rule.object_ownership: BucketOwnerEnforced}}
+  - on: aws_s3_bucket
+    for: policy, aws_s3_*
+    unless: {<aws_s3_bucket_public_access_block.bucket bucket: "*"}
+    assumes: "%s is public, unless it has the access block that AWS gives a new bucket"
   - {on: aws_s3_access_point, unless: {public_access_block_configuration.restrict_public_buckets: "false"}}
   - {on: "aws_opensearch_domain, aws_elasticsearch_domain", when: {vpc_options.subnet_ids: "*"}, only: from inside its VPC}
-  - on: aws_opensearch_domain, aws_elasticsearch_domain
+  - {on: aws_elasticsearch_domain, when: {advanced_security_options.enabled: "true"}, only: &users as a user of its fine-grained access control}
+  - on: aws_opensearch_domain
     when: {advanced_security_options.enabled: "true"}
     unless: {advanced_security_options.anonymous_auth_enabled: "true"}
-    only: as a user of its fine-grained access control
+    only: *users
   - {on: aws_efs_file_system, only: through a mount target}
   - {on: aws_api_gateway_rest_api, when: {endpoint_configuration.types: PRIVATE}, only: through a VPC endpoint}
 
@@ -212,7 +216,7 @@ parts:
   api by document: {on: "aws_api_gateway_rest_api, aws_apigatewayv2_api", document: body}
   api method: {on: aws_api_gateway_method, api: rest_api_id, resource: resource_id, verb: http_method, authorisation: authorization, key: api_key_required}
   api resource: {on: aws_api_gateway_resource, parent: parent_id, name: path_part}
-  issuer: {on: aws_iam_openid_connect_provider, url: url}
+  document: {on: aws_iam_policy_document}
 
 roles:
   AdministratorAccess: {is: administrator, includes: ["*"]}

@@ -12,7 +12,9 @@ names:
 identities: azurerm_user_assigned_identity
 
 runs_as:
-  azurerm_*virtual_machine, azurerm_*virtual_machine_scale_set: &identity [identity.identity_ids]
+  azurerm_linux_virtual_machine, azurerm_windows_virtual_machine, azurerm_virtual_machine: &identity [identity.identity_ids]
+  azurerm_linux_virtual_machine_scale_set, azurerm_windows_virtual_machine_scale_set: *identity
+  azurerm_virtual_machine_scale_set, azurerm_orchestrated_virtual_machine_scale_set: *identity
   azurerm_container_app, azurerm_container_app_job, azurerm_container_group, azurerm_container_registry: *identity
   azurerm_linux_web_app, azurerm_windows_web_app, azurerm_app_service, azurerm_*_web_app_slot: *identity
   azurerm_linux_function_app, azurerm_windows_function_app, azurerm_function_app, azurerm_function_app_flex_consumption: *identity
