@@ -13,8 +13,8 @@ import (
 
 // An object that joins an existing module needs no variable or output to reach its new neighbours.
 
-// absorbArguments replaces each variable that was only given a moved object by
-// that object, and returns where the call set them.
+// absorbArguments replaces each variable that was only given something of a moved
+// object by that, and returns where the call set them.
 func (x *extraction) absorbArguments() (absorbed []hcl.Range) {
 	if x.call == nil {
 		return nil
@@ -25,18 +25,17 @@ func (x *extraction) absorbArguments() (absorbed []hcl.Range) {
 		return nil
 	}
 	for _, a := range x.call.Args.Attrs {
-		read, isReference := a.Expr.(*hclsyntax.ScopeTraversalExpr)
-		if !isReference || config.InJSON(a.Expr) {
-			continue
-		}
-		ref := x.parent.Reference(read.Traversal)
+		uses := x.parent.UsesOf(a.Expr, nil)
 		variable := x.child.Lookup(config.Name{Kind: addrs.Variable, Name: a.Name})
-		if !x.moves(ref.Name) || !x.canAbsorb(child, variable, a) {
+		if len(uses) != 1 || !x.moves(uses[0].Name) || !x.isShort(a.Expr) || !x.canAbsorb(child, variable, a) {
 			continue
 		}
-		rest := x.textAt(read.Range())[read.Traversal[len(read.Traversal)-len(ref.Rest)-1].SourceRange().End.Byte-read.Range().Start.Byte:]
-		for _, use := range usesOf(child, x.argumentsIn(child), variable.Name) {
-			x.replaceSteps(use.Steps[0], use.Steps[1], x.inChild(x.parent.Lookup(ref.Name)).String()+rest)
+		x.renameStep(nameStep(uses[0]), uses[0].Name.Name, x.inChild(x.parent.Lookup(uses[0].Name)).Name)
+		written := x.file(a.Range.Filename).take(a.Expr.Range().Start.Byte, a.Expr.Range().End.Byte)
+		for _, in := range x.argumentsIn(child) {
+			for _, use := range usesOf(child, []argument{in}, variable.Name) {
+				x.inline(in, use.Steps[0], use.Steps[1], a.Expr, written)
+			}
 		}
 		declaring := x.file(variable.Range.Filename)
 		declaring.deleteLines(declaring.withComments(declaring.blockAt(variable.Range).Range()))
@@ -91,7 +90,7 @@ func (x *extraction) readOwn(a argument, use config.Use) bool {
 		var names []string
 		for _, o := range x.child.Objects {
 			if (o.Kind.HasType() && o.Kind != addrs.Action && o.InCheck == "") || o.Call != nil {
-				names = append(names, o.Name.String())
+				names = append(names, o.String())
 			}
 		}
 		if len(names) > 0 {
@@ -103,10 +102,33 @@ func (x *extraction) readOwn(a argument, use config.Use) bool {
 	if output == nil || len(use.Rest) == 0 || output.Sensitive || len(output.Meta) > 0 || output.Written.Attr("type") != nil {
 		return false
 	}
-	value, isReference := output.Value.(*hclsyntax.ScopeTraversalExpr)
-	if !isReference || config.InJSON(value) || value.Traversal.RootName() == "var" {
+	mayBeAbsorbed := func(u config.Use) bool { return u.Name.Kind == addrs.Variable }
+	if !x.isShort(output.Value) || slices.ContainsFunc(x.child.Uses(output), mayBeAbsorbed) {
 		return false
 	}
-	x.replaceSteps(use.Steps[0], use.Rest[0], x.textAt(value.Range()))
+	x.inline(a, use.Steps[0], use.Rest[0], output.Value, x.textAt(output.Value.Range()))
 	return true
+}
+
+// isShort reports whether an expression, which may be nil, is one line of native syntax.
+func (x *extraction) isShort(e config.Expr) bool {
+	return e != nil && !config.InJSON(e) && !strings.Contains(x.textAt(e.Range()), "\n")
+}
+
+// inline replaces some steps of a reference in an argument by the text of an expression, in parentheses where they may matter.
+func (d *draft) inline(in argument, first, last hcl.Traverser, e config.Expr, written string) {
+	isAll := in.Expr.Range() == hcl.RangeBetween(first.SourceRange(), last.SourceRange())
+	f := d.file(last.SourceRange().Filename)
+	_, end := f.stepSpan(last.SourceRange())
+	needsParentheses := !isAll
+	switch e.(type) {
+	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.FunctionCallExpr:
+		needsParentheses = false
+	case *hclsyntax.SplatExpr:
+		needsParentheses = strings.HasPrefix(f.text[end:], "[") || strings.HasPrefix(f.text[end:], ".")
+	}
+	if needsParentheses {
+		written = "(" + written + ")"
+	}
+	d.replaceSteps(first, last, written)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/repo/roots"
 )
 
@@ -67,7 +68,8 @@ func (e expectation) carryValues(options change.Options) change.Options {
 		case isSet && (given.From == "--var" || !isGiven && given.Range.Filename == ""):
 			root.Values.Given[name] = given
 		case !isGiven && variable.Variable.Default == nil:
-			root.Values.Given[name] = eval.Given{Value: eval.Unknown("var." + old)}
+			missing := unknowns.Unknown{Kind: unknowns.Variable, Name: "var." + old, Range: variable.Range}
+			root.Values.Given[name] = eval.Given{Value: eval.UnknownOf(missing, missing.Name)}
 		}
 	}
 	return options

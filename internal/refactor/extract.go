@@ -46,7 +46,7 @@ type extraction struct {
 var extractable = []addrs.Kind{addrs.Resource, addrs.Data, addrs.Ephemeral, addrs.ModuleCall, addrs.Local}
 
 func (x *extraction) summary() string {
-	what := text.SomeOf(x.objects, 3, ", ", func(o *config.Object) string { return o.Name.String() })
+	what := text.SomeOf(x.objects, 3, ", ", (*config.Object).String)
 	var gains []string
 	if n := len(x.inputs.added); n > 0 {
 		gains = append(gains, text.Count(n, "variable"))

@@ -45,19 +45,13 @@ func Move(ctx context.Context, pair *roots.Pair, options change.Options, request
 	if err != nil {
 		return nil, err
 	}
-	for {
-		fresh := *w
-		fresh.draft = newDraft(w.source)
-		fresh.all = slices.Clone(w.all)
-		result, err := w.attempt(ctx, pair, r)
-		if err != nil || result.Proved() || result.Files == nil {
-			return result, err
-		}
-		w = &fresh
-		if r = r.plainer(w); r == nil {
-			return result, nil
-		}
+	again := w.withNewDraft()
+	result, err := w.attempt(ctx, pair, r)
+	isUnproved := err == nil && !result.Proved() && result.Files != nil
+	if plainer := r.plainer(again); isUnproved && plainer != nil {
+		return again.attempt(ctx, pair, plainer)
 	}
+	return result, err
 }
 
 // attempt returns no files where the draft cannot even be made.
@@ -73,7 +67,7 @@ func (w *workspace) attempt(ctx context.Context, pair *roots.Pair, r refactoring
 		return nil, err
 	}
 	if !w.layout.Has(".git") {
-		w.noteOnly("Callers and readers outside it are not seen.", "This is no git repository, so only the files below %s were searched", w.source.Root)
+		w.noteOnly("Run mv in the directory that holds them all, with --dir.", "This is no git repository, so callers and readers above this directory are not seen")
 	}
 	result.Diagnostics = w.sorted()
 	return result, nil
@@ -201,7 +195,7 @@ func (w *workspace) declared(m *module, address addrs.Object) (*config.Object, e
 	case o == nil:
 		var others []string
 		for _, other := range m.Objects {
-			others = append(others, other.Name.String())
+			others = append(others, other.String())
 		}
 		return nil, errors.New(strings.TrimSuffix(fmt.Sprintf("%s is not declared in %s.%s", name, describeDir(m.Dir), text.DidYouMean(name.String(), others)), "."))
 	case len(w.declarations(m, name)) == 0:

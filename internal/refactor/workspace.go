@@ -69,6 +69,14 @@ func newWorkspace(layout *roots.Layout, options change.Options) *workspace {
 	return w
 }
 
+// withNewDraft returns a copy that has the remarks so far, and no edit.
+func (w *workspace) withNewDraft() *workspace {
+	other := *w
+	other.draft = newDraft(w.source)
+	other.all = slices.Clone(w.all)
+	return &other
+}
+
 // read returns nil for what cannot be read. The proof names that, if it is touched.
 func (w *workspace) read(dir string) *module {
 	d, err := w.layout.Define(dir, w.layout.Environments(dir)[0], w.rootOptions())

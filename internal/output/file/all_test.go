@@ -55,15 +55,15 @@ func TestReplaceAll(t *testing.T) {
 
 func TestReplaceAllWritesNone(t *testing.T) {
 	outside := t.TempDir()
-	for want, spoil := range map[string]func(dir string, interrupt func()) error{
-		"read-only":   func(dir string, _ func()) error { return os.Chmod(filepath.Join(dir, "z.tf"), 0o444) },
-		"has changed": func(dir string, _ func()) error { return os.WriteFile(filepath.Join(dir, "z.tf"), nil, 0o644) },
-		"escapes":     func(dir string, _ func()) error { return os.Symlink(outside, filepath.Join(dir, "new")) },
-		"canceled":    func(_ string, interrupt func()) error { interrupt(); return nil },
+	for want, spoil := range map[string]func(dir string, interrupt func()){
+		"read-only":   func(dir string, _ func()) { must(t, os.Chmod(filepath.Join(dir, "z.tf"), 0o444)) },
+		"has changed": func(dir string, _ func()) { must(t, os.WriteFile(filepath.Join(dir, "z.tf"), nil, 0o644)) },
+		"escapes":     func(dir string, _ func()) { must(t, os.Symlink(outside, filepath.Join(dir, "new"))) },
+		"canceled":    func(_ string, interrupt func()) { interrupt() },
 	} {
 		dir := testutil.Dir(t, twoFiles)
 		ctx, interrupt := context.WithCancel(t.Context())
-		must(t, spoil(dir, interrupt))
+		spoil(dir, interrupt)
 		before := snapshot(t, dir)
 		if err := ReplaceAll(ctx, dir, replacements); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got the error %v, want %q", err, want)
