@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/review/findings"
 	"github.com/refgraph/refgraph/internal/system/tables"
@@ -33,17 +34,24 @@ func (r *Report) likeUnknowns() (all []*likeUnknowns) {
 			byID[u.ID] = all[len(all)-1]
 		}
 	}
-	for _, root := range r.Roots {
-		for _, p := range root.Plans {
-			// A module or a provider that changes by itself is its own unknown.
-			following := slices.DeleteFunc(slices.Clone(p.Others), func(a *change.Planned) bool { return !a.Downstream })
-			for _, a := range slices.Concat(p.Changes, following) {
-				for _, same := range findings.Grouped(a.Unknowns, func(u change.Unknown) string { return byID[u.ID].all[0].ID }) {
-					byID[same[0].ID].add(a, runOf(root, p.Environment))
+	hang := func(actions func(*change.Plan) []*change.Planned, takes func(*likeUnknowns, *change.Planned) bool) {
+		for _, root := range r.Roots {
+			for _, p := range root.Plans {
+				for _, a := range actions(p) {
+					for _, same := range findings.Grouped(a.Unknowns, func(u change.Unknown) string { return byID[u.ID].all[0].ID }) {
+						if like := byID[same[0].ID]; takes(like, a) {
+							like.add(a, runOf(root, p.Environment))
+						}
+					}
 				}
 			}
 		}
 	}
+	hang(func(p *change.Plan) []*change.Planned { return p.Changes }, func(*likeUnknowns, *change.Planned) bool { return true })
+	// A module or a provider that only follows is named where no resource is.
+	hang(func(p *change.Plan) []*change.Planned { return p.Others }, func(like *likeUnknowns, a *change.Planned) bool {
+		return a.Downstream && like.own == 0 && (len(like.downstream) == 0 || like.downstream[0].Address.Kind != addrs.Resource)
+	})
 	slices.SortStableFunc(all, func(a, b *likeUnknowns) int { return cmp.Compare(b.weight(), a.weight()) })
 	named := map[*change.Planned]bool{}
 	for _, like := range all {

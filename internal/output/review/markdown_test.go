@@ -134,7 +134,7 @@ func TestCutToFit(t *testing.T) {
 		if isCut := strings.Contains(comment, "was cut to fit"); isCut == strings.Contains(comment, "<summary>All actions") {
 			t.Errorf("limit %d: the comment must either fold the rest or say that it is cut", limit)
 		}
-		for _, want := range []string{"60 to destroy, 60 to create; possibly 1740 to update or replace", "60 of 60 roots", "Not listed: "} {
+		for _, want := range []string{"60 to destroy, 1740 to update or replace, 60 to create", "60 of 60 roots", "Not listed: "} {
 			if !strings.Contains(comment, want) {
 				t.Errorf("limit %d: the comment lacks %q", limit, want)
 			}
