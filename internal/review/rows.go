@@ -254,7 +254,7 @@ func (r *row) subject(l Limits) text.Sentence {
 	var addresses, previous []addrs.Object
 	for _, a := range r.instances {
 		addresses = append(addresses, a.Address)
-		if isRenamed(a) {
+		if isRenamed(a) && !goesUnderItsName(a) {
 			previous = append(previous, *a.Previous)
 		}
 	}
@@ -266,6 +266,11 @@ func (r *row) subject(l Limits) text.Sentence {
 		return subject
 	}
 	return subject.Then(text.Sentencef(": ")).Then(text.List(details, l.Names, ", ", func(s text.Sentence) text.Sentence { return s }))
+}
+
+// goesUnderItsName reports whether an instance that has moved is destroyed, and only its key was another.
+func goesUnderItsName(a *change.Planned) bool {
+	return a.Action == plan.Delete && a.Previous.Unkeyed().Compare(a.Address.Unkeyed()) == 0
 }
 
 // nameInstances names each block once, and its other instances by the keys that differ.
