@@ -74,6 +74,7 @@ module "net" {
   for_each = toset(["eu"])
 }
 resource "aws_sqs_queue" "jobs" { name = "shop-backlog" }
+resource "aws_cloudfront_distribution" "aggregate" {}
 -- net/main.tf --
 resource "aws_vpc" "this" { cidr_block = "10.0.0.0/16" }
 resource "aws_internet_gateway" "this" { vpc_id = aws_vpc.this.id }
@@ -144,6 +145,7 @@ func TestArchitectureSearch(t *testing.T) {
 		{"an instance without its module's key", "module.net.aws_subnet.private[2]", inNet + "aws_subnet.private[2]"},
 		{"a name in the cloud", "shop-backlog", "aws_sqs_queue.jobs"},
 		{"a range that no label spells", "10.0.1.0/24", inNet + "aws_subnet.private[1]"},
+		{"the start of a word, before the middle of another", "gate", inNet + "aws_internet_gateway.this"},
 		{"a module", "module.net", "module.net"},
 	} {
 		t.Log(c.name)
@@ -151,7 +153,7 @@ func TestArchitectureSearch(t *testing.T) {
 		b.expectFragment("#show=" + c.want)
 	}
 	b.expectMention("#panel header", "14 resource instances")
-	b.expectShapes(".node.faded[data-address^=aws]", "aws_sqs_queue.jobs")
+	b.expectShapes(".node.faded[data-address^=aws_sqs]", "aws_sqs_queue.jobs")
 }
 
 func TestArchitectureOfSeveralRoots(t *testing.T) {

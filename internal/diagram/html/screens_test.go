@@ -95,6 +95,9 @@ func TestAnswerIsLegibleOnADesktop(t *testing.T) {
 	b.click(link("var.in"))
 	b.expectLegible("#picture text")
 	b.expectInSight(shape("x.r0"))
+	if gap := b.bounds(shape("x.r0")).X; gap > 100 {
+		t.Errorf("%.0f px before the first box show nothing", gap)
+	}
 	b.expectMention("#beyond", "of 20 out of view")
 	b.click("#fit")
 	b.expectTexts("#beyond", "")

@@ -172,15 +172,27 @@ export class Viewport {
   }
 
   /**
-   * Centres an area, as large as fits.
+   * Centres an area, as large as fits, but shows no more of what lies outside the picture than it must.
    * @param {Rect} area
    * @param {number} largest the scale not to exceed
    */
   #show(area, largest) {
     this.#size = { width: this.#frame.clientWidth, height: this.#frame.clientHeight };
     const scale = Math.max(0.01, Math.min(largest, this.#scaleFor(area)));
-    this.#zoom.transform(this.#surface, d3.zoomIdentity.translate(this.#size.width / 2, this.#size.height / 2).scale(scale).translate(-area.x, -area.y));
+    const x = centreWithin(area.x, this.#room.width / scale, this.#content.width);
+    const y = centreWithin(area.y, this.#room.height / scale, this.#content.height);
+    this.#zoom.transform(this.#surface, d3.zoomIdentity.translate(this.#size.width / 2, this.#size.height / 2).scale(scale).translate(-x, -y));
   }
+}
+
+/**
+ * Returns the centre nearest to one that is wanted at which a view lies in the picture, or has all of it.
+ * @param {number} wanted
+ * @param {number} view its length
+ * @param {number} picture its length
+ */
+function centreWithin(wanted, view, picture) {
+  return view >= picture ? picture / 2 : Math.min(Math.max(wanted, view / 2), picture - view / 2);
 }
 
 /**

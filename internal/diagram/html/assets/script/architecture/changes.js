@@ -32,6 +32,15 @@ export function byGravity(a, b) {
 }
 
 /**
+ * Orders as byGravity, and then puts glue last.
+ * @param {Held} a
+ * @param {Held} b
+ */
+export function byImportance({ resource: a }, { resource: b }) {
+  return byGravity(a, b) || Number(a.folded) - Number(b.folded);
+}
+
+/**
  * Returns each resource once, although several nodes may hold it.
  * @param {Diagram} diagram
  */
@@ -45,14 +54,14 @@ export function resourcesOf({ nodes }) {
 }
 
 /**
- * Returns the resources that change, in a list for each sort of change, the gravest first. In each, glue comes last.
+ * Returns the resources that change, in a list for each sort of change, the gravest first.
  * @param {Diagram} diagram
  */
 export function changedResources(diagram) {
   /** @type {Map<string, Held[]>} */
   const lists = new Map();
   const changed = resourcesOf(diagram).filter((h) => h.resource.change);
-  for (const held of changed.sort(({ resource: a }, { resource: b }) => byGravity(a, b) || Number(a.folded) - Number(b.folded))) {
+  for (const held of changed.sort(byImportance)) {
     const text = changeText(held.resource.change);
     if (!lists.has(text)) lists.set(text, []);
     lists.get(text)?.push(held);

@@ -31,22 +31,28 @@ export class Directory {
 
   /**
    * Returns the node with an id, or else those that hold the resources that an address means.
+   * First is the one that has most of them as its own.
    * @param {string} address
    */
   nodesOf(address) {
     const own = this.#nodes.findIndex((n) => n.id === address);
-    return own >= 0 ? [own] : [...this.#nodes.keys()].filter((n) => this.#nodes[n].resources.some((r) => isMeantBy(address, r.address)));
+    if (own >= 0) return [own];
+    const meant = this.#nodes.map(({ resources }) => resources.filter((r) => isMeantBy(address, r.address)));
+    const weights = meant.map((resources) => resources.filter((r) => !r.folded).length);
+    return [...meant.keys()].filter((n) => meant[n].length > 0).sort((a, b) => weights[b] - weights[a]);
   }
 
   /**
-   * Returns what holds every word of the query, first what the query is the end of.
+   * Returns what holds every word of the query, first an address that it is the end of, then where its words start words.
    * @param {string} query
    */
   find(query) {
     const words = query.toLowerCase().split(/\s+/);
     const found = this.#listings.filter(({ lower }) => words.every((word) => lower.includes(word)));
     const isNamed = (/** @type {Listing} */ { address, label }) => !label && query.includes(".") && spellingsOf(address).some((s) => s.endsWith(query));
-    return { found: found.sort((a, b) => Number(isNamed(b)) - Number(isNamed(a))), exact: true };
+    const startsWords = (/** @type {string} */ text) => words.every((word) => spaced(text).includes(spaced(word)));
+    const ranks = new Map(found.map((listing) => [listing, 2 * Number(isNamed(listing)) + Number(startsWords(listing.lower))]));
+    return { found: found.sort((a, b) => (ranks.get(b) ?? 0) - (ranks.get(a) ?? 0)), exact: true };
   }
 
   /** @param {Listing} listing */
@@ -54,6 +60,14 @@ export class Directory {
     const { address, label, note } = listing;
     return { label: element("span", {}, label ?? element("code", {}, wrappable(address)), changeTag(listing)), note, fragment: fragmentFor("show", address) };
   }
+}
+
+/**
+ * Returns a text with one space before each word, and no signs.
+ * @param {string} text
+ */
+function spaced(text) {
+  return ` ${text}`.replace(/[^\p{L}\p{N}]+/gu, " ");
 }
 
 /**

@@ -5,7 +5,7 @@ import { closeLink, counted, element, located, prose, wrappable } from "../dom.j
 import { fragmentFor } from "../fragment.js";
 import { section } from "../lists.js";
 import { isMeantBy } from "./addresses.js";
-import { byGravity, changeTag, changedResources, resourcesOf } from "./changes.js";
+import { byGravity, byImportance, changeTag, changedResources, resourcesOf } from "./changes.js";
 /** @import { Held } from "./changes.js" */
 /** @import { Arrow, Diagram, DiagramNode, Resource } from "./types.js" */
 
@@ -55,7 +55,7 @@ function changesView(diagram) {
  * @param {number[]} found the nodes that hold any of it
  */
 export function addressView(diagram, address, found) {
-  const meant = resourcesOf(diagram).filter((held) => isMeantBy(address, held.resource.address)).sort((a, b) => byGravity(a.resource, b.resource));
+  const meant = resourcesOf(diagram).filter((held) => isMeantBy(address, held.resource.address)).sort(byImportance);
   return [
     element("header", {}, closeLink(), element("h2", {}, wrappable(address)), element("p", { class: "quiet" }, counted(meant.length, "resource instance"))),
     errorsCaveat(diagram),
