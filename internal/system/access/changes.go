@@ -8,9 +8,11 @@ import (
 
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/change"
+	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/system"
+	"github.com/refgraph/refgraph/internal/system/permission"
 	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
@@ -48,6 +50,7 @@ func (ch *Changes) Note(c *change.Comparison) {
 				r.moved[action.Previous.String()] = action.Address.String()
 			}
 		}
+		r.touchesModel = r.touchesModel || slices.ContainsFunc(ev.Result.Modules, givesPolicies)
 		runs = append(runs, r)
 	}
 	ch.noting.Lock()
@@ -56,6 +59,13 @@ func (ch *Changes) Note(c *change.Comparison) {
 		ch.runs = map[*change.Root][]*run{}
 	}
 	ch.runs[c.Root] = runs
+}
+
+// givesPolicies reports whether an unresolved module's call has, in either revision, an input that may hold some.
+func givesPolicies(call *plan.Change) bool {
+	return slices.ContainsFunc([]*eval.Instance{call.Before, call.After}, func(in *eval.Instance) bool {
+		return in != nil && slices.ContainsFunc(slices.Collect(maps.Keys(in.Arguments())), permission.ConcernsInput)
+	})
 }
 
 func touchesModel(c *plan.Change) bool {

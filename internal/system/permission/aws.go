@@ -62,9 +62,10 @@ func (a *aws) readRest() {
 			}
 		}
 	}
+	a.readModules()
 	a.readAPIs()
 	a.readCDNs()
-	a.applyAccountBlocks()
+	a.applyBlocks()
 }
 
 // A member is an identity, and what makes it one of a group.
@@ -177,7 +178,11 @@ func (a *aws) statementsOf(it *system.Thing, argument string, holder *pattern) [
 }
 
 func (a *aws) readIdentityPolicy(it *system.Thing, argument string, holder member) {
-	for _, s := range a.statementsOf(it, argument, holder.pattern) {
+	a.addIdentityPolicy(a.statementsOf(it, argument, holder.pattern), holder)
+}
+
+func (a *aws) addIdentityPolicy(statements []*statement, holder member) {
+	for _, s := range statements {
 		for _, r := range s.rules([]named{holder.named}, s.resources, holder.via) {
 			if r.kind == deny {
 				a.denies = append(a.denies, r)

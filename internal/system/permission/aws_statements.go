@@ -131,7 +131,7 @@ func (p *policyReader) either(s *statement, values, negated policy.Values, k kin
 func (p *policyReader) principal(s *statement, v cty.Value) []named {
 	found := p.principals(p.it, p.argument, v)
 	for i, n := range found {
-		issuer := strings.TrimPrefix(n.name, "iam:oidc-provider/")
+		issuer := p.issuerOf(s, n.pattern)
 		claims, isShared := p.table.Issuers[issuer]
 		if !isShared || s.kind == deny {
 			continue
@@ -155,6 +155,20 @@ func (p *policyReader) principal(s *statement, v cty.Value) []named {
 		}
 	}
 	return found
+}
+
+// issuerOf returns the URL of a federated principal. Where its ARN does not say, the keys of the statement's conditions may.
+func (p *policyReader) issuerOf(s *statement, principal *pattern) string {
+	issuer := strings.TrimPrefix(principal.name, "iam:oidc-provider/")
+	if isKnown(issuer) || principal.key != "" {
+		return issuer
+	}
+	for _, c := range s.when {
+		if named := c.key[:max(0, strings.LastIndex(c.key, ":"))]; p.table.Issuers[named] != nil {
+			return named
+		}
+	}
+	return issuer
 }
 
 // isFixedSubject reports whether a glob for a token's claim fixes its owner, which comes first or after a word such as "repo:".

@@ -204,7 +204,8 @@ func (s *side) describeChange(pieces []*rule, start string) []*system.Access {
 		var shared []string
 		for _, piece := range of[entry] {
 			for _, e := range piece.except {
-				if e.kind == allow && e.from.covers(piece.from) && e.action.covers(piece.action) {
+				isAlike := e.from[0].id() == piece.from[0].id() && e.action.covers(piece.action)
+				if e.kind == allow && isAlike && (piece.to.covers(e.to) || e.to.covers(piece.to)) {
 					shared = append(shared, piece.partIn(e))
 				}
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/plan/policy"
 	"github.com/refgraph/refgraph/internal/system"
@@ -142,6 +143,11 @@ func (r *reader) actionsOf(g *tables.Grant, s source, to *pattern) (all []action
 	}
 	for _, argument := range g.Allows {
 		for _, v := range s.set(argument) {
+			if !v.IsKnown() && len(eval.Parts(v)) == 1 && len(r.existence(s.Thing)) > 0 && !r.isCustomRole(v) {
+				// Neither what it allows nor whether it exists is known, so an entry would say nothing.
+				r.noteUnread(to, s.Thing, argument, v, true)
+				continue
+			}
 			for _, a := range c.actions(s.Thing, argument, v) {
 				if len(a.via) == 0 {
 					r.noteIfUnknown(to, s.Thing, argument, v, a.pattern)
@@ -152,6 +158,12 @@ func (r *reader) actionsOf(g *tables.Grant, s source, to *pattern) (all []action
 		}
 	}
 	return all
+}
+
+// isCustomRole reports whether a value is an attribute of something that defines a role or a policy.
+func (r *reader) isCustomRole(v cty.Value) bool {
+	reads, isPicked := eval.Picks(v)
+	return isPicked && tables.Entry(tables.PermissionsOf(reads[0].Instance.Addr.Type).Definitions, reads[0].Instance.Addr.Type) != nil
 }
 
 // byPolicy is the kind of grant, for a gate, that a resource's own policy makes.

@@ -47,7 +47,11 @@ func (m *Model) Includes(entry *system.Access, it *system.Thing) bool {
 	}
 	c := m.reader.cloudOf(it)
 	return slices.ContainsFunc(m.entries[entry], func(r *rule) bool {
-		return c != nil && m.reader.cloudOf(r.via[0]) == c && c.takesIn(r, it)
+		own := m.reader.cloudOf(r.via[0])
+		if r.via[0].IsModule() {
+			own = m.reader.clouds["aws"]
+		}
+		return c != nil && own == c && c.takesIn(r, it)
 	})
 }
 

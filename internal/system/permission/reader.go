@@ -87,10 +87,8 @@ func read(s *system.System, shared *symbols, key system.Key) *reader {
 	}
 	r.clouds = map[string]cloud{"aws": newAWS(r), "azurerm": newAzure(r), "google": newGoogle(r)}
 	for _, prefix := range slices.Sorted(maps.Keys(r.clouds)) {
-		if len(r.ofType(prefix+"_*")) > 0 {
-			r.readGrants(tables.PermissionsOf(prefix))
-			r.clouds[prefix].readRest()
-		}
+		r.readGrants(tables.PermissionsOf(prefix))
+		r.clouds[prefix].readRest()
 	}
 	r.readRunners()
 	denies := indexOf(r.denies)

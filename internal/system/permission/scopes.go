@@ -88,6 +88,23 @@ func (s *scopes) whose(it *system.Thing, argument string, parts []cty.Value) []n
 	if read := s.readWhole(parts[0]); found == nil && read != nil && read.IsManaged() {
 		return []named{{s.patternOf(read), s.existence(read)}}
 	}
+	if len(found) == 1 && !found[0].thing.IsManaged() {
+		if managed := s.lookedUpBy(found[0].thing); len(managed) == 1 {
+			return managed
+		}
+	}
+	return found
+}
+
+// lookedUpBy returns the instances of other types that a data source finds by their name.
+func (s *scopes) lookedUpBy(data *system.Thing) (found []named) {
+	if naming := namingOf(data.TypeName); naming != nil {
+		for _, name := range valuesOf(data, "name") {
+			for _, typ := range naming.Also {
+				found = append(found, s.things(s.patternOf, data, "name", typ+"s", typ, name)...)
+			}
+		}
+	}
 	return found
 }
 

@@ -44,7 +44,7 @@ type Naming struct {
 	As string
 	// ID is the argument that the id repeats.
 	ID string
-	// Also holds other services whose ARNs may name it by one of its attributes, or other types that its bindings may be for.
+	// Also holds other services whose ARNs may name it by one of its attributes, or other types that its bindings or its data source may be for.
 	Also []string
 	// HasPaths says that its own policy's * is also all that lies below it.
 	HasPaths bool `yaml:"has_paths"`

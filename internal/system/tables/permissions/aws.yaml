@@ -131,14 +131,15 @@ policies:
 
 grants:
   - on: aws_lambda_permission
-    unless: {action: "lambda:InvokeFunctionUrl"}
+    unless: {action: "lambda:InvokeFunctionUrl", invoked_via_function_url: "true"}
     from: [principal]
     to: {function_name: aws_lambda_function}
     below: ":{qualifier}"
     allows: [action]
     if: &callers {source_arn: "aws:SourceArn", source_account: "aws:SourceAccount", principal_org_id: "aws:PrincipalOrgID", event_source_token: "lambda:EventSourceToken"}
-  # A permission for a kind of URL that the function lacks opens nothing. The provider gives an open URL its own.
-  - on: aws_lambda_permission
+  # A permission for an open URL adds nothing to a function that is managed here: the provider gives such a URL its own.
+  - &url
+    on: aws_lambda_permission
     when: {action: "lambda:InvokeFunctionUrl"}
     unless: {function_url_auth_type: NONE}
     from: [principal]
@@ -146,6 +147,7 @@ grants:
     below: ":{qualifier}"
     allows: [action]
     if: *callers
+  - {<<: *url, when: {action: "lambda:InvokeFunctionUrl", function_url_auth_type: NONE}, unless: {function_name function_name: "*"}}
   - {on: aws_lambda_function_url, when: {authorization_type: NONE}, to: {function_name: aws_lambda_function}, below: ":{qualifier}", gives: ["lambda:InvokeFunctionUrl"]}
   - {on: aws_lambda_layer_version_permission, from: [principal], to: {layer_name: aws_lambda_layer_version}, allows: [action], if: {organization_id: "aws:PrincipalOrgID"}}
   - {on: aws_cloudwatch_event_permission, from: [principal], to: {event_bus_name: aws_cloudwatch_event_bus}, gives: ["events:PutEvents"], if: {condition.value: "aws:PrincipalOrgID"}}
@@ -195,7 +197,8 @@ gates:
 
 parts:
   account block: {on: aws_s3_account_public_access_block, policy: restrict_public_buckets, acls: ignore_public_acls}
-  blocked by account: {on: aws_s3_bucket}
+  bucket block: {on: aws_s3_bucket_public_access_block, bucket: bucket, policy: restrict_public_buckets, acls: ignore_public_acls}
+  bucket: {on: aws_s3_bucket}
   cdn:
     on: aws_cloudfront_distribution
     enabled: enabled

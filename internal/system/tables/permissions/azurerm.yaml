@@ -5,6 +5,7 @@ names:
   azurerm_storage_container, azurerm_storage_share, azurerm_storage_queue:
     in: {storage_account_id: azurerm_storage_account, storage_account_name: azurerm_storage_account}
   azurerm_key_vault_secret, azurerm_key_vault_key, azurerm_key_vault_certificate: {in: {key_vault_id: azurerm_key_vault}}
+  azurerm_virtual_machine: {also: [azurerm_linux_virtual_machine, azurerm_windows_virtual_machine]}
   azurerm_subnet: {in: {virtual_network_name: azurerm_virtual_network}}
   azurerm_servicebus_queue, azurerm_servicebus_topic: {in: {namespace_id: azurerm_servicebus_namespace}}
   azurerm_eventhub: {in: {namespace_id: azurerm_eventhub_namespace}}
