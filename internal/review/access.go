@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -141,18 +142,28 @@ func mergeRows(rows []*accessRow, key func(*accessRow) string) (merged []*access
 	return merged
 }
 
-// gainsAndLosses lists who gains and loses access.
+// gainsAndLosses lists who gains and loses access, with all that one party gains on one row, and what is certain first.
 func (s *Summary) gainsAndLosses(l Limits) []Section {
-	return section("Access", s.access, l.Access, func(row *accessRow) Entry {
-		said := findings.Allowance(row.from, row.to, row.Allows, row.Entry, l.Names)
-		if row.pairs > 0 {
-			said = said.Then(text.Sentencef(", in " + text.Count(row.pairs, "pair")))
+	byParty := findings.Grouped(s.access, func(row *accessRow) string {
+		return fmt.Sprint(row.Change, row.Certainty(), namesOf(row.from), row.runs)
+	})
+	slices.SortStableFunc(byParty, func(a, b []*accessRow) int {
+		return cmp.Or(cmp.Compare(a[0].Change, b[0].Change), cmp.Compare(a[0].Certainty(), b[0].Certainty()))
+	})
+	return section("Access", byParty, l.Access, func(rows []*accessRow) Entry {
+		first := rows[0]
+		said := findings.Parties(first.from, l.Names).Then(text.Sentencef(" → ")).Then(text.List(rows, max(l.Names, 1), "; ", func(row *accessRow) text.Sentence {
+			target := findings.Allowance(row.to, row.Allows, row.Entry, l.Names)
+			if row.pairs > 0 {
+				return target.Then(text.Sentencef(", in " + text.Count(row.pairs, "pair")))
+			}
+			return target
+		}))
+		isObvious := len(s.report.Roots) == 1 && slices.Equal(first.runs, runs{{dir: s.report.Roots[0].Dir}})
+		if first.runs[0].dir != "" && !isObvious {
+			said = said.Then(s.report.in(first.runs, min(l.Names, maxRemarked)))
 		}
-		isObvious := len(s.report.Roots) == 1 && row.runs[0] == run{dir: s.report.Roots[0].Dir} && len(row.runs) == 1
-		if row.runs[0].dir != "" && !isObvious {
-			said = said.Then(s.report.in(row.runs, min(l.Names, maxRemarked)))
-		}
-		return Entry{Label: string(row.Change), Text: said}
+		return Entry{Label: findings.Possibly(first.Entry) + string(first.Change), Text: said}
 	})
 }
 

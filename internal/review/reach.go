@@ -118,8 +118,8 @@ func (r Reach) sources(entries []*access.Entry) (all []Entry) {
 }
 
 func (r Reach) source(e *access.Entry, from []access.Party, environments []string) Entry {
-	entry := Entry{Text: text.Sentencef("from ").Then(findings.Parties(from, len(from))).Then(r.where(e.From, e.To.Root))}
-	entry.Text = entry.Text.Then(text.Sentencef(": ")).Then(text.Names(e.Allows, len(e.Allows))).Then(findings.Provisos(e, Unlimited.Names))
+	entry := Entry{Text: text.Sentencef(findings.Possibly(e) + "from ").Then(findings.Parties(from, len(from))).Then(r.where(e.From, e.To.Root))}
+	entry.Text = entry.Text.Then(text.Sentencef(": ")).Then(text.Names(e.Allows, len(e.Allows))).Then(findings.Conditions(e, Unlimited.Names))
 	slices.Sort(environments)
 	if environments = slices.Compact(environments); len(environments) < len(r.Environments) && environments[0] != roots.DefaultEnvironment {
 		entry.Text = entry.Text.Then(text.Sentencef(", in ")).Then(text.Names(environments, len(environments)))

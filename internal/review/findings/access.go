@@ -62,7 +62,7 @@ func accessFinding(group []*access.Entry) *Finding {
 		from, to = append(from, e.From), append(to, e.To)
 		allows = append(allows, e.Allows...)
 	}
-	f.Summary = Allowance(from, to, allows, first, namesInAFinding)
+	f.Summary = text.Sentencef(Possibly(first)).Then(Parties(from, namesInAFinding)).Then(text.Sentencef(" → ")).Then(Allowance(to, allows, first, namesInAFinding))
 	f.Advice = text.Sentencef("Unless it must administer all that, grant only the actions and resources that it needs.")
 	if first.Exposed {
 		f.Kind = Exposed
@@ -73,9 +73,19 @@ func accessFinding(group []*access.Entry) *Finding {
 
 const namesInAFinding = 4
 
-// Allowance says who may do what to which things, under the conditions and with the certainty of an entry.
-func Allowance(from, to []access.Party, allows []string, like *access.Entry, limit int) text.Sentence {
-	s := Parties(from, limit).Then(text.Sentencef(" → ")).Then(Parties(to, limit))
+// Possibly returns the start of a sentence about an entry that is not certain, and else nothing.
+// An answer to a question says once what it assumes.
+func Possibly(e *access.Entry) string {
+	isSaidOnce := e.OnlyAssumed && e.Change == ""
+	if len(e.Unknowns) == 0 || isSaidOnce {
+		return ""
+	}
+	return "possibly "
+}
+
+// Allowance says what is allowed to which things, under the conditions of an entry.
+func Allowance(to []access.Party, allows []string, like *access.Entry, limit int) text.Sentence {
+	s := Parties(to, limit)
 	var distinct []string
 	for _, allowed := range allows {
 		if !slices.Contains(distinct, allowed) {
@@ -85,22 +95,19 @@ func Allowance(from, to []access.Party, allows []string, like *access.Entry, lim
 	if len(distinct) > 0 {
 		s = s.Then(text.Sentencef(": ")).Then(text.Names(distinct, max(limit, 1)))
 	}
-	return s.Then(Provisos(like, limit))
+	return s.Then(Conditions(like, limit))
 }
 
-// Provisos returns the end of a sentence that gives an entry's conditions, and says whether it is only possible.
-func Provisos(e *access.Entry, limit int) (s text.Sentence) {
-	if isSaidOnce := e.OnlyAssumed && e.Change == ""; len(e.Unknowns) > 0 && !isSaidOnce {
-		s = text.Sentencef(", possibly")
-	}
+// Conditions returns the end of a sentence that gives an entry's.
+func Conditions(e *access.Entry, limit int) text.Sentence {
 	if len(e.Conditions) == 0 {
-		return s
+		return text.Sentence{}
 	}
 	conditions := text.Names(e.Conditions, max(limit/2, 1))
 	if e.Kind == system.Network { // whose conditions are all our own words
 		conditions = text.Sentencef(text.Some(e.Conditions, len(e.Conditions), "; "))
 	}
-	return s.Then(text.Sentencef(" (")).Then(conditions).Then(text.Sentencef(")"))
+	return text.Sentencef(" (").Then(conditions).Then(text.Sentencef(")"))
 }
 
 // Parties names some, with the instances of one block counted where they do not fit.

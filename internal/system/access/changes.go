@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/lang/eval"
@@ -161,13 +162,28 @@ func (p *part) compare(ctx context.Context, pair *roots.Pair, options change.Opt
 		party.Planned = slices.ContainsFunc(p.runs, func(r *run) bool { return r.planned[it.Address] && r.holds(it) })
 	}}
 	difference := compare(models[0], models[1], key)
-	found.add(d, Gained, difference.Gained)
-	found.add(d, Lost, difference.Lost)
+	found.add(d, Gained, doubted(difference.Gained, sides[0]))
+	found.add(d, Lost, doubted(difference.Lost, sides[1]))
 	for _, u := range difference.Unknowns {
 		d.inBase = u.Of != nil && slices.Contains(sides[0].Roots, u.Of.Root)
 		found.Unknowns = append(found.Unknowns, d.unknowns([]system.Unknown{u})...)
 	}
 	return found
+}
+
+// doubted leaves those only possible that rest on something in a module which the other revision does not have on disk.
+func doubted(accesses []*system.Access, other *system.System) []*system.Access {
+	for _, module := range other.Modules {
+		isInIt := func(it *system.Thing) bool {
+			return it != nil && it.Instance != nil && it.RootName() == module.RootName() && it.Addr.Kind != addrs.ModuleCall && change.Covers(module.Addr, it.Addr)
+		}
+		for _, a := range accesses {
+			if isInIt(a.From.Thing) || isInIt(a.To.Thing) || slices.ContainsFunc(a.Via, isInIt) {
+				a.Unknowns = append(a.Unknowns, module.UnknownItself())
+			}
+		}
+	}
+	return accesses
 }
 
 func (found *Difference) add(d detacher, kind Change, accesses []*system.Access) {

@@ -95,12 +95,14 @@ func (m *Model) beyond(to *host, other *counterpart) (entries []*system.Access) 
 		}
 		for _, entry := range to.entries(from.Party, v.beyond(had)) {
 			entry.Within = v.rangeOf(from)
-			if other.Model == nil || !isImplied(entry, entries) {
-				entries = append(entries, entry)
-			}
+			entries = append(entries, entry)
 		}
 	}
-	return entries
+	if other.Model == nil {
+		return entries
+	}
+	ranges := slices.DeleteFunc(slices.Clone(entries), func(entry *system.Access) bool { return entry.Within != "" })
+	return slices.DeleteFunc(entries, func(entry *system.Access) bool { return isImplied(entry, ranges) })
 }
 
 // isWithinCluster reports whether all that lets one part of a cluster reach another is the cloud's own doing.
@@ -172,8 +174,8 @@ func (h *host) entries(from system.Party, v verdict) (entries []*system.Access) 
 			}
 			entry.Unknowns = append(entry.Unknowns, r.doubts...)
 		}
-		if h.standsFor != nil {
-			entry.Conditions = []string{"nothing in it is known"}
+		if h.standsFor != nil && h.standsFor.kind == byMembership {
+			entry.Conditions = []string{"no member is known"}
 		}
 		entries = append(entries, entry)
 	}

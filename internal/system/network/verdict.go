@@ -123,9 +123,11 @@ func (r *rule) fits(near *endpoint, far remote) (*peer, doubts) {
 		return nil, nil
 	}
 	for _, peers := range r.near {
-		isByRange := slices.ContainsFunc(peers, func(p *peer) bool { return p.addresses != nil })
-		if near.host.standsFor != nil && isByRange && !r.deny {
-			continue // its members may have any address
+		if near.host.standsFor != nil {
+			if !r.isFor(near.host, peers) {
+				return nil, nil
+			}
+			continue
 		}
 		own, openHere := anyFits(peers, near, remote{endpoint: near, isJoined: true}, true)
 		if own == nil {
@@ -134,6 +136,17 @@ func (r *rule) fits(near *endpoint, far remote) (*peer, doubts) {
 		open = open.with(openHere)
 	}
 	return p, open.with(r.doubts)
+}
+
+// isFor reports whether the targets of a rule take in a host that stands for others. What holds
+// the rule stands for every range, and a target only for itself.
+func (r *rule) isFor(h *host, targets []*peer) bool {
+	return slices.ContainsFunc(targets, func(p *peer) bool {
+		if p.addresses == nil {
+			return p.key == h.standsFor.key || p.key == ownNetwork
+		}
+		return h.under == "" && !r.deny || holdsAll(p.addresses, everyIPv4.Ranges())
+	})
 }
 
 // anyFits returns the peer that most surely holds a remote, or nil.
