@@ -1,6 +1,7 @@
 package globalref_test
 
 import (
+	"context"
 	"fmt"
 	"log"
 	"testing/fstest"
@@ -103,4 +104,15 @@ resource "terraform_data" "zone" {
 	// Output:
 	// update terraform_data.zone["b"] true [.input]
 	// delete terraform_data.zone["c"] true []
+}
+
+func ExampleAccess() {
+	answer, err := globalref.Access(context.Background(), "../examples/shop", "", "aws_db_instance.catalogue", globalref.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, e := range answer.Entries {
+		fmt.Println(e.From.Root, e.From.Name, e.Allows, "by", e.Via[0].Name)
+	}
+	// Output: web aws_ecs_service.storefront [tcp/5432] by aws_vpc_security_group_ingress_rule.database
 }
