@@ -59,12 +59,26 @@ func (s *System) connect(it *Thing) {
 		if it.Ignores(l.Argument) || it.Addr.Kind == addrs.Data && l.Argument == "filter.name" {
 			continue
 		}
-		for _, e := range Merge(s.targets(it, l), s.inDocument(it, l)...) {
-			if e.To != it {
-				it.link(l, e)
+		for _, member := range membersOf(l) {
+			for _, e := range Merge(s.targets(it, member), s.inDocument(it, member)...) {
+				if e.To != it {
+					it.link(l, e)
+				}
 			}
 		}
 	}
+}
+
+// membersOf returns the members of a set that is unknown only because some of them are, and else the leaf itself.
+func membersOf(l Leaf) []Leaf {
+	operator, operands := eval.TermOf(l.Value).Operation()
+	isConverted := operator == eval.Conversion || operator == "toset"
+	if !isConverted || !operands[0].IsKnown() || !l.Value.Type().IsSetType() || eval.Hidden(l.Value) {
+		return []Leaf{l}
+	}
+	var set Thing
+	set.addLeaves(l.Argument, l.Block, operands[0])
+	return set.Leaves
 }
 
 func (it *Thing) link(l Leaf, e End) {

@@ -119,6 +119,7 @@ func (b *builder) runners(a *system.Access) (ends []system.End) {
 	for _, it := range a.RunAs {
 		ends = system.Merge(ends, b.standIns(it)...)
 	}
+	ends = slices.DeleteFunc(ends, func(e system.End) bool { return e.To.Forwards && !b.view.All })
 	if from := a.From.Thing; from != nil && from.Is != tables.Support {
 		ends = system.Merge(ends, b.standIns(from)...)
 	}

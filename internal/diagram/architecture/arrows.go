@@ -53,10 +53,12 @@ func (b *builder) pairArrows() {
 	b.redraw(func(e Edge) Edge {
 		other, exists := back[edgeKey{e.From, e.To, e.Change}]
 		isWeaker := slices.Index(kinds, e.Kind) > slices.Index(kinds, other.Kind) && (e.Kind == Uses || e.Kind == Access)
-		if exists && isWeaker {
+		isReply := e.Kind == Traffic && other.Kind == Traffic && e.To.items[0].Forwards && !e.From.items[0].Forwards && !b.view.All
+		if exists && (isWeaker || isReply) {
 			return Edge{}
 		}
-		e.Both = e.Both || exists && e.Kind == Traffic && other.Kind == Traffic && e.Label == other.Label && e.Possible == other.Possible
+		isMutual := exists && e.Kind == Traffic && other.Kind == Traffic && e.Label == other.Label && e.Possible == other.Possible
+		e.Both = e.Both || isMutual && !e.From.items[0].Forwards
 		return e
 	})
 }

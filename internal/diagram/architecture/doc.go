@@ -5,7 +5,10 @@
 //
 //   - each item that gets no node is folded into those that do, its hosts;
 //   - boxes and cards are placed, and the instances of one block are merged;
-//   - arrows are drawn between the hosts of their ends.
+//   - arrows are drawn between the hosts of their ends: the tables' routes and
+//     flows, what package access allows, and "uses" for other links;
+//   - a change's removals are put back from the picture of the base;
+//   - an overview merges what does not fit a slide, and the nodes are labelled.
 //
 // What is particular to a provider is in package tables.
 //

@@ -14,7 +14,7 @@ import (
 var (
 	glueType = regexp.MustCompile(`_(association|attachment|rule|policy|mapping|membership|binding|permission)$`)
 	// mention matches the arguments that speak of a role or a group without joining it.
-	mention = regexp.MustCompile(`(^|\.)(source|referenced)_|ingress|egress|allowed|security_group_rules|access_entries|principal_arn|^members?$|policy_data|inline_policy|(?i:(principal|object)_?id$)`)
+	mention = regexp.MustCompile(`(^|\.)(source|referenced)_|ingress|egress|allowed|security_group_rules|access_entries|cidr|^addresses$|principal_arn|^members?$|policy_data|inline_policy|(?i:(principal|object)_?id$)`)
 )
 
 // fold decides which resources get no node, and finds their hosts.

@@ -5,10 +5,11 @@ import (
 	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
-// The groups of the tables' supporting types whose arrows are those of access.
+// The groups of the tables' supporting types that access rests on.
 const (
-	iam      = "IAM"
-	firewall = "Firewall"
+	iam       = "IAM"
+	firewall  = "Firewall"
+	balancing = "Load balancing"
 )
 
 // An item is a thing of the system, with how it is drawn.

@@ -3,18 +3,13 @@ package architecture
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"net"
-	"net/netip"
-	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/apparentlymart/go-cidr/cidr"
 
 	"github.com/refgraph/refgraph/internal/diagram"
-	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
 	"github.com/refgraph/refgraph/internal/text"
@@ -55,7 +50,7 @@ func (b *builder) write(n *Node) {
 	}
 	guests = distinct(guests)
 	if first.IsBox() {
-		guests = slices.DeleteFunc(guests, func(it *item) bool { return it.Group == iam || len(it.members) == 0 })
+		guests = slices.DeleteFunc(guests, func(it *item) bool { return first.Is == tables.Scope || it.Group == iam || len(it.members) == 0 })
 	}
 	switch {
 	case first.Group == counted && first.Title == footnoteTitle:
@@ -94,58 +89,6 @@ func badgeOf(it *item) string {
 		return ""
 	}
 	return it.Badge
-}
-
-// byTitle counts the cards among some items, the most first.
-func byTitle(items []*item) []string {
-	return countBy(items, func(it *item) string { return strings.Repeat(it.title(), count(!it.IsBox() && it.Group != counted)) })
-}
-
-// byWord counts supporting resources by what they are for.
-func byWord(items []*item) []string {
-	return countBy(items, func(it *item) string {
-		switch {
-		case it.Group == counted:
-			return ""
-		case it.IsModule():
-			return "Modules"
-		case it.Is == tables.Support:
-			return cmp.Or(it.Aside, it.Group)
-		case it.folded:
-			return "Other settings"
-		case it.Group == "":
-			return cmp.Or(it.Aside, it.family())
-		}
-		return cmp.Or(it.Aside, it.Title)
-	})
-}
-
-func countBy(items []*item, wordOf func(*item) string) (parts []string) {
-	counts := map[string]int{}
-	for _, it := range items {
-		counts[wordOf(it)]++
-	}
-	delete(counts, "")
-	words := slices.Sorted(maps.Keys(counts))
-	slices.SortStableFunc(words, func(x, y string) int { return counts[y] - counts[x] })
-	for _, word := range words {
-		parts = append(parts, word+strings.Repeat(fmt.Sprint(" ×", counts[word]), count(counts[word] > 1)))
-	}
-	return parts
-}
-
-// someLines wraps as many parts as fit a card.
-func someLines(parts []string) []string {
-	const mostLines = 5
-	for few := len(parts); ; few-- {
-		shown := slices.Clone(parts[:few])
-		if few < len(parts) {
-			shown = append(shown, text.Count(len(parts)-few, "more kind"))
-		}
-		if lines := wrap(shown); len(lines) <= mostLines {
-			return lines
-		}
-	}
 }
 
 // nameNetworks replaces the arrows from what serves whole networks, such as a
@@ -190,69 +133,6 @@ func (b *builder) writeOut(n *Node, values []string) {
 
 func saysTheSame(a, b string) bool {
 	return strings.ReplaceAll(a, "_", "-") == strings.ReplaceAll(b, "_", "-")
-}
-
-// list fills in a node's resources.
-func (b *builder) list(n *Node) {
-	isOwn := func(it *item) bool { return slices.Contains(n.items, it) || it.inBase && !it.folded }
-	var own, folded []Resource
-	for _, it := range n.contents() {
-		if !it.IsManaged() {
-			continue
-		}
-		it.listed = true
-		r := Resource{Address: b.id(it.Thing), Where: b.where(it), Change: it.change, Possible: it.isPossible, Names: b.cloudNames(it), thing: it.Thing}
-		if !it.folded && isOwn(it) {
-			own = append(own, r)
-		} else {
-			folded = append(folded, r)
-		}
-	}
-	n.Resources, n.own = append(own, folded...), len(own)
-}
-
-// contents returns all the items in a node, in order. Of the base's it gives those that the head lacks.
-func (n *Node) contents() []*item {
-	all := slices.Concat(n.items, n.hidden, n.closed)
-	for _, it := range all {
-		all = append(all, it.guests...)
-	}
-	return distinct(append(all, n.lost...))
-}
-
-// distinct sorts items, and drops repeats and those that are not to be listed. It reuses its argument.
-func distinct(items []*item) []*item {
-	items = slices.DeleteFunc(items, func(it *item) bool { return it.excluded || it.inBase && it.change == Unchanged })
-	slices.SortStableFunc(items, func(x, y *item) int { return cmp.Or(x.Compare(y.Thing), count(x.inBase)-count(y.inBase)) })
-	return slices.Compact(items)
-}
-
-// cloudNames returns an item's own names and its ranges.
-func (b *builder) cloudNames(it *item) (names []string) {
-	if b.view.NoValues || it.Group == "" {
-		return nil
-	}
-	for _, l := range it.Leaves {
-		name, _ := system.Known(l.Value)
-		_, err := netip.ParsePrefix(name)
-		isRange := err == nil && it.IsBox()
-		if (isRange || it.Identifies(l.Argument)) && name != "" && eval.Showable(l.Value) {
-			names = append(names, diagram.Printable(name))
-		}
-	}
-	return names
-}
-
-// where returns the file and line of a resource, from the directory that is drawn.
-func (b *builder) where(it *item) string {
-	declared := it.Instance.Object.Range
-	file, err := filepath.Rel(it.Root.Evaluator.Root.Tree().Module.Dir, declared.Filename)
-	if err != nil {
-		file = declared.Filename
-	} else if b.view.severalRoots {
-		file = filepath.Join(it.RootName(), file)
-	}
-	return diagram.Printable(fmt.Sprint(filepath.ToSlash(file), ":", declared.Start.Line))
 }
 
 // times returns the mark for a node's number of instances.
@@ -338,56 +218,4 @@ func summarise(texts []string) string {
 		return distinct[0] + " – " + distinct[len(distinct)-1]
 	}
 	return text.Some(distinct, 3-count(len(distinct) > 3), ", ")
-}
-
-// nounOf returns what to count an item as.
-func nounOf(it *item) string {
-	words := strings.Split(it.TypeName, "_")
-	switch last := words[len(words)-1]; {
-	case it.Badge != "":
-		return it.Badge
-	case it.Group == system.Helpers:
-		return strings.TrimSuffix(it.TypeName, "_resource") + " resource"
-	case len(words) > 2 && (last == "group" || last == "set" || last == "config" || last == "configuration"):
-		return words[len(words)-2] + " " + last
-	default:
-		return last
-	}
-}
-
-// tally returns "2 roles" and the like, for the items that have a noun. A noun that is there once comes after one.
-func tally(items []*item, nounOf func(*item) string, one string) (parts []string) {
-	counts := map[string]int{}
-	for _, it := range items {
-		counts[nounOf(it)]++
-	}
-	delete(counts, "")
-	for _, noun := range slices.Sorted(maps.Keys(counts)) {
-		switch n := counts[noun]; {
-		case n == 1:
-			parts = append(parts, one+noun)
-		case strings.HasSuffix(noun, "cy") || strings.HasSuffix(noun, "ty") || strings.HasSuffix(noun, "ry"):
-			parts = append(parts, fmt.Sprint(n, " ", noun[:len(noun)-1], "ies"))
-		case strings.HasSuffix(noun, "ss") || strings.HasSuffix(noun, "as"):
-			parts = append(parts, fmt.Sprint(n, " ", noun, "es"))
-		default:
-			parts = append(parts, text.Count(n, strings.TrimSuffix(noun, "s")))
-		}
-	}
-	return parts
-}
-
-// lineWidth is the most characters that are put together in a line.
-const lineWidth = 36
-
-// wrap joins short texts into lines.
-func wrap(parts []string) (lines []string) {
-	for _, part := range parts {
-		if last := len(lines) - 1; last >= 0 && utf8.RuneCountInString(lines[last]+part) <= lineWidth {
-			lines[last] += " · " + part
-		} else {
-			lines = append(lines, part)
-		}
-	}
-	return lines
 }

@@ -99,7 +99,7 @@ func (b *builder) namesOf(n *Node) (names []string) {
 		return names
 	}
 	first := n.items[0]
-	if slices.Contains(strings.Fields(strings.ToLower(first.title())), names[0]) || first.Is == tables.Scope && strings.HasSuffix(names[0], "_"+strings.ToLower(first.Title)) || names[0] == first.TypeName {
+	if slices.Contains(strings.Fields(strings.ToLower(first.title())), names[0]) || first.Is == tables.Scope && first.IsManaged() && strings.HasSuffix(names[0], "_"+strings.ToLower(first.Title)) || names[0] == first.TypeName {
 		return nil
 	}
 	for box := n.Parent; box != nil && first.Is != tables.Network; box = box.Parent {

@@ -12,6 +12,7 @@ import (
 const (
 	tidyCards  = 25 // past this, cards that say the same are merged
 	mostCards  = 40
+	tidyArrows = 30
 	mostArrows = 60
 	// Past this, cards of different types that have arrows are merged.
 	tooManyCards = 52
@@ -26,15 +27,19 @@ type summary struct {
 // overview makes a picture fit a slide, by the steps that lose least first.
 func (b *builder) overview() {
 	b.foldAsides()
-	b.mergeWhile(tidyCards, b.byNeighbours(func(n *Node) any { return n }))
+	b.foldEmptyScopes()
+	b.mergeWhile(tidyCards, b.byNeighbours(itself))
 	b.mergeWhile(tidyCards, byFamily)
 	b.mergeWhile(mostCards, ifMinor(byType))
 	if b.cards() > mostCards {
 		b.dropArrows(isWeak)
 	}
-	b.mergeWhile(mostCards, b.byNeighbours(func(n *Node) any { return n }))
+	b.mergeWhile(mostCards, b.byNeighbours(itself))
 	b.mergeWhile(mostCards, b.byNeighbours(func(n *Node) any { return byType(n) }))
 	b.mergeWhile(mostCards, byType)
+	if b.summary.mixed {
+		b.mergeWhile(0, b.byNeighbours(itself))
+	}
 	b.closeBoxes(tables.Scope)
 	b.foldLoose(func(n *Node) bool { return n.items[0].look().Group == "" || n.items[0].look().Group == "outside" })
 	b.mergeWhile(mostCards, b.ifLoose(byGroup))
@@ -42,7 +47,10 @@ func (b *builder) overview() {
 	b.foldLoose(func(n *Node) bool { return n.items[0].Minor || n.items[0].Origin != "" })
 	b.mergeWhile(tooManyCards, byGroup)
 	b.pairArrows()
-	for _, isNext := range []func(Edge) bool{isWeak, isOfKind(Uses), isMinorAccess, isOfKind(Access)} {
+	if len(b.edges) > tidyArrows {
+		b.dropArrows(isMinorAccess)
+	}
+	for _, isNext := range []func(Edge) bool{isWeak, isOfKind(Uses), isOfKind(Access)} {
 		if len(b.edges) > mostArrows {
 			b.dropArrows(isNext)
 		}
@@ -100,6 +108,8 @@ func (b *builder) joined() map[*Node]bool {
 	return joined
 }
 
+func itself(n *Node) any { return n }
+
 // byNeighbours is byType for cards with the same arrows, whose far ends are told apart as a function says.
 func (b *builder) byNeighbours(identity func(*Node) any) likeness {
 	numbers, arrows := map[any]int{}, map[*Node][]string{}
@@ -143,7 +153,7 @@ func (b *builder) mergeWhile(limit int, like likeness) {
 		groups[places[k]] = append(groups[places[k]], n)
 	}
 	slices.SortStableFunc(groups, func(x, y []*Node) int { return len(y) - len(x) })
-	exactly := b.byNeighbours(func(n *Node) any { return n })
+	exactly := b.byNeighbours(itself)
 	into, cards := map[*Node]*Node{}, len(leaves)
 	for _, group := range groups {
 		// Once begun, the smaller groups that lose nothing are merged as well.
@@ -233,6 +243,13 @@ func (b *builder) foldAsides() {
 	isMainMatter := isSmall && 3*len(asides) > len(leaves) || len(asides) == len(leaves)
 	if !isMainMatter {
 		b.foldAway(asides)
+	}
+}
+
+// foldEmptyScopes folds the projects and namespaces from elsewhere that hold no card.
+func (b *builder) foldEmptyScopes() {
+	if leaves := b.leaves(); len(leaves) > 1 {
+		b.foldAway(slices.DeleteFunc(leaves, func(n *Node) bool { return n.items[0].Is != tables.Scope || n.items[0].IsManaged() }))
 	}
 }
 

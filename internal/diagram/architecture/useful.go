@@ -22,31 +22,57 @@ func useful(all []*system.Access) []*system.Access {
 		case a.Kind == system.Permission:
 			return false
 		}
-		return a.To.Thing == nil || isIdle(a) || !serves(a.To.Thing, a.Allows)
+		return a.To.Thing == nil || isIdle(a)
 	})
-	// A rule that opens a database's port is for the database, and not for the others in its group.
-	type purpose struct {
-		from system.Party
-		rule *system.Thing
-	}
-	purposeOf := func(a *system.Access) purpose { return purpose{a.From, cmp.Or(a.Via...)} }
-	isForService, joins := map[purpose]bool{}, map[[2]*system.Thing]bool{}
+	all = narrowed(all)
+	joins := map[[2]*system.Thing]bool{}
 	for _, a := range all {
-		if a.Kind == system.Network && !a.Exposed {
-			isForService[purposeOf(a)] = isForService[purposeOf(a)] || a.To.Thing.Group == "database" && len(a.Allows) == 1 && onePort.MatchString(a.Allows[0])
+		if isBetweenHosts(a) {
 			joins[[2]*system.Thing{a.From.Thing, a.To.Thing}] = true
 		}
 	}
+	// What runs in a cluster speaks for it.
 	return slices.DeleteFunc(all, func(a *system.Access) bool {
-		if a.Kind != system.Network || a.Exposed {
-			return false
-		}
-		// What runs in a cluster speaks for it.
 		from, to := a.From.Thing, a.To.Thing
-		isMembers := slices.ContainsFunc(membersOf(from), func(e system.End) bool { return e.To == to || joins[[2]*system.Thing{e.To, to}] }) ||
-			slices.ContainsFunc(membersOf(to), func(e system.End) bool { return e.To == from || joins[[2]*system.Thing{from, e.To}] })
-		return isMembers || isForService[purposeOf(a)] && to.Group != "database"
+		isMembers := func(e system.End) bool { return e.To == to || joins[[2]*system.Thing{e.To, to}] }
+		isForMember := func(e system.End) bool { return e.To == from || joins[[2]*system.Thing{from, e.To}] }
+		return isBetweenHosts(a) && (slices.ContainsFunc(membersOf(from), isMembers) || slices.ContainsFunc(membersOf(to), isForMember))
 	})
+}
+
+func isBetweenHosts(a *system.Access) bool { return a.Kind == system.Network && !a.Exposed }
+
+// narrowed keeps of each access between hosts the ports that its target may serve. A rule
+// that opens a database's port is for the database, and not for the others in its group.
+func narrowed(all []*system.Access) (kept []*system.Access) {
+	type purpose struct {
+		from    system.Party
+		allowed string
+		rule    *system.Thing
+	}
+	isForDatabase := map[purpose]bool{}
+	for _, a := range all {
+		for _, allowed := range a.Allows {
+			if isBetweenHosts(a) && a.To.Thing.Group == "database" && a.To.Thing.Listens != nil && onePort.MatchString(allowed) && serves(a.To.Thing, allowed) {
+				for _, rule := range a.Via {
+					isForDatabase[purpose{a.From, allowed, rule}] = true
+				}
+			}
+		}
+	}
+	for _, a := range all {
+		if isBetweenHosts(a) {
+			a = new(*a)
+			a.Allows = slices.DeleteFunc(slices.Clone(a.Allows), func(allowed string) bool {
+				isAnothers := a.To.Thing.Group != "database" && isForDatabase[purpose{a.From, allowed, cmp.Or(a.Via...)}]
+				return isAnothers || !serves(a.To.Thing, allowed)
+			})
+		}
+		if len(a.Allows) > 0 || !isBetweenHosts(a) {
+			kept = append(kept, a)
+		}
+	}
+	return kept
 }
 
 var onePort = regexp.MustCompile(`^tcp/\d+$`)
@@ -61,7 +87,8 @@ func membersOf(it *system.Thing) []system.End {
 // isThroughAnother reports whether anyone's access is by way of a front door, which has the arrows itself.
 func isThroughAnother(a *system.Access) bool {
 	return a.Kind == system.Permission && slices.ContainsFunc(a.Via, func(it *system.Thing) bool {
-		return it != a.To.Thing && it.At == "outside" || slices.ContainsFunc(it.FollowAll(system.AnyBlock, it.Owner), func(e system.End) bool {
+		isDoor := it != a.To.Thing && it.At == "outside" || it.Group == balancing
+		return isDoor || slices.ContainsFunc(it.FollowAll(system.AnyBlock, it.Owner), func(e system.End) bool {
 			return e.To != a.To.Thing && e.To.At == "outside"
 		})
 	})
@@ -93,8 +120,8 @@ func isEgressRule(rule *system.Thing) bool {
 	return isOutward || strings.Contains(rule.TypeName, "egress")
 }
 
-// serves reports whether a thing may listen on some port that is allowed.
-func serves(it *system.Thing, allows []string) bool {
+// serves reports whether a thing may listen on some of the ports that are allowed.
+func serves(it *system.Thing, allowed string) bool {
 	var ports []int
 	for _, template := range it.Listens {
 		for word := range strings.SplitSeq(it.Fill(system.AnyBlock, template), ", ") {
@@ -103,11 +130,10 @@ func serves(it *system.Thing, allows []string) bool {
 			}
 		}
 	}
-	return ports == nil || slices.ContainsFunc(allows, func(allowed string) bool {
-		_, span, _ := strings.Cut(allowed, "/")
-		low, high, _ := strings.Cut(span, "-")
-		first, err := strconv.Atoi(low)
-		last, _ := strconv.Atoi(cmp.Or(high, low))
-		return err != nil || strings.HasPrefix(allowed, "all") || slices.ContainsFunc(ports, func(port int) bool { return first <= port && port <= last })
-	})
+	_, span, _ := strings.Cut(allowed, "/")
+	low, high, _ := strings.Cut(span, "-")
+	first, err := strconv.Atoi(low)
+	last, _ := strconv.Atoi(cmp.Or(high, low))
+	isWide := err != nil || strings.HasPrefix(allowed, "all")
+	return ports == nil || isWide || slices.ContainsFunc(ports, func(port int) bool { return first <= port && port <= last })
 }

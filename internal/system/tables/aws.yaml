@@ -135,14 +135,14 @@ services:
     aws_msk_cluster: {title: Kafka cluster, icon: activity, values: ["{broker_node_group_info.instance_type}"]}
     aws_mq_broker: {title: MQ broker, icon: list-ordered, values: ["{engine_type}", "{host_instance_type}"]}
     aws_cloudwatch_event_bus: {title: Event bus, icon: megaphone}
-    aws_cloudwatch_event_rule: {title: EventBridge rule, icon: signpost, values: ["{schedule_expression}"]}
+    aws_cloudwatch_event_rule: {title: EventBridge rule, icon: signpost, values: ["{schedule_expression}"], forwards: true}
     aws_pipes_pipe: {title: EventBridge pipe, icon: arrow-right-left}
     aws_cloudwatch_event_api_destination: {title: API destination, icon: webhook}
-    aws_iot_topic_rule: {title: IoT rule, icon: router}
+    aws_iot_topic_rule: {title: IoT rule, icon: router, forwards: true}
     aws_kinesisanalyticsv2_application: {title: Flink application, icon: activity}
     aws_pinpoint_app: {title: Pinpoint, icon: mail}
     aws_cloudwatch_metric_stream: {title: Metric stream, icon: activity, aside: Monitoring}
-    aws_scheduler_schedule: {title: Schedule, icon: clock, values: ["{schedule_expression}"], ignore: [target.ecs_parameters.network_configuration]}
+    aws_scheduler_schedule: {title: Schedule, icon: clock, values: ["{schedule_expression}"], ignore: [target.ecs_parameters.network_configuration], forwards: true}
     aws_sfn_state_machine: {title: Step Functions, icon: workflow}
     aws_ses_domain_identity, aws_sesv2_email_identity: {title: SES identity, icon: mail, minor: true}
   security:
@@ -186,6 +186,7 @@ support:
       owner: [<aws_lb_listener.default_action, <aws_lb_listener_rule.action, <aws_ecs_service.load_balancer.advanced_configuration load_balancer.target_group_arn]
     aws_lb_target_group_attachment: {owner: [target_group_arn]}
     aws_autoscaling_attachment, aws_autoscaling_traffic_source_attachment: {owner: [autoscaling_group_name]}
+    aws_globalaccelerator_listener: {owner: [accelerator_arn]}
     aws_cloudfront_*, aws_globalaccelerator_*: {}
   API Gateway:
     aws_api_gateway_*: {owner: [rest_api_id, api_id, api_stages]}

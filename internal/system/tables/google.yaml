@@ -34,7 +34,6 @@ services:
     google_compute_interconnect_attachment: {title: Interconnect attachment, icon: cable, at: gateway, values: ["{region}"]}
     google_network_connectivity_hub: {title: Connectivity hub, icon: waypoints, at: outside}
     google_vpc_access_connector: {title: VPC connector, icon: plug, values: ["{ip_cidr_range}"]}
-    google_service_networking_connection: {title: Private services access, icon: plug}
     google_compute_service_attachment: {title: Service attachment, icon: plug, ignore: [nat_subnets]}
     google_compute_global_forwarding_rule, google_compute_forwarding_rule: {title: Load balancer, icon: network, values: ["{load_balancing_scheme}"], called: [ilb], forwards: true}
     google_dns_managed_zone: {title: DNS zone, icon: signpost, values: ["{dns_name}"], minor: true}
@@ -61,7 +60,6 @@ services:
     google_firestore_database: {title: Firestore, icon: table}
     google_redis_instance, google_redis_cluster, google_memcache_instance: {title: Memorystore, icon: database-zap, values: ["{memory_size_gb} GB"]}
     google_bigquery_data_transfer_config: {title: BigQuery transfer, icon: clock, minor: true}
-    google_dataform_repository: {title: Dataform, icon: workflow}
     google_discovery_engine_search_engine: {title: Vertex AI Search, icon: search}
     google_discovery_engine_data_store: {title: Search data store, icon: database}
     google_bigquery_dataset: {title: BigQuery dataset, icon: warehouse, values: ["{location}"]}
@@ -71,10 +69,10 @@ services:
     google_logging_project_bucket_config: {title: Log bucket, icon: scroll-text, identity: [bucket_id], called: [bucket], aside: Monitoring}
   messaging:
     google_pubsub_topic: {title: Pub/Sub topic, icon: megaphone}
-    google_pubsub_subscription: {title: Pub/Sub subscription, icon: list-ordered}
+    google_pubsub_subscription: {title: Pub/Sub subscription, icon: list-ordered, forwards: true}
     google_cloud_tasks_queue: {title: Task queue, icon: list-ordered}
-    google_cloud_scheduler_job: {title: Scheduler job, icon: clock, values: ["{schedule}"]}
-    google_eventarc_trigger: {title: Eventarc trigger, icon: clock}
+    google_cloud_scheduler_job: {title: Scheduler job, icon: clock, values: ["{schedule}"], forwards: true}
+    google_eventarc_trigger: {title: Eventarc trigger, icon: clock, forwards: true}
     google_workflows_workflow: {title: Workflow, icon: workflow}
     google_dataflow_job: {title: Dataflow job, icon: activity}
   security:
@@ -99,6 +97,7 @@ support:
     google_compute_network_firewall_policy, google_compute_region_network_firewall_policy: {badge: firewall policy}
   Routing:
     google_compute_route, google_compute_network_peering, google_compute_network_peering_routes_config, google_service_networking_peered_dns_domain: {owner: [network]}
+    google_service_networking_connection: {owner: [network], badge: private services access}
     google_compute_router:
       owner: [<google_compute_router_nat.router, <google_compute_vpn_tunnel.router, <google_compute_interconnect_attachment.router, network]
       badge: router

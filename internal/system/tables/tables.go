@@ -114,7 +114,7 @@ type Type struct {
 	Aside string
 	// Minor says that an overview merges the type's cards and leaves out their weak arrows before others'.
 	Minor bool
-	// Forwards says that it sends only to its own targets, whatever rules allow.
+	// Forwards says that it sends only to its own targets, whatever rules and grants allow.
 	Forwards bool
 	// Listens holds the ports that it may serve, in the form of [Type.Values]. All that are known count.
 	Listens []string
