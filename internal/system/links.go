@@ -71,13 +71,18 @@ func (s *System) connect(it *Thing) {
 
 // membersOf returns the members of a set that is unknown only because some of them are, and else the leaf itself.
 func membersOf(l Leaf) []Leaf {
-	operator, operands := eval.TermOf(l.Value).Operation()
-	isConverted := operator == eval.Conversion || operator == "toset"
-	if !isConverted || !operands[0].IsKnown() || !l.Value.Type().IsSetType() || eval.Hidden(l.Value) {
+	if l.Value.IsKnown() || !l.Value.Type().IsSetType() || !l.Value.Type().ElementType().IsPrimitiveType() {
 		return []Leaf{l}
 	}
 	var set Thing
-	set.addLeaves(l.Argument, l.Block, operands[0])
+	for _, member := range eval.Elements(l.Value) {
+		for mark := range member.Marks() {
+			if _, isChosen := mark.(*eval.Proviso); isChosen {
+				return []Leaf{l}
+			}
+		}
+		set.addLeaves(l.Argument, l.Block, member)
+	}
 	return set.Leaves
 }
 

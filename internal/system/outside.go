@@ -42,11 +42,14 @@ func (s *System) writtenOutside(reader *Thing, l Leaf) *Thing {
 }
 
 // Outside returns the thing that a value names where it names none in the system:
-// one of a known form, or one from a variable, a data source or another root. It
+// one of a known form, or one from a variable, a data source or another root, or an unresolved module. It
 // returns nil where the value does not say what it is or where it is from.
 func (s *System) Outside(reader *Thing, l Leaf) *Thing {
 	if _, hasForm := mentionIn(reader, l.Value); hasForm {
 		return s.writtenOutside(reader, l)
+	}
+	if reads := readsOf(l.Value); len(reads) == 1 && reads[0].Instance.Addr.Kind == addrs.ModuleCall {
+		return s.ThingOf(reads[0].Instance)
 	}
 	origins := originsOf(l.Value, tables.Card)
 	if len(origins) != 1 || readsResource(l.Value) || !isOneName(l.Value) {

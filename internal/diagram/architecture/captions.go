@@ -71,6 +71,8 @@ func nounOf(it *item) string {
 	switch last := words[len(words)-1]; {
 	case it.Badge != "":
 		return it.Badge
+	case !it.folded && it.Group != "":
+		return it.Title
 	case it.Group == system.Helpers:
 		return strings.TrimSuffix(it.TypeName, "_resource") + " resource"
 	case len(words) > 2 && (last == "group" || last == "set" || last == "config" || last == "configuration"):

@@ -94,8 +94,9 @@ func (c *comparison) markItems() {
 			}
 			it.change, it.isPossible = changes[change.Action], !change.Certain
 			for _, host := range b.hosts(it.Thing, false) {
-				id := c.idNow(b.item(host.To))
-				gravest[id] = max(gravest[id], it.change)
+				card := b.item(host.To)
+				card.holds = max(card.holds, it.change)
+				gravest[c.idNow(card)] = max(gravest[c.idNow(card)], it.change)
 			}
 		}
 	}

@@ -56,6 +56,9 @@ func (b *builder) write(n *Node) {
 	case first.Group == counted && first.Title == footnoteTitle:
 		n.Heading, guests = first.Title, nil
 		n.Captions = someLines(byWord(n.contents()))
+		if few := slices.DeleteFunc(n.contents(), func(it *item) bool { return it.Group == counted }); len(few) <= 2 && len(few) == len(n.Resources) {
+			n.Captions = wrap(tally(few, nounOf, "1 "))
+		}
 	case first.Group == counted:
 		n.Heading, n.Captions, guests = first.Title, wrap(tally(guests, nounOf, "1 ")), nil
 	case isMixed:
@@ -72,11 +75,19 @@ func (b *builder) write(n *Node) {
 		n.Heading = first.title() + times(n)
 		values = slices.Insert(values, 0, someNames(names))
 	}
-	n.Captions = slices.Concat(n.Captions, n.openings, someLines(byTitle(n.closed)), wrap(tally(guests, badgeOf, "")))
+	n.Captions = slices.Concat(n.Captions, n.openings, someLines(byTitle(n.counted())), wrap(tally(guests, badgeOf, "")))
 	if first.WayOut == system.NoWay {
 		values = append(values, "no internet route")
 	}
 	b.writeOut(n, values)
+}
+
+// counted returns the cards that a box holds and only counts, but for those that are an aside.
+func (n *Node) counted() []*item {
+	if !n.Box {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Concat(n.closed, n.hidden), func(it *item) bool { return it.look().Aside != "" })
 }
 
 // groupTitles names the cards that hold several types of one colour.

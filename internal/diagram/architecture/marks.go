@@ -12,8 +12,8 @@ import (
 
 // gravest returns the worst that a change does to anything in a node.
 func (n *Node) gravest() (worst Change) {
-	for _, it := range n.contents() {
-		worst = max(worst, it.change)
+	for _, it := range slices.Concat(n.items, n.lost) {
+		worst = max(worst, it.change, it.holds)
 	}
 	return worst
 }
@@ -57,7 +57,7 @@ func having(resources []Resource, change Change) []Resource {
 
 // subjectOf names the first of some resources, and counts the rest.
 func (b *builder) subjectOf(resources []Resource) string {
-	return text.SomeOf(resources, 1, "", func(r Resource) string {
+	return text.SomeOf(resources, 1, ", ", func(r Resource) string {
 		it := &item{Thing: r.thing}
 		return diagram.Shorten(strings.TrimSpace(strings.TrimSuffix(nounOf(it), " resource") + " " + cmp.Or(keyName(it.Addr.Key), it.Addr.Name)))
 	})

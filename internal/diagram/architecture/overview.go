@@ -215,7 +215,7 @@ func isWeak(e Edge) bool {
 }
 
 func isMinorAccess(e Edge) bool {
-	return e.Kind == Access && (e.To.items[0].Minor || e.From.items[0].Minor)
+	return e.Kind == Access && e.To.items[0].Minor
 }
 
 // dropArrows leaves out some arrows, but none that a change touches.
@@ -283,9 +283,13 @@ func (b *builder) foldAway(cards []*Node) {
 func (b *builder) closeBoxes(role tables.Role) {
 	leaves := b.leaves()
 	held, changes := map[*Node]int{}, map[*Node]bool{}
+	for _, n := range leaves {
+		for box := n.Parent; box != nil; box = box.Parent {
+			held[box]++
+		}
+	}
 	for _, n := range b.nodes {
 		for box := n.Parent; box != nil; box = box.Parent {
-			held[box] += count(slices.Contains(leaves, n))
 			changes[box] = changes[box] || n.gravest() != Unchanged
 		}
 	}

@@ -14,7 +14,10 @@ import (
 
 // list fills in a node's resources.
 func (b *builder) list(n *Node) {
-	isOwn := func(it *item) bool { return slices.Contains(n.items, it) || it.inBase && !it.folded }
+	isOwn := map[*item]bool{}
+	for _, it := range slices.Concat(n.items, n.lost) {
+		isOwn[it] = !it.folded
+	}
 	var own, folded []Resource
 	for _, it := range n.contents() {
 		if !it.IsManaged() {
@@ -22,7 +25,7 @@ func (b *builder) list(n *Node) {
 		}
 		it.listed = true
 		r := Resource{Address: b.id(it.Thing), Where: b.where(it), Change: it.change, Possible: it.isPossible, Names: b.cloudNames(it), thing: it.Thing}
-		if !it.folded && isOwn(it) {
+		if isOwn[it] {
 			own = append(own, r)
 		} else {
 			folded = append(folded, r)

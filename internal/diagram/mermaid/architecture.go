@@ -22,7 +22,7 @@ func ArchitectureWithin(d *architecture.Diagram, limit int) string {
 
 var (
 	kindArrows = map[architecture.Kind]string{
-		architecture.Traffic: "==>", architecture.Peering: "==>", architecture.Route: "-.->", architecture.Access: "-->", architecture.Uses: "-->",
+		architecture.Flow: "==>", architecture.Traffic: "==>", architecture.Peering: "==>", architecture.Route: "-.->", architecture.Access: "-->", architecture.Uses: "-->",
 	}
 	kindLooks = map[architecture.Kind]string{architecture.Traffic: "Thick", architecture.Route: "Dotted", architecture.Uses: "Thin"}
 )
