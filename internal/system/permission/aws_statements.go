@@ -109,7 +109,7 @@ func (p *policyReader) either(s *statement, values, negated policy.Values, k kin
 			v = p.asInSource(v)
 			for _, n := range read(v) {
 				if isOpaque(v, n.pattern) {
-					s.unread = append(s.unread, &unread{spelt: p.spell(v), unknowns: p.it.UnknownsIn(p.argument, v)})
+					s.unread = append(s.unread, &unread{spelt: eval.Identity(v), unknowns: p.it.UnknownsIn(p.argument, v)})
 				}
 				found = append(found, named{n.pattern, n.when.and(p.provisos(p.it, p.argument, v)...)})
 			}

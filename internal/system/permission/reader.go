@@ -188,14 +188,18 @@ func (r *reader) noteUnread(holder *pattern, it *system.Thing, argument string, 
 // noteIfUnknown records a value that is opaque.
 func (r *reader) noteIfUnknown(holder *pattern, it *system.Thing, argument string, v cty.Value, p *pattern) {
 	if isOpaque(v, p) {
-		r.unread = append(r.unread, &unread{holder.id(), r.spell(v), false, it.UnknownsIn(argument, v)})
+		r.noteUnread(holder, it, argument, v, false)
 	}
 }
 
 // isOpaque reports whether nothing is known of a value, not even that it is an attribute of a resource.
 func isOpaque(v cty.Value, p *pattern) bool {
 	isThing := p.thing != nil && !p.thing.IsModule()
-	return !isThing && !v.IsKnown() && len(eval.Parts(v)) == 1 && !slices.ContainsFunc(eval.Reads(v), isOfResource)
+	if isThing || v.IsKnown() || len(eval.Parts(v)) > 1 {
+		return false
+	}
+	_, isAlias := aliasIn(v)
+	return isAlias || !slices.ContainsFunc(eval.Reads(v), isOfResource)
 }
 
 // identifying matches the attributes by which a data source gives one thing.

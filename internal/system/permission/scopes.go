@@ -84,6 +84,10 @@ func (s *scopes) whose(it *system.Thing, argument string, parts []cty.Value) []n
 	if len(parts) != 1 || parts[0].IsKnown() {
 		return nil
 	}
+	// What else the map holds says nothing of which one this is.
+	if _, isAlias := aliasIn(parts[0]); isAlias {
+		return nil
+	}
 	found := s.things(s.patternOf, it, argument, "id", "", parts[0])
 	if read := s.readWhole(parts[0]); found == nil && read != nil && read.IsManaged() {
 		return []named{{s.patternOf(read), s.existence(read)}}

@@ -99,6 +99,9 @@ func (r *reader) spellUnknown(part cty.Value) string {
 		}
 		return r.symbols.of(r.keyOf(it) + read.Path.String())
 	}
+	if alias, isAlias := aliasIn(part); isAlias {
+		return r.symbols.of("alias " + r.spell(alias))
+	}
 	operator, operands := eval.TermOf(part).Operation()
 	if operator == "" {
 		return r.symbols.of(eval.Identity(part))
@@ -168,7 +171,20 @@ func showParts(whole cty.Value, parts []cty.Value) string {
 // rewriters holds the functions whose result would be mistaken for what they are given.
 var rewriters = []string{"replace", "regex", "substr", "format", "split", "join"}
 
+// aliasIn returns the text that a value looks up in a map which is not known, and is itself if it is not there.
+func aliasIn(v cty.Value) (cty.Value, bool) {
+	operator, operands := eval.TermOf(v).Operation()
+	if operator != "lookup" || len(operands) != 3 || !eval.Showable(operands[2]) {
+		return cty.NilVal, false
+	}
+	alias, _ := system.Known(operands[2])
+	return operands[2], alias != ""
+}
+
 func origin(v cty.Value) string {
+	if alias, isAlias := aliasIn(v); isAlias {
+		return "lookup(…, " + eval.Show(alias) + ")"
+	}
 	origins := eval.Origins(v)
 	if len(origins) == 0 {
 		return "unknown"
