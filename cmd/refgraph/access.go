@@ -78,7 +78,8 @@ func (f *loadFlags) access(cmd *cobra.Command, dir string, question access.Quest
 	}
 	// The answer itself names the modules that are not on disk, and the sources that are assumed.
 	worthSaying := slices.DeleteFunc(slices.Clone(answer.Diagnostics), func(d graph.Diagnostic) bool {
-		return d.Code == "module-not-installed" || d.Code == "module-source-unknown"
+		isHarmless := d.Severity != graph.Error && !d.Incomplete
+		return isHarmless || d.Code == "module-not-installed" || d.Code == "module-source-unknown"
 	})
 	query.Diagnostics(cmd.ErrOrStderr(), worthSaying, newQuoter(layout.Source, layout.Dir))
 	return answer, config.Rel(layout.Top, layout.Dir), err

@@ -213,7 +213,7 @@ func addressesIn(values []value) *netipx.IPSet {
 // allowedPeers returns the far ends of the rules that may let packets into a host.
 func (h *host) allowedPeers() (peers []*peer) {
 	for r := range h.ingress() {
-		if !r.deny {
+		if !r.deny && !r.skips {
 			peers = append(peers, r.far...)
 		}
 	}

@@ -17,8 +17,11 @@ import (
 type rule struct {
 	thing        *system.Thing // nil for one that the cloud adds
 	egress, deny bool
-	priority     int
-	traffic      traffic
+	// skips says that it leaves its traffic to the rules of the next owner.
+	skips    bool
+	owner    any
+	priority int
+	traffic  traffic
 	// far holds the other end. Each list in near must hold the endpoint that the rule applies to.
 	far    []*peer
 	near   [][]*peer
@@ -126,10 +129,12 @@ func (m *Model) rulesOf(v value, names *tables.Rule, owner *peer) (rules []*rule
 	t, unknownPorts := trafficOf(v, &names.Ports)
 	isEgress, unknownDirection := v.holds(names.Egress)
 	denies, unknownEffect := v.holds(names.Deny)
+	skips, unknownSkip := v.holds(names.Skip)
+	skips = skips && unknownSkip == nil
 	priority, unknownPriority := priorityOf(v, names)
 	for _, egress := range either(isEgress, unknownDirection) {
 		for _, deny := range either(denies, unknownEffect) {
-			r := &rule{thing: v.of, egress: egress, deny: deny, priority: priority, traffic: t}
+			r := &rule{thing: v.of, egress: egress, deny: deny, skips: skips, owner: owner.key, priority: priority, traffic: t}
 			r.doubts = open.with(unknownPorts, unknownDirection, unknownEffect, unknownPriority)
 			m.setEnds(r, v, names, owner)
 			rules = append(rules, r)

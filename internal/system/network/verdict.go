@@ -83,13 +83,19 @@ func (e *endpoint) pass(egress bool, far remote) verdict {
 func (f *filter) pass(egress bool, near *endpoint, far remote) (v verdict) {
 	var surelyDenied, maybeDenied traffic
 	var denials []reason
+	skips := map[any]verdict{}
 	for _, r := range f.rules {
 		if r.egress != egress {
 			continue
 		}
 		p, open := r.fits(near, far)
+		if skipped := skips[r.owner]; p != nil && skipped.may.overlaps(r.traffic) {
+			r, open = r.after(skipped, open)
+		}
 		switch {
 		case p == nil:
+		case r.skips:
+			skips[r.owner] = skips[r.owner].or(passing(r.traffic, open))
 		case r.deny && open == nil:
 			surelyDenied = surelyDenied.union(r.traffic)
 		case r.deny:
@@ -113,6 +119,18 @@ func (f *filter) pass(egress bool, near *endpoint, far remote) (v verdict) {
 	}
 	v.reasons = append(v.reasons, denials...)
 	return v
+}
+
+// after returns a rule without what an earlier one has passed on, and the doubts of that.
+func (r *rule) after(skipped verdict, open doubts) (*rule, doubts) {
+	rest := *r
+	rest.traffic = r.traffic.minus(skipped.must)
+	for _, why := range skipped.reasons {
+		if why.traffic.overlaps(rest.traffic) {
+			open = open.with(why.doubts)
+		}
+	}
+	return &rest, open
 }
 
 // fits returns the peer by which a rule may apply to a packet, or nil, and what leaves that open.
@@ -174,7 +192,7 @@ func (p *peer) fits(near *endpoint, far remote) (bool, doubts) {
 		}
 		return set != nil && set.ContainsRange(far.piece), nil
 	}
-	if open, has := far.keys[p.key]; has && (far.isJoined || p.kind == byMembership || far.host.standsFor != nil || near.isOutside) {
+	if open, has := far.keys[p.key]; has && (far.isJoined || p.kind != byAddress || far.host.standsFor != nil || near.isOutside) {
 		return true, open
 	}
 	isLabel := p.Thing == nil && p.kind == byMembership

@@ -21,6 +21,10 @@ type NetworkTable struct {
 	Ranges map[string][]Reference
 	// SubnetFilters leads from a subnet to what holds its rules. The first path that leads anywhere counts.
 	SubnetFilters []Path `yaml:"subnet_filters"`
+	// NetworkFilters leads from a network to the policies whose rules come after its own.
+	NetworkFilters []Path `yaml:"network_filters"`
+	// InheritedFilters holds the types that attach a policy above projects, with the path to it.
+	InheritedFilters map[string]Path `yaml:"inherited_filters"`
 	// Defaults holds the networks and subnets that come with a route to the Internet.
 	Defaults string
 	// Parts holds the other types that the references and the routes lead through.
@@ -127,6 +131,8 @@ type Rule struct {
 	Of Reference
 	// Egress and Deny are the conditions under which it is for packets that leave, and denies. An empty one always holds.
 	Egress, Deny *Condition
+	// Skip is that under which it passes over the later rules of what it belongs to.
+	Skip *Condition
 	// Priority names the number that orders it, the lowest first, and Usual is that where it is not set.
 	Priority Reference
 	Usual    int

@@ -109,7 +109,7 @@ func (c checker) network(table *tables.NetworkTable) {
 	for _, r := range table.Rules {
 		e := entry(r.On, r.Each)
 		e.ports(&r.Ports)
-		e.conditions(&r.Condition, r.Egress, r.Deny)
+		e.conditions(&r.Condition, r.Egress, r.Deny, r.Skip)
 		e.references(r.Of, r.Priority)
 		for _, p := range []*tables.Peers{r.Peers, r.Source, r.Destination, r.Target} {
 			if p != nil {

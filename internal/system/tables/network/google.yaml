@@ -1,6 +1,10 @@
 parts: >-
-  google_compute_network, google_compute_*instance_template
-unmodelled: google_compute_*firewall_policy_rule, google_compute_*firewall_policy_with_rules
+  google_compute_network, google_compute_*firewall_policy_association, google_compute_*instance_template
+unmodelled: google_compute_*firewall_policy_with_rules
+groups: google_compute_firewall_policy, google_compute_network_firewall_policy, google_compute_region_network_firewall_policy
+
+network_filters: [<google_compute_*network_firewall_policy_association.attachment_target firewall_policy]
+inherited_filters: {google_compute_firewall_policy_association: firewall_policy}
 
 ranges:
   google_compute_subnetwork: [ip_cidr_range]
@@ -130,3 +134,18 @@ rules:
     destination: {ranges: [destination_ranges]}
     target: {tags: [target_tags], identities: [target_service_accounts]}
   - {<<: *firewall, each: deny, deny: {}}
+  - on: google_compute_*firewall_policy_rule
+    unless: {disabled: "true"}
+    of: firewall_policy
+    each: match.layer4_configs
+    egress: {when: {direction: EGRESS}}
+    deny: {when: {action: deny}}
+    skip: {when: {action: goto_next}}
+    priority: priority
+    protocol: ip_protocol
+    port_ranges: [ports]
+    source:
+      ranges: [match.src_ip_ranges, match.src_address_groups, match.src_fqdns, match.src_region_codes, match.src_threat_intelligences, match.src_secure_tags.name]
+    destination:
+      ranges: [match.dest_ip_ranges, match.dest_address_groups, match.dest_fqdns, match.dest_region_codes, match.dest_threat_intelligences]
+    target: {ranges: [target_resources], tags: [target_secure_tags.name], identities: [target_service_accounts]}
