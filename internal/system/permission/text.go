@@ -187,7 +187,7 @@ func origin(v cty.Value) string {
 	}
 	origins := eval.Origins(v)
 	if len(origins) == 0 {
-		return "unknown"
+		return eval.Show(v)
 	}
 	if function, _ := eval.TermOf(v).Operation(); slices.Contains(rewriters, function) {
 		return function + "(" + words.Some(origins, 2, ", ") + ", …)"

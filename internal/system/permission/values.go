@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -37,15 +38,20 @@ func keysOf(it *system.Thing) []cty.Value {
 		return nil
 	}
 	set := in.Scope().Instances(in.Object).Value()
-	if set == cty.NilVal || !set.Type().IsSetType() {
-		return nil
-	}
 	keys := eval.Elements(set)
-	if slices.ContainsFunc(keys, func(key cty.Value) bool { return key.Type() != cty.String || len(eval.Provisos(key)) > 0 }) {
+	mayBeNoKey := func(key cty.Value) bool {
+		read, _ := eval.ReadOf(key)
+		isText := key.Type() == cty.String || oneIdentifier.MatchString(read.Path.String())
+		return !isText || len(eval.Provisos(key)) > 0 || eval.Same(key, set)
+	}
+	if slices.ContainsFunc(keys, mayBeNoKey) {
 		return nil
 	}
 	return keys
 }
+
+// oneIdentifier matches the attributes that are one string, where no schema says so.
+var oneIdentifier = regexp.MustCompile(`[._](arn|id|email|member)$`)
 
 // forEachKey puts each of some keys in the place of each.key and each.value.
 func forEachKey(in *eval.Instance, values, keys []cty.Value) (all []cty.Value) {
