@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/refgraph/refgraph/internal/testutil"
 )
 
 // A drawnPicture is the JSON of the architecture view.
@@ -26,6 +28,7 @@ func (p *drawnPicture) check(t *testing.T, dir string, words []string) (got any,
 	switch words[0] {
 	case "picture":
 		out := runIn(t, dir, slices.Concat([]string{"graph"}, words[1:], []string{"--view", "architecture", "--format", "json"})...)
+		testutil.ValidateJSON(t, "architecture", []byte(out.stdout))
 		*p = drawnPicture{}
 		return out, json.Unmarshal([]byte(out.stdout), p) == nil && len(p.Nodes) > 0, true
 	case "arrow", "no-arrow":

@@ -211,7 +211,8 @@ func (s *System) judge(source, other *Thing, c criterion) verdict {
 		theirs = other.tags()
 	}
 	theirs = slices.DeleteFunc(slices.Clone(theirs), func(l Leaf) bool {
-		return l.Argument != c.argument && !((c.byName || c.byID) && other.Identifies(l.Argument))
+		isOwnName := (c.byName || c.byID) && other.Identifies(l.Argument)
+		return l.Argument != c.argument && !isOwnName
 	})
 	found := fails
 	for _, wanted := range c.leaves {

@@ -110,7 +110,7 @@ func (b *builder) drawBetween(starts, points []system.End, level system.Doubt, e
 		for _, to := range points {
 			switch level := max(level, from.Doubt, to.Doubt); {
 			case from.To == to.To || from.To.Is == tables.Scope || to.To.Is == tables.Scope:
-			case (e.Kind == Traffic || e.Kind == Flow) && (from.To.IsBox() || to.To.IsBox()): // as with a default security group's rules
+			case (e.Kind == Traffic || e.Kind == Flow || e.Kind == Access) && (from.To.IsBox() || to.To.IsBox()): // as with a default security group's rules
 			case level == system.Ambiguous:
 				b.ambiguous[[2]string{blockOf(from.To), blockOf(to.To)}] = true
 			case !b.mayBeCard(from.To) || !b.mayBeCard(to.To):

@@ -14,7 +14,7 @@ import (
 var (
 	glueType = regexp.MustCompile(`_(association|attachment|rule|policy|mapping|membership|binding|permission)$`)
 	// mention matches the arguments that speak of a role or a group without joining it.
-	mention = regexp.MustCompile(`(^|\.)(source|referenced)_|ingress|egress|allowed|security_group_rules|access_entries|cidr|^addresses$|principal_arn|^members?$|policy_data|inline_policy|(?i:(principal|object)_?id$)`)
+	mention = regexp.MustCompile(`(^|\.)(source|referenced)_|ingress|egress|allowed|security_group_rules|access_entries|cidr|address_prefix|^addresses$|principal_arn|^members?$|policy_data|inline_policy|(?i:(principal|object)_?id$)`)
 )
 
 // fold decides which resources get no node, and finds their hosts.
@@ -105,7 +105,7 @@ func (it *item) users() (users []system.End) {
 		// What a module that is not on disk does with a role cannot be told.
 		joins := !l.From.IsModule() || strings.Contains(l.Argument, "security_group")
 		isMention := l.Explained || mention.MatchString(l.Argument) || system.IsFreeForm(l.Argument) || it.Group == iam && l.Argument == "name"
-		if joins && !isMention {
+		if joins && !isMention && (l.From.Group != dns || it.Group == dns) {
 			users = append(users, system.End{To: l.From, Doubt: max(l.Doubt, l.From.Existence())})
 		}
 	}

@@ -5,10 +5,11 @@ import (
 	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
-// The groups of the tables' supporting types that access rests on.
+// The groups of the tables' supporting types that have rules of their own.
 const (
 	iam       = "IAM"
 	firewall  = "Firewall"
+	dns       = "DNS"
 	balancing = "Load balancing"
 )
 

@@ -69,7 +69,7 @@ func (b *builder) write(n *Node) {
 		if len(names) > 1 && (first.Addr.Key != nil || tierOf(n.items) == "") {
 			n.Captions = append(n.Captions, someNames(names))
 		}
-	case n.Box:
+	case n.Box && len(n.items) == 1:
 		n.Heading = strings.TrimSpace(first.title() + times(n) + " " + someNames(names))
 	default:
 		n.Heading = first.title() + times(n)

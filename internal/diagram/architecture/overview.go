@@ -33,6 +33,7 @@ func (b *builder) overview() {
 	b.mergeWhile(mostCards, ifMinor(byType))
 	if b.cards() > mostCards {
 		b.dropArrows(isWeak)
+		b.dissolveSmallScopes()
 	}
 	b.mergeWhile(mostCards, b.byNeighbours(itself))
 	b.mergeWhile(mostCards, b.byNeighbours(func(n *Node) any { return byType(n) }))
@@ -251,6 +252,28 @@ func (b *builder) foldEmptyScopes() {
 	if leaves := b.leaves(); len(leaves) > 1 {
 		b.foldAway(slices.DeleteFunc(leaves, func(n *Node) bool { return n.items[0].Is != tables.Scope || n.items[0].IsManaged() }))
 	}
+}
+
+// dissolveSmallScopes takes away the projects and resource groups that each hold one
+// card, where there are several, so that those cards can be merged.
+func (b *builder) dissolveSmallScopes() {
+	const several = 4
+	children := map[*Node]int{}
+	for _, n := range b.nodes {
+		children[n.Parent]++
+	}
+	alone := slices.DeleteFunc(b.leaves(), func(n *Node) bool {
+		return n.Box || n.Parent == nil || n.Parent.items[0].Is != tables.Scope || children[n.Parent] > 1 || n.Parent.gravest() != Unchanged
+	})
+	if len(alone) < several {
+		return
+	}
+	var scopes []*Node
+	for _, n := range alone {
+		scopes = append(scopes, n.Parent)
+		n.Parent = n.Parent.Parent
+	}
+	b.foldAway(scopes)
 }
 
 // foldLoose folds the cards of some kinds that no arrow touches, if there are too many cards.

@@ -25,10 +25,12 @@ resource "aws_vpc" "empty" {
 }
 resource "aws_vpc" "this" { for_each = local.keys }
 resource "aws_elb" "this" {
-  for_each = local.keys
-  vpc_id   = aws_vpc.this[each.key].id
-  listener { lb_port = each.key }
+  for_each  = local.keys
+  vpc_id    = aws_vpc.this[each.key].id
+  instances = [aws_instance.this.id]
+  listener { instance_port = each.key }
 }
+resource "aws_instance" "this" {}
 `
 
 func TestArchitectureTextStaysText(t *testing.T) {
@@ -37,7 +39,7 @@ func TestArchitectureTextStaysText(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := architecture.New(system.Of(root.Evaluator()), architecture.View{Title: `<i>"\N&`})
+	d := architecture.New(system.Of(root.Evaluator()), architecture.View{Title: `<i>"\N&`, All: true})
 	s, err := layout.Arrange(t.Context(), d)
 	if err != nil {
 		t.Fatal(err)
