@@ -142,13 +142,14 @@ func mergeRows(rows []*accessRow, key func(*accessRow) string) (merged []*access
 	return merged
 }
 
-// gainsAndLosses lists who gains and loses access, with all that one party gains on one row, and what is certain first.
+// gainsAndLosses lists who gains and loses access, with all that one party gains on one row, what is certain first,
+// and what only the cloud's default rules give last.
 func (s *Summary) gainsAndLosses(l Limits) []Section {
 	byParty := findings.Grouped(s.access, func(row *accessRow) string {
 		return fmt.Sprint(row.Change, row.Certainty(), namesOf(row.from), row.runs)
 	})
 	slices.SortStableFunc(byParty, func(a, b []*accessRow) int {
-		return cmp.Or(cmp.Compare(a[0].Change, b[0].Change), cmp.Compare(a[0].Certainty(), b[0].Certainty()))
+		return cmp.Or(cmp.Compare(a[0].Change, b[0].Change), cmp.Compare(a[0].Certainty(), b[0].Certainty()), min(len(b[0].Via), 1)-min(len(a[0].Via), 1))
 	})
 	return section("Access", byParty, l.Access, func(rows []*accessRow) Entry {
 		first := rows[0]

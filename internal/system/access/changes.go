@@ -29,8 +29,11 @@ type run struct {
 	baseDir, headDir string // empty where a revision lacks it
 	environment      string
 	touchesModel     bool
-	planned          map[string]bool   // the addresses that have an action
-	moved            map[string]string // by the address in the base
+	// isCertain says that some action which touches it is, and unknowns names what leaves the others possible.
+	isCertain bool
+	unknowns  []change.Unknown
+	planned   map[string]bool   // the addresses that have an action
+	moved     map[string]string // by the address in the base
 }
 
 // Note is safe for concurrent use.
@@ -46,7 +49,13 @@ func (ch *Changes) Note(c *change.Comparison) {
 		}
 		for _, action := range ev.Result.Changes {
 			r.planned[action.Address.String()] = action.Action != plan.Move
-			r.touchesModel = r.touchesModel || touchesModel(action)
+			if touchesModel(action) {
+				r.touchesModel = true
+				r.isCertain = r.isCertain || action.Certain || action.SurelyChanges
+				for _, u := range action.Unknowns {
+					r.unknowns = append(r.unknowns, c.Unknown(u))
+				}
+			}
 			if action.Previous != nil {
 				r.moved[action.Previous.String()] = action.Address.String()
 			}
@@ -164,11 +173,28 @@ func (p *part) compare(ctx context.Context, pair *roots.Pair, options change.Opt
 	difference := compare(models[0], models[1], key)
 	found.add(d, Gained, doubted(difference.Gained, sides[0]))
 	found.add(d, Lost, doubted(difference.Lost, sides[1]))
+	p.doubtAll(found.Entries)
 	for _, u := range difference.Unknowns {
 		d.inBase = u.Of != nil && slices.Contains(sides[0].Roots, u.Of.Root)
 		found.Unknowns = append(found.Unknowns, d.unknowns([]system.Unknown{u})...)
 	}
 	return found
+}
+
+// doubtAll leaves every entry only possible where no action that could bring it about is certain.
+func (p *part) doubtAll(entries []*Entry) {
+	var named []change.Unknown
+	for _, r := range p.runs {
+		if r.isCertain {
+			return
+		}
+		named = append(named, r.unknowns...)
+	}
+	for _, e := range entries {
+		if len(e.Unknowns) == 0 {
+			e.Unknowns = change.Distinct(slices.Clone(named))
+		}
+	}
 }
 
 // doubted leaves those only possible that rest on something in a module which the other revision does not have on disk.

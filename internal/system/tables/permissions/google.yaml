@@ -98,7 +98,6 @@ roles:
   # Each can grant any role where it is held.
   roles/resourcemanager.organizationAdmin, roles/resourcemanager.folderAdmin, roles/iam.securityAdmin: {is: administrator}
   roles/resourcemanager.folderIamAdmin, roles/resourcemanager.projectIamAdmin: {is: administrator}
-  roles/*.admin: {is: service}
   roles/storage.admin: {includes: [roles/storage.objectAdmin, roles/storage.objectUser, roles/storage.objectCreator, roles/storage.objectViewer]}
   roles/storage.objectAdmin: {includes: [roles/storage.objectUser, roles/storage.objectCreator, roles/storage.objectViewer]}
   roles/bigquery.admin: {includes: [roles/bigquery.dataOwner, roles/bigquery.dataEditor, roles/bigquery.dataViewer, roles/bigquery.jobUser, roles/bigquery.user]}
