@@ -10,6 +10,7 @@ import (
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/change"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/repo/roots"
 	"github.com/refgraph/refgraph/internal/system"
@@ -29,7 +30,7 @@ type run struct {
 	baseDir, headDir string // empty where a revision lacks it
 	environment      string
 	touchesModel     bool
-	// isCertain says that some action which touches it is, and unknowns names what leaves the others possible.
+	// unknowns names the data sources on whose results the actions that touch it hang, and isCertain says that one hangs on none.
 	isCertain bool
 	unknowns  []change.Unknown
 	planned   map[string]bool   // the addresses that have an action
@@ -51,10 +52,7 @@ func (ch *Changes) Note(c *change.Comparison) {
 			r.planned[action.Address.String()] = action.Action != plan.Move
 			if touchesModel(action) {
 				r.touchesModel = true
-				r.isCertain = r.isCertain || action.Certain || action.SurelyChanges
-				for _, u := range action.Unknowns {
-					r.unknowns = append(r.unknowns, c.Unknown(u))
-				}
+				r.noteLookups(c, action)
 			}
 			if action.Previous != nil {
 				r.moved[action.Previous.String()] = action.Address.String()
@@ -69,6 +67,18 @@ func (ch *Changes) Note(c *change.Comparison) {
 		ch.runs = map[*change.Root][]*run{}
 	}
 	ch.runs[c.Root] = runs
+}
+
+// noteLookups records whether an action is only possible as two data sources may find the same.
+// A system takes them to find different things.
+func (r *run) noteLookups(c *change.Comparison, action *plan.Change) {
+	known := len(r.unknowns)
+	for _, u := range action.Unknowns {
+		if u.Kind == unknowns.Data && !action.SurelyChanges {
+			r.unknowns = append(r.unknowns, c.Unknown(u))
+		}
+	}
+	r.isCertain = r.isCertain || len(r.unknowns) == known
 }
 
 // givesPolicies reports whether an unresolved module's call has, in either revision, an input that may hold some.
@@ -181,7 +191,7 @@ func (p *part) compare(ctx context.Context, pair *roots.Pair, options change.Opt
 	return found
 }
 
-// doubtAll leaves every entry only possible where no action that could bring it about is certain.
+// doubtAll leaves every entry only possible where every action that could bring it about hangs on a data source.
 func (p *part) doubtAll(entries []*Entry) {
 	var named []change.Unknown
 	for _, r := range p.runs {
