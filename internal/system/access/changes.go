@@ -74,7 +74,9 @@ func (ch *Changes) Note(c *change.Comparison) {
 func (r *run) noteLookups(c *change.Comparison, action *plan.Change) {
 	known := len(r.unknowns)
 	for _, u := range action.Unknowns {
-		if u.Kind == unknowns.Data && !action.SurelyChanges {
+		source, err := addrs.Parse(u.Name)
+		isLookup := u.Kind == unknowns.Data && err == nil && concerns(source.Object.Type)
+		if isLookup && !action.SurelyChanges {
 			r.unknowns = append(r.unknowns, c.Unknown(u))
 		}
 	}
