@@ -35,8 +35,13 @@ type accessRow struct {
 // accessRows leaves out what a finding says, what is lost only as one of its ends is destroyed,
 // and what the cloud gives anything new in a network.
 func (r *Report) accessRows() (rows []*accessRow) {
+	isGained := map[string]bool{}
 	for _, e := range r.Access {
-		if findings.IsGrave(e) || goesWithoutSaying(e) {
+		// Where unknown keys differ, a gain and a loss read the same. One row says that.
+		wording := fmt.Sprint(e.Environment, e.From.Root, e.From.Name, e.To.Root, e.To.Name, e.Allows, e.Conditions)
+		isEcho := e.Change == access.Lost && isGained[wording] && len(e.Unknowns) > 0
+		isGained[wording] = isGained[wording] || e.Change == access.Gained
+		if isEcho || findings.IsGrave(e) || goesWithoutSaying(e) {
 			continue
 		}
 		rows = append(rows, &accessRow{e, []access.Party{e.From}, []access.Party{e.To}, runs{r.runOfEntry(e)}, 0})
