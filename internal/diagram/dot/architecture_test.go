@@ -7,13 +7,14 @@ import (
 
 	"github.com/refgraph/refgraph/internal/diagram/dot"
 	"github.com/refgraph/refgraph/internal/diagram/svg"
+	"github.com/refgraph/refgraph/internal/testutil/architecturetest"
 	"github.com/refgraph/refgraph/internal/testutil/picturetest"
 )
 
 func TestGraphvizDrawsAllOfAnArchitecture(t *testing.T) {
 	const hostile = `<b>"\N&amp;]`
 	for seed := range uint64(4) {
-		d := picturetest.Diagram(seed, 12, 14)
+		d := architecturetest.Diagram(seed, 12, 14)
 		d.Title = hostile
 		d.Edges[0].Label = hostile
 		var want []string

@@ -20,6 +20,7 @@ import (
 	"github.com/refgraph/refgraph/internal/diagram/layout"
 	"github.com/refgraph/refgraph/internal/diagram/sheet"
 	"github.com/refgraph/refgraph/internal/diagram/svg"
+	"github.com/refgraph/refgraph/internal/testutil/architecturetest"
 	"github.com/refgraph/refgraph/internal/testutil/picturetest"
 )
 
@@ -126,7 +127,7 @@ func arranged(t *testing.T, d *architecture.Diagram) *sheet.Sheet {
 }
 
 func TestCellsAreWhereTheSheetHasThem(t *testing.T) {
-	s := arranged(t, picturetest.Diagram(3, 14, 20))
+	s := arranged(t, architecturetest.Diagram(3, 14, 20))
 	all := written(t, s)
 	for _, shape := range s.Shapes {
 		c := all["shape:"+shape.ID]
@@ -158,7 +159,7 @@ func TestCellsAreWhereTheSheetHasThem(t *testing.T) {
 
 func TestArchitectureTextStaysText(t *testing.T) {
 	const hostile = `<img src=x>&amp;"';shape=ellipse;]]>--`
-	d := picturetest.Diagram(1, 2, 0)
+	d := architecturetest.Diagram(1, 2, 0)
 	d.Title = hostile
 	n := d.Nodes[0]
 	n.ID, n.Heading, n.Detail, n.Captions = hostile, hostile, hostile, []string{hostile}

@@ -12,6 +12,7 @@ import (
 	"github.com/refgraph/refgraph/internal/diagram/layout"
 	"github.com/refgraph/refgraph/internal/diagram/sheet"
 	"github.com/refgraph/refgraph/internal/diagram/svg"
+	"github.com/refgraph/refgraph/internal/testutil/architecturetest"
 	"github.com/refgraph/refgraph/internal/testutil/picturetest"
 )
 
@@ -39,7 +40,7 @@ func join(d *architecture.Diagram, from, to int, label string) {
 
 func TestSeededDiagramsFitASlide(t *testing.T) {
 	for seed, size := range [][2]int{{0, 0}, {1, 0}, {2, 4}, {4, 12}, {6, 8}, {8, 20}, {10, 10}, {12, 0}, {14, 24}, {18, 20}, {45, 60}} {
-		d := picturetest.Diagram(uint64(seed), size[0], size[1])
+		d := architecturetest.Diagram(uint64(seed), size[0], size[1])
 		s := arrange(t, d)
 		for _, fault := range picturetest.Faults(t, svg.Draw(s)) {
 			t.Errorf("seed %d: %s", seed, fault)
@@ -109,7 +110,7 @@ func TestArrowToItselfIsAnError(t *testing.T) {
 }
 
 func TestSameDiagramSameLayout(t *testing.T) {
-	if !reflect.DeepEqual(arrange(t, picturetest.Diagram(1, 10, 15)), arrange(t, picturetest.Diagram(1, 10, 15))) {
+	if !reflect.DeepEqual(arrange(t, architecturetest.Diagram(1, 10, 15)), arrange(t, architecturetest.Diagram(1, 10, 15))) {
 		t.Error("two layouts differ")
 	}
 }
@@ -117,7 +118,7 @@ func TestSameDiagramSameLayout(t *testing.T) {
 func TestCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := layout.Arrange(ctx, picturetest.Diagram(1, 10, 15)); !errors.Is(err, context.Canceled) {
+	if _, err := layout.Arrange(ctx, architecturetest.Diagram(1, 10, 15)); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -125,7 +126,7 @@ func TestCancelled(t *testing.T) {
 func BenchmarkArrange(b *testing.B) {
 	for _, nodes := range []int{10, 50, 200, 1000} {
 		b.Run(fmt.Sprint(nodes), func(b *testing.B) {
-			d := picturetest.Diagram(1, nodes, nodes)
+			d := architecturetest.Diagram(1, nodes, nodes)
 			for b.Loop() {
 				arrange(b, d)
 			}

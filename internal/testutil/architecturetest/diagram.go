@@ -1,4 +1,5 @@
-package picturetest
+// Package architecturetest makes architecture pictures for the tests of their formats.
+package architecturetest
 
 import (
 	"fmt"
