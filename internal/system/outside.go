@@ -82,6 +82,22 @@ func (s *System) outsideFrom(reader *Thing, argument, origin string) *Thing {
 	return s.elsewhere[key]
 }
 
+// hostNamed returns the thing for a host's name, or nil where that is not known or may not be printed.
+func (s *System) hostNamed(reader *Thing, l Leaf) *Thing {
+	name, _ := Known(l.Value)
+	if name == "" || !eval.Showable(l.Value) {
+		return nil
+	}
+	key := outsideKey{name: name}
+	if s.elsewhere[key] == nil {
+		it := s.newOutside(reader, l.Argument, "")
+		it.Type = &tables.Type{Title: "Host", Icon: "server", Group: "outside"}
+		it.Origin, it.Name, it.NameIsValue = "not managed here", name, true
+		s.elsewhere[key] = it
+	}
+	return s.elsewhere[key]
+}
+
 var lastName = regexp.MustCompile(`\w*$`)
 
 func (s *System) newOutside(reader *Thing, argument, typ string) *Thing {
@@ -120,9 +136,9 @@ func readsResource(v cty.Value) bool {
 	})
 }
 
-// linkOutside gives an end to each argument of a flow, a route or a peering that names nothing in the system.
+// linkOutside gives an end to each argument of a flow, a route, a peering or an arrow to hosts that names nothing in the system.
 func (s *System) linkOutside(it *Thing, arrow *tables.Arrow) {
-	if !slices.Contains([]string{"flow", route, "peering"}, arrow.Kind) {
+	if !slices.Contains([]string{"flow", route, "peering"}, arrow.Kind) && !arrow.Hosts {
 		return
 	}
 	for _, path := range slices.Concat(arrow.From, arrow.To) {
@@ -131,7 +147,11 @@ func (s *System) linkOutside(it *Thing, arrow *tables.Arrow) {
 			if l.Argument != string(path) || slices.ContainsFunc(it.Links, isLinked) {
 				continue
 			}
-			if outside := s.Outside(it, l); outside != nil {
+			outside := s.Outside(it, l)
+			if outside == nil && arrow.Hosts {
+				outside = s.hostNamed(it, l)
+			}
+			if outside != nil {
 				it.link(l, End{To: outside})
 			}
 		}

@@ -272,7 +272,9 @@ arrows:
   - {on: aws_vpn_connection, kind: peering, from: [customer_gateway_id], to: [vpn_gateway_id, transit_gateway_id], both: true, label: [VPN]}
 
   - {on: aws_internet_gateway, kind: traffic, from: [internet], to: [.], both: true}
-  - {on: aws_cloudfront_distribution, kind: traffic, from: [.], to: [origin.domain_name]}
+  - {on: aws_cloudfront_distribution, kind: traffic, from: [.], to: [origin.domain_name], hosts: true}
+  - {on: aws_cloudfront_distribution, kind: traffic, from: [web_acl_id], to: [.], label: [filters]}
+  - {on: aws_wafv2_web_acl_association, kind: traffic, from: [web_acl_arn], to: [resource_arn], label: [filters]}
   - {on: aws_elb, kind: traffic, from: [.], to: [instances], label: [":{listener.instance_port}"]}
   - {on: aws_lb_target_group_attachment, kind: traffic, from: [target_group_arn], to: [target_id], label: [":{port}", ":{target_group_arn port}"]}
   - {on: aws_ecs_service, each: load_balancer, kind: traffic, from: [load_balancer.target_group_arn, load_balancer.elb_name], to: [.], label: [":{load_balancer.container_port}"]}
@@ -366,7 +368,6 @@ arrows:
   - {on: aws_route53_zone, kind: uses, from: [.], to: [vpc.vpc_id]}
   - {on: "aws_route53_zone_association, aws_route53_vpc_association_authorization", kind: uses, from: [zone_id], to: [vpc_id]}
   - {on: aws_service_discovery_private_dns_namespace, kind: uses, from: [.], to: [vpc]}
-  - {on: aws_wafv2_web_acl_association, kind: uses, from: [resource_arn], to: [web_acl_arn]}
 
 data:
   database: >-

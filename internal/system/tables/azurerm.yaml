@@ -159,7 +159,7 @@ arrows:
   - {on: azurerm_subnet_nat_gateway_association, kind: route, from: [subnet_id], to: [nat_gateway_id]}
 
   - {on: azurerm_firewall, kind: traffic, from: [.], to: [internet], when: {ip_configuration.public_ip_address_id: "*"}}
-  - {on: azurerm_cdn_frontdoor_origin, kind: traffic, from: [.], to: [host_name]}
+  - {on: azurerm_cdn_frontdoor_origin, kind: traffic, from: [.], to: [host_name], hosts: true}
   - {on: azurerm_application_gateway, kind: traffic, from: [.], to: [backend_address_pool], label: [":{backend_http_settings.port}"]}
   - on: azurerm_network_interface_backend_address_pool_association, azurerm_network_interface_application_gateway_backend_address_pool_association
     kind: traffic

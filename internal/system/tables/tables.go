@@ -182,6 +182,8 @@ type Arrow struct {
 	Both     bool
 	// Maybe says that something outside the configuration decides whether it is there.
 	Maybe bool
+	// Hosts says that an end which is known text, and names nothing in the system, is a host outside it.
+	Hosts bool
 	// When and Unless give arguments, each with a pattern for its value.
 	When, Unless map[string]string
 	// Same names an argument in which the start must agree with the resource.
