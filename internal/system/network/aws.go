@@ -74,7 +74,7 @@ func (aws) filterOfGroup(m *Model, group *peer) *filter {
 	return filterOf(rules)
 }
 
-// route needs one to an Internet gateway, which a default network has.
+// route needs a default one to an Internet gateway, which a default network has.
 func (aws) route(m *Model, p *placement) verdict {
 	isDefault := func(box *system.Thing) bool { return box != nil && tables.Matches(p.table.Defaults, box.TypeName) }
 	switch {
@@ -86,7 +86,7 @@ func (aws) route(m *Model, p *placement) verdict {
 	var way verdict
 	for _, r := range m.routes[p.subnet] {
 		for _, gateway := range r.Ends {
-			if gateway.To.Exit == tables.ToInternet {
+			if gateway.To.Exit == tables.ToInternet && r.MayBeDefault() {
 				open := doubtsOf(system.End{To: r.Subject, Doubt: r.Doubt}, r.Subject).with(doubtsOf(gateway, r.Subject))
 				way = way.or(passing(everything, open, r.Subject))
 			}
