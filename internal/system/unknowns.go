@@ -42,9 +42,10 @@ func (it *Thing) UnknownItself() Unknown { return Unknown{Unknown: unknownOf(it.
 // unknownOf returns the unknown for what a provider or an unresolved module gives an instance.
 func unknownOf(in *eval.Instance) unknowns.Unknown {
 	u := unknowns.Unknown{Kind: unknowns.Computed, Name: in.Object.String(), Range: in.Object.Range}
-	if in.Addr.Kind == addrs.Data {
+	switch in.Addr.Kind {
+	case addrs.Data:
 		u.Kind = unknowns.Data
-	} else if in.Addr.Kind == addrs.ModuleCall {
+	case addrs.ModuleCall:
 		u.Kind = unknowns.Module
 	}
 	return u

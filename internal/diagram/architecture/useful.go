@@ -107,7 +107,9 @@ func isIdle(a *system.Access) bool {
 		return true
 	case from.IsModule() && len(a.Allows) > 0 && strings.HasPrefix(a.Allows[0], "all"):
 		// It shares a group with many, and is taken to call those that it is told of.
-		return !slices.ContainsFunc(from.Links, func(l *system.Link) bool { return l.To == a.To.Thing && !strings.Contains(l.Argument, "security_group") })
+		return !slices.ContainsFunc(from.Links, func(l *system.Link) bool {
+			return l.To == a.To.Thing && !strings.Contains(l.Argument, "security_group")
+		})
 	case from.Forwards:
 		return a.Within != "" || a.To.Thing.Group != "compute"
 	case from.Is == tables.Support && from.IsManaged():

@@ -62,8 +62,6 @@ func (v value) members() (all []value) {
 	return all
 }
 
-func isMapping(v cty.Value) bool { return v.Type().IsObjectType() || v.Type().IsMapType() }
-
 // at returns the members of an argument below v. An unknown stands for all that is in it.
 func (v value) at(argument string) []value {
 	dotted, key, hasKey := strings.Cut(strings.TrimSuffix(argument, "]"), "[")
