@@ -1,5 +1,5 @@
-// Refgraph reads a Terraform or OpenTofu configuration and shows which attribute
-// path reads which. Run "refgraph help" for its commands.
+// Refgraph tells what a Terraform or OpenTofu change will do, from the source
+// alone. Run "refgraph help" for its commands.
 package main
 
 import (

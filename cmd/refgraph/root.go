@@ -14,15 +14,17 @@ var version string
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "refgraph",
-		Short: "Show which attribute reads which in a Terraform or OpenTofu configuration",
-		Long: `refgraph reads a Terraform or OpenTofu configuration and shows which attribute
-path reads which. It needs no init, provider, state or network.
+		Short: "Tell what a Terraform or OpenTofu change will do, without credentials",
+		Long: `refgraph tells what a Terraform or OpenTofu change will do. It also proves
+refactors, says who can reach what, draws a system, and traces which attribute
+reads which. It needs no init, provider, state or network.
 
 Exit status: 0 answered, warnings included; 1 the configuration has errors or
 --fail-on matched, and the best answer is still written; 2 could not run.`,
-		Example: `  refgraph graph -o architecture.svg
-  refgraph impact var.vpc_tags
-  refgraph diff --base origin/main`,
+		Example: `  refgraph diff --base origin/main
+  refgraph access --from internet
+  refgraph graph --view architecture -o system.svg
+  refgraph impact var.vpc_tags`,
 		Version:       currentVersion(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
