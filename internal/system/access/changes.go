@@ -13,6 +13,7 @@ import (
 	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/plan"
 	"github.com/refgraph/refgraph/internal/repo/roots"
+	"github.com/refgraph/refgraph/internal/repo/states"
 	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/permission"
 	"github.com/refgraph/refgraph/internal/system/tables"
@@ -183,8 +184,8 @@ func (p *part) compare(ctx context.Context, pair *roots.Pair, options change.Opt
 		party.Planned = slices.ContainsFunc(p.runs, func(r *run) bool { return r.planned[it.Address] && r.holds(it) })
 	}}
 	difference := compare(models[0], models[1], key)
-	found.add(d, Gained, doubted(difference.Gained, sides[0]))
-	found.add(d, Lost, doubted(difference.Lost, sides[1]))
+	found.add(d, Gained, withoutHidden(difference.Gained, sides[0]))
+	found.add(d, Lost, withoutHidden(difference.Lost, sides[1]))
 	p.doubtAll(found.Entries)
 	for _, u := range difference.Unknowns {
 		d.inBase = u.Of != nil && slices.Contains(sides[0].Roots, u.Of.Root)
@@ -209,19 +210,22 @@ func (p *part) doubtAll(entries []*Entry) {
 	}
 }
 
-// doubted leaves those only possible that rest on something in a module which the other revision does not have on disk.
-func doubted(accesses []*system.Access, other *system.System) []*system.Access {
-	for _, module := range other.Modules {
-		isInIt := func(it *system.Thing) bool {
-			return it != nil && it.Instance != nil && it.RootName() == module.RootName() && it.Addr.Kind != addrs.ModuleCall && change.Covers(module.Addr, it.Addr)
-		}
-		for _, a := range accesses {
-			if isInIt(a.From.Thing) || isInIt(a.To.Thing) || slices.ContainsFunc(a.Via, isInIt) {
-				a.Unknowns = append(a.Unknowns, module.UnknownItself())
-			}
-		}
+// withoutHidden leaves out what rests on something that the other revision has in a module which is not
+// on disk, and so may have allowed too. The plan names that module as an unknown.
+func withoutHidden(accesses []*system.Access, other *system.System) []*system.Access {
+	isHidden := func(it *system.Thing) bool {
+		return it != nil && it.Instance != nil && !it.IsModule() && slices.ContainsFunc(other.Modules, func(module *system.Thing) bool {
+			return it.RootName() == module.RootName() && (change.Covers(module.Addr, it.Addr) || isWholeUnit(module))
+		})
 	}
-	return accesses
+	return slices.DeleteFunc(accesses, func(a *system.Access) bool {
+		return isHidden(a.From.Thing) || isHidden(a.To.Thing) || slices.ContainsFunc(a.Via, isHidden)
+	})
+}
+
+// isWholeUnit reports whether a module stands for a Terragrunt unit's source.
+func isWholeUnit(module *system.Thing) bool {
+	return slices.Contains(module.Instance.Tree.Module.Names(addrs.Output), states.AllOutputs)
 }
 
 func (found *Difference) add(d detacher, kind Change, accesses []*system.Access) {

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/refgraph/refgraph/internal/system"
@@ -27,6 +28,10 @@ func (c aws) filters(m *Model, p *placement) (all []*filter, _ bool) {
 	}
 	if len(groups) == 0 {
 		groups = []*peer{{key: defaultGroup{p.network}}}
+		if p.network == nil && !p.namesNoSubnet {
+			// It shares that of its subnet's network, whichever that is.
+			groups[0].key = defaultGroup{cmp.Or(p.subnet, p.host.Thing)}
+		}
 		p.keys[groups[0].key] = nil
 	}
 	var rules []*rule

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -144,9 +145,7 @@ func (p *placement) outsideValues(references []tables.Reference) (found []value)
 
 // locate finds an endpoint's network and addresses.
 func (m *Model) locate(p *placement) {
-	if p.subnet != nil {
-		p.network = p.subnet.Network()
-	}
+	p.network = cmp.Or(p.subnet, p.host.Thing).Network()
 	for _, network := range m.boxesNamed(p.arguments.read(p.names.Networks...), tables.Network) {
 		if p.network == nil {
 			p.network = network.Thing
