@@ -87,13 +87,13 @@ func (s *Summary) InView(l Limits) []Section {
 	return sections
 }
 
-// inOrder returns all but the other edits. Actions that need no heading of their own get one after that of access, lest they seem part of it.
+// inOrder returns all but the other edits. Actions that need no heading of their own get one after another section, lest they seem part of it.
 func (s *Summary) inOrder(rows []*row, l Limits) []Section {
-	access, actions := s.gainsAndLosses(l), s.actions(rows, l)
-	if len(access) > 0 && len(actions) > 0 && actions[0].Heading.String() == "" {
+	first, actions := slices.Concat(s.looks(l), s.gainsAndLosses(l)), s.actions(rows, l)
+	if len(first) > 0 && len(actions) > 0 && actions[0].Heading.String() == "" {
 		actions[0].Heading = text.Sentencef("Actions")
 	}
-	return slices.Concat(s.fixAdvice(), s.looks(l), access, actions, s.interfaces(l), s.notKnown(l), s.remarks(l))
+	return slices.Concat(s.fixAdvice(), first, actions, s.interfaces(l), s.notKnown(l), s.remarks(l))
 }
 
 // Folds returns, within wider limits, the parts of which the view does not hold all.
