@@ -25,6 +25,8 @@ type Options struct {
 	Providers *providers.Library
 	// Environment is one of [Environments].
 	Environment string
+	// AnyWorkspace leaves the workspace unknown where nothing names it. Otherwise it is the default one.
+	AnyWorkspace bool
 	// Only, unless it is nil, holds the directories of the roots that are wanted. Those that they read join them.
 	Only []string
 }
@@ -119,6 +121,9 @@ func (ld *loader) load(dir string, env roots.Environment) *run {
 	} else if err != nil {
 		ld.diagnostics = append(ld.diagnostics, config.Errorf("not-analysed", hcl.Range{}, "Cannot analyse %s: %v", name, err).Unread())
 		return r
+	}
+	if ld.AnyWorkspace && loaded.ReadsWorkspace() {
+		loaded = loaded.InAnyWorkspace()
 	}
 	values := loaded.Values
 	values.Name = name + "@" + env.Name

@@ -51,6 +51,7 @@ func Ask(ctx context.Context, l *roots.Layout, options system.Options, q Questio
 	}
 	from, to := &selector{flag: "--from", pattern: q.From}, &selector{flag: "--to", pattern: q.To}
 	dirs := map[string]bool{}
+	options.AnyWorkspace = true
 	for _, options.Environment = range a.Environments {
 		s, err := system.Load(ctx, l, options)
 		if err != nil {

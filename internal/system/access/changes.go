@@ -42,7 +42,7 @@ type run struct {
 func (ch *Changes) Note(c *change.Comparison) {
 	var runs []*run
 	for _, ev := range c.Evaluations {
-		if ev.IsAssumed() {
+		if ev.IfPassed != "" {
 			continue
 		}
 		r := &run{baseDir: ev.Base.Dir, headDir: ev.Head.Dir, environment: ev.Name, planned: map[string]bool{}, moved: map[string]string{}}
@@ -161,7 +161,7 @@ func (p *part) compare(ctx context.Context, pair *roots.Pair, options change.Opt
 	var models [2]*Model
 	layouts := []*roots.Layout{pair.Base, pair.Head}
 	err := analysis.OnEachCore(ctx, len(sides), func(i int) {
-		s, err := system.Load(ctx, layouts[i], system.Options{Options: options.Options, Providers: options.Providers, Environment: p.environment, Only: slices.Collect(maps.Keys(p.dirs))})
+		s, err := system.Load(ctx, layouts[i], system.Options{Options: options.Options, Providers: options.Providers, Environment: p.environment, AnyWorkspace: true, Only: slices.Collect(maps.Keys(p.dirs))})
 		if err == nil {
 			sides[i], models[i] = s, Of(s)
 		}
