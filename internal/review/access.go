@@ -15,7 +15,7 @@ import (
 )
 
 func (r *Report) addAccess(difference access.Difference) {
-	r.Access = difference.Entries
+	r.Access = findings.WithoutRenames(difference.Entries, r.Findings)
 	if r.Values == NoValues {
 		hideValues(r.Access)
 	}
