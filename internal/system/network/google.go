@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -36,10 +37,14 @@ func (google) filters(m *Model, p *placement) ([]*filter, bool) {
 	return []*filter{f}, true
 }
 
-// inherited returns the policies of folders and organisations, any of which an endpoint's project may lie in.
+// inherited returns the policies of folders and organisations that the root of an endpoint's network attaches.
+// The endpoint's project may lie in any of them.
 func (m *Model) inherited(p *placement) (policies []value) {
 	for _, types := range slices.Sorted(maps.Keys(p.table.InheritedFilters)) {
 		for _, association := range m.system.OfType(types) {
+			if association.Root != cmp.Or(p.network, p.host.Thing).Root {
+				continue // the policy stands for the networks of other roots
+			}
 			for _, policy := range whole(association).follow(p.table.InheritedFilters[types]) {
 				why := definedElsewhere(association, "Which projects lie under the target of %s is not weighed")
 				why[0].Remedy = text.Sentencef("Compare it with their folders.")
