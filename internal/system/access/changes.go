@@ -214,8 +214,9 @@ func (p *part) doubtAll(entries []*Entry) {
 // on disk, and so may have allowed too. The plan names that module as an unknown.
 func withoutHidden(accesses []*system.Access, other *system.System) []*system.Access {
 	isHidden := func(it *system.Thing) bool {
-		return it != nil && it.Instance != nil && !it.IsModule() && slices.ContainsFunc(other.Modules, func(module *system.Thing) bool {
-			return it.RootName() == module.RootName() && (change.Covers(module.Addr, it.Addr) || isWholeUnit(module))
+		return it != nil && it.Instance != nil && slices.ContainsFunc(other.Modules, func(module *system.Thing) bool {
+			isAnother := it.RootName() == module.RootName() && it.Address != module.Address
+			return isAnother && (change.Covers(module.Addr, it.Addr) || isWholeUnit(module))
 		})
 	}
 	return slices.DeleteFunc(accesses, func(a *system.Access) bool {
