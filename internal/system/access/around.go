@@ -49,7 +49,6 @@ func systemsAround(pair *roots.Pair, options change.Options, runs []*run, handov
 
 // join adds a part to those of its environment that it shares a root with.
 func join(parts []*part, added *part) []*part {
-	delete(added.dirs, "")
 	parts = slices.DeleteFunc(parts, func(p *part) bool {
 		shares := p.environment == added.environment && slices.ContainsFunc(slices.Collect(maps.Keys(p.dirs)), func(dir string) bool { return added.dirs[dir] })
 		if shares {

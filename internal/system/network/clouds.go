@@ -22,9 +22,11 @@ type cloud interface {
 	crosses(m *Model, subnet *system.Thing, through []*system.Thing) bool
 }
 
+var clouds = map[string]cloud{"aws": aws{}, "google": google{}, "azurerm": azure{}}
+
 func cloudOf(it *system.Thing) cloud {
 	prefix, _, _ := strings.Cut(it.TypeName, "_")
-	return map[string]cloud{"aws": aws{}, "google": google{}, "azurerm": azure{}}[prefix]
+	return clouds[prefix]
 }
 
 // secure gives an endpoint its filters and its way in.

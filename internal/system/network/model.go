@@ -1,6 +1,8 @@
 package network
 
 import (
+	"slices"
+
 	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
 )
@@ -34,19 +36,16 @@ func Of(s *system.System) *Model {
 		routes: map[*system.Thing][]*system.Relation{}, peerings: map[[2]*system.Thing][]*system.Thing{},
 	}
 	m.findRoutes()
-	m.eachHost(m.noteParts)
-	for _, it := range s.Resources {
-		if table := tables.NetworkOf(it.TypeName); table != nil && Concerns(it.TypeName) {
-			m.readRules(it, table)
-		}
+	things := slices.DeleteFunc(slices.Clone(s.Resources), func(it *system.Thing) bool { return !Concerns(it.TypeName) })
+	eachHost(things, m.noteParts)
+	for _, it := range things {
+		m.readRules(it, tables.NetworkOf(it.TypeName))
 	}
-	m.eachHost(m.place)
-	for _, it := range s.Resources {
-		if table := tables.NetworkOf(it.TypeName); table != nil && Concerns(it.TypeName) {
-			for _, names := range table.Endpoints {
-				if tables.Matches(names.On, it.TypeName) {
-					m.addService(it, names)
-				}
+	eachHost(things, m.place)
+	for _, it := range things {
+		for _, names := range tables.NetworkOf(it.TypeName).Endpoints {
+			if tables.Matches(names.On, it.TypeName) {
+				m.addService(it, names)
 			}
 		}
 	}
@@ -57,12 +56,10 @@ func Of(s *system.System) *Model {
 	return m
 }
 
-func (m *Model) eachHost(visit func(*system.Thing, *tables.Host)) {
-	for _, it := range m.system.Resources {
-		if table := tables.NetworkOf(it.TypeName); table != nil && Concerns(it.TypeName) {
-			if names := tables.Entry(table.Hosts, it.TypeName); names != nil {
-				visit(it, names)
-			}
+func eachHost(things []*system.Thing, visit func(*system.Thing, *tables.Host)) {
+	for _, it := range things {
+		if names := tables.Entry(tables.NetworkOf(it.TypeName).Hosts, it.TypeName); names != nil {
+			visit(it, names)
 		}
 	}
 }
