@@ -16,12 +16,12 @@ type batcher struct {
 	batch *batch // nil until needed, and after a failure
 }
 
-// ask hands read a blob's size, and the rest of git's reply. The option is the same each time.
-func (b *batcher) ask(r *Repo, option, id string, read func(size int64, rest io.Reader) error) error {
+// ask hands read a blob's size, and the rest of git's reply. An error from read ends the process.
+func (b *batcher) ask(r *Repo, id string, read func(size int64, rest io.Reader) error) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.batch == nil {
-		started, err := r.startBatch(option)
+		started, err := r.startBatch()
 		if err != nil {
 			return err
 		}
@@ -47,9 +47,9 @@ type batch struct {
 	stop func() string
 }
 
-func (r *Repo) startBatch(option string) (*batch, error) {
+func (r *Repo) startBatch() (*batch, error) {
 	var stderr bytes.Buffer
-	cmd := r.command("cat-file", option)
+	cmd := r.command("cat-file", "--batch")
 	cmd.Stderr = &stderr
 	if err := r.children.begin(r.ctx); err != nil {
 		return nil, err

@@ -18,38 +18,47 @@ const maxKept = 4 << 20
 // the files that they have in common. Git is asked only about the blobs that a
 // caller wants, since a partial clone lacks others.
 type blobStore struct {
-	kept              sync.Map // object id to []byte
-	sizes             memo.Map[string, int64]
-	contents, headers batcher
+	kept    sync.Map // object id to []byte
+	sizes   memo.Map[string, int64]
+	batcher batcher
 }
 
 // blob returns a blob's content, which the caller must not modify.
 func (r *Repo) blob(id string) (data []byte, err error) {
-	s := &r.blobs
-	if data, ok := s.kept.Load(id); ok {
+	if data, ok := r.blobs.kept.Load(id); ok {
 		return data.([]byte), nil
 	}
-	err = s.contents.ask(r, "--batch", id, func(size int64, content io.Reader) error {
-		data = make([]byte, size+1) // a newline follows the content
-		_, err := io.ReadFull(content, data)
-		data = data[:size]
+	err = r.blobs.batcher.ask(r, id, func(size int64, content io.Reader) (err error) {
+		data, err = r.blobs.read(id, size, content)
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	if len(data) <= maxKept {
-		s.kept.Store(id, data)
-	}
-	return data, nil
+	return data, err
 }
 
-// blobSize returns 0 for a blob that cannot be read; reading it says why.
+func (s *blobStore) read(id string, size int64, content io.Reader) ([]byte, error) {
+	data := make([]byte, size+1) // a newline follows the content
+	if _, err := io.ReadFull(content, data); err != nil {
+		return nil, err
+	}
+	if size <= maxKept {
+		s.kept.Store(id, data[:size])
+	}
+	return data[:size], nil
+}
+
+var errNotWanted = errors.New("the content is not wanted")
+
+// blobSize returns 0 for a blob that cannot be read; reading it says why. Whoever
+// asks for a size goes on to read the blob, so a small one is read at once.
 func (r *Repo) blobSize(id string) int64 {
 	return r.blobs.sizes.Get(id, func() (size int64) {
-		_ = r.blobs.headers.ask(r, "--batch-check", id, func(found int64, _ io.Reader) error {
+		_ = r.blobs.batcher.ask(r, id, func(found int64, content io.Reader) error {
 			size = found
-			return nil
+			if size > maxKept {
+				return errNotWanted
+			}
+			_, err := r.blobs.read(id, size, content)
+			return err
 		})
 		return size
 	})
