@@ -67,8 +67,11 @@ func (s Source) Join(dir, name string) (string, error) {
 }
 
 // Resolve returns name without symbolic links.
-func (s Source) Resolve(name string) (string, error) {
-	done, todo := ".", strings.Split(name, "/")
+func (s Source) Resolve(name string) (string, error) { return s.ResolveIn(".", name) }
+
+// ResolveIn is Resolve for a name that is seen from a directory, which has no links.
+func (s Source) ResolveIn(dir, name string) (string, error) {
+	done, todo := dir, strings.Split(name, "/")
 	for links := 0; len(todo) > 0; {
 		next, err := s.Join(done, todo[0])
 		if err != nil {

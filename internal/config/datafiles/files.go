@@ -25,6 +25,7 @@ type Reader struct {
 	Over string
 
 	globs memo.Map[string, listing]
+	dirs  memo.Map[string, string] // without links
 }
 
 // inside returns the path that a name has in the file system, as it is written.
@@ -49,12 +50,21 @@ func (r *Reader) Clean(name string) string {
 func (r *Reader) Resolve(name string) (string, error) {
 	full, err := r.inside(name)
 	if err == nil {
-		full, err = r.Source.Resolve(r.laidOver(full))
+		full, err = r.resolve(r.laidOver(full))
 	}
 	if err == nil && !config.Within(r.Boundary, full) {
 		err = config.ErrOutside
 	}
 	return full, err
+}
+
+// resolve follows the way to each directory once, as a pattern may match thousands of files in it.
+func (r *Reader) resolve(full string) (string, error) {
+	dir, err := r.dirs.Try(path.Dir(full), func() (string, error) { return r.Source.Resolve(path.Dir(full)) })
+	if err != nil {
+		return "", err
+	}
+	return r.Source.ResolveIn(dir, path.Base(full))
 }
 
 // Read returns a file's content.
