@@ -9,6 +9,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 // setArguments returns the arguments of an instance that is created.
@@ -85,7 +86,7 @@ func (c *comparison) apart() comparison {
 
 // A largePair is an argument that is a large collection on both sides.
 type largePair struct {
-	before, after eval.Contents
+	before, after inside.Contents
 	name          string
 	facts         *schema.Block
 }
@@ -102,8 +103,8 @@ func (c *comparison) perhaps(name string, values map[string]cty.Value, a Argumen
 
 func (c *comparison) bodies(path addrs.Path, before, after map[string]cty.Value, facts *schema.Block) {
 	for _, name := range namesIn(before, after) {
-		old, wasLarge := eval.ContentsOf(before[name])
-		now, isLarge := eval.ContentsOf(after[name])
+		old, wasLarge := inside.ContentsOf(before[name])
+		now, isLarge := inside.ContentsOf(after[name])
 		hasSwitch := facts.Field(name) != nil && facts.Field(name).Switch != ""
 		if !wasLarge || !isLarge || len(path) > 0 || c.compared == nil || hasSwitch {
 			c.argument(path, name, before, after, facts)
@@ -136,7 +137,7 @@ func (c *comparison) argument(path addrs.Path, name string, before, after map[st
 
 // effective returns an argument as its provider takes it.
 func effective(v cty.Value, field *schema.Field) cty.Value {
-	if plain, _ := v.UnmarkDeep(); field.ZeroIsAbsent && plain.IsWhollyKnown() && schema.IsZero(plain) {
+	if plain, _ := v.UnmarkDeep(); field.ZeroIsAbsent && inside.IsWhollyKnown(plain) && schema.IsZero(plain) {
 		v = null
 	}
 	if v.IsNull() && field.Default != cty.NilVal {
@@ -175,7 +176,7 @@ func (c *comparison) attribute(path addrs.Path, before, after cty.Value, field *
 	certain := field.Default != cty.NilVal || bothAreSet || hasNoDefault && (schema.IsSomething(before) || schema.IsSomething(after))
 	if renamed || c.head.Pending(after) && !field.WriteOnly || before.IsNull() && differsFromFilledIn(after, field) {
 		certain = true
-	} else if before.IsWhollyKnown() && after.IsWhollyKnown() {
+	} else if inside.IsWhollyKnown(before) && inside.IsWhollyKnown(after) {
 		x, _ := before.UnmarkDeep()
 		y, _ := after.UnmarkDeep()
 		certain = certain && !field.MayIgnore(x, y)

@@ -11,6 +11,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/text"
 )
@@ -65,7 +66,7 @@ func (p *planner) whyUpdate(c *Change) (why explanation) {
 		if !a.Certain {
 			one = p.whyArgument(c, a)
 		}
-		mayBeRespelt := !a.Certain && len(one.unknowns) == 0 && (c.After.Certain || a.After.IsWhollyKnown())
+		mayBeRespelt := !a.Certain && len(one.unknowns) == 0 && (c.After.Certain || inside.IsWhollyKnown(a.After))
 		mayReplace := a.Certain && a.Replaces != schema.Never && a.Replaces != schema.Always
 		if (mayBeRespelt || mayReplace) && c.Address.Kind == addrs.Resource {
 			one = because(p.providerRule(c.After))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/lang/eval"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 var null = cty.NullVal(cty.DynamicPseudoType)
@@ -75,7 +76,7 @@ func differ(a, b cty.Value, typed bool) bool {
 	switch {
 	case !a.IsKnown() || !b.IsKnown():
 		return a.IsNull() && b.Range().DefinitelyNotNull() || b.IsNull() && a.Range().DefinitelyNotNull()
-	case typed && a.IsWhollyKnown() && b.IsWhollyKnown():
+	case typed && inside.IsWhollyKnown(a) && inside.IsWhollyKnown(b):
 		return !same(a, b, true)
 	case a.IsNull() || b.IsNull():
 		return a.IsNull() != b.IsNull()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 func (f *frame) call(e *hclsyntax.FunctionCallExpr) (cty.Value, error) {
@@ -141,7 +142,7 @@ func knownWhereItLooks(function *funcs.Function, args []cty.Value) bool {
 	for i, arg := range args {
 		isDefault := function.Flow == funcs.LooksUp && i == 2
 		knownAtTop := function.Shallow && arg.IsKnown()
-		if !isDefault && !knownAtTop && !arg.IsWhollyKnown() {
+		if !isDefault && !knownAtTop && !inside.IsWhollyKnown(arg) {
 			return false
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 // Chosen says what some unknowns are taken to be. It comes from [Choice.Split], is
@@ -120,7 +121,7 @@ func (c *Chooser) keyOfTerm(t *Term) string {
 		return ""
 	}
 	for _, operand := range t.operands {
-		if operand.IsWhollyKnown() && !holdsLazy(operand.Type()) {
+		if inside.IsWhollyKnown(operand) && !holdsLazy(operand.Type()) {
 			e.value(operand)
 		} else if key := c.key(operand); key != "" {
 			e.text('?', key)

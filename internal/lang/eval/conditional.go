@@ -11,6 +11,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 // unifiedWith names the term of a branch whose type is not known. Its operands
@@ -158,10 +159,10 @@ func (ev *Evaluator) unified(v, other cty.Value) (cty.Value, error) {
 		return v, nil
 	}
 	converted, err := funcs.Unify(v, other)
-	if err == nil && !v.IsWhollyKnown() {
+	if err == nil && !inside.IsWhollyKnown(v) {
 		converted, err = ev.convert(v, config.Constraint{Type: converted.Type()})
 	}
-	if err != nil && (errors.Is(err, errBudget) || !v.IsWhollyKnown() || !other.IsWhollyKnown()) {
+	if err != nil && (errors.Is(err, errBudget) || !inside.IsWhollyKnown(v) || !inside.IsWhollyKnown(other)) {
 		return v, nil // the types that Terraform sees may agree
 	}
 	return outcome(converted, err)

@@ -11,6 +11,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 // conform fills in optional attributes, then converts.
@@ -65,7 +66,7 @@ func (ev *Evaluator) convert(v cty.Value, c config.Constraint) (cty.Value, error
 		return ev.convert(inEitherType(v), c)
 	case !v.IsKnown():
 		return ev.convertUnknown(v, c), nil
-	case v.IsWhollyKnown():
+	case inside.IsWhollyKnown(v):
 		if c.Defaults != nil && !v.IsNull() {
 			v = c.Defaults.Apply(v)
 		}
@@ -131,7 +132,7 @@ func (ev *Evaluator) convertCollection(v cty.Value, c config.Constraint) (_ cty.
 	if err != nil {
 		return cty.NilVal, err
 	}
-	if v.IsWhollyKnown() {
+	if inside.IsWhollyKnown(v) {
 		return outcome(funcs.Convert(v, c.Type))
 	}
 	if c.Type.IsSetType() {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config/convention"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 	"github.com/refgraph/refgraph/internal/lang/unknowns"
 )
 
@@ -22,7 +23,7 @@ func namedIn(values ...cty.Value) (named []unknowns.Unknown) {
 
 // DetachAs is [Detach] for a caller that says what each unknown part stands for.
 func DetachAs(v cty.Value, name func(part cty.Value) []unknowns.Unknown) cty.Value {
-	if v == cty.NilVal || v.IsWhollyKnown() {
+	if v == cty.NilVal || inside.IsWhollyKnown(v) {
 		return v
 	}
 	marks := cty.ValueMarks{}
@@ -34,7 +35,7 @@ func DetachAs(v cty.Value, name func(part cty.Value) []unknowns.Unknown) cty.Val
 		}
 	}
 	if v.IsKnown() && !holdsLazy(v.Type()) {
-		if v.IsWhollyKnown() {
+		if inside.IsWhollyKnown(v) {
 			return v.WithMarks(marks)
 		}
 		return mapElements(v, func(_ addrs.Step, element cty.Value) cty.Value { return DetachAs(element, name) }).WithMarks(marks)

@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 // A digest identifies a value or a term. A term keeps its own, so comparing
@@ -89,7 +91,7 @@ func (e *encoder) value(v cty.Value) {
 		e.text('n', v.AsBigFloat().Text('g', -1))
 	case ty.IsCapsuleType():
 		e.value(v)
-	case v.LengthInt() < manyElements:
+	case v.LengthInt() < inside.ManyElements:
 		e.elements(v)
 	default:
 		d := e.digestOfLarge(v)

@@ -11,6 +11,7 @@ import (
 	"github.com/refgraph/refgraph/internal/config/datafiles"
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 	"github.com/refgraph/refgraph/internal/lang/unknowns"
 )
 
@@ -69,7 +70,7 @@ type Evaluator struct {
 	chooser    *Chooser
 	listed     int
 	selections map[selectionKey]cty.Value
-	larges     map[Contents]*large
+	larges     map[inside.Contents]*large
 	awaited    map[*Term]awaited
 	calls      map[callKey][]keptCall
 	templates  map[string]config.Expr // by their text

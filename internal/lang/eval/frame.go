@@ -12,6 +12,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/text"
 )
@@ -142,6 +143,9 @@ func (ev *Evaluator) traverse(v cty.Value, steps hcl.Traversal) (_ cty.Value, er
 
 // member takes one step into a value.
 func (ev *Evaluator) member(v cty.Value, step hcl.Traverser) (cty.Value, error) {
+	if member, ok := plainMember(v, step); ok {
+		return member, nil
+	}
 	index, isIndex := step.(hcl.TraverseIndex)
 	marks := cty.ValueMarks{}
 	key := none
@@ -177,6 +181,19 @@ func (ev *Evaluator) member(v cty.Value, step hcl.Traverser) (cty.Value, error) 
 	return withMarks(result, marks), nil
 }
 
+// plainMember takes the commonest step: by a known name into a known value, with no marks on either.
+func plainMember(v cty.Value, step hcl.Traverser) (cty.Value, bool) {
+	switch step := step.(type) {
+	case hcl.TraverseAttr:
+		return inside.Member(v, step.Name)
+	case hcl.TraverseIndex:
+		if name, isName := inside.Held(step.Key).(string); isName {
+			return inside.Member(v, name)
+		}
+	}
+	return cty.NilVal, false
+}
+
 // index returns the term of an element, where the collection or the key is unknown.
 func (ev *Evaluator) index(collection, key cty.Value) cty.Value {
 	ev.blocked++
@@ -206,6 +223,9 @@ func number(v cty.Value) (cty.Value, error) {
 // primitive converts v to a known or unknown value of a primitive type, and
 // moves its marks to marks.
 func primitive(v cty.Value, ty cty.Type, marks cty.ValueMarks) (cty.Value, error) {
+	if v.Type() == ty && ty != cty.Number && !v.IsMarked() && !v.IsNull() {
+		return v, nil
+	}
 	v = unmark(inEitherType(v), marks)
 	if config.HugeNumber(v) {
 		return v, errBudget

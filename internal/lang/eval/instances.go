@@ -12,6 +12,7 @@ import (
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/text"
 )
@@ -90,7 +91,7 @@ func (s *Scope) Instances(o *config.Object) *Instances {
 				s.ev.privateKeys = slices.AppendSeq(s.ev.privateKeys, maps.Keys(in.each))
 			}
 		}
-		if err == nil && !in.Known && v.IsWhollyKnown() && !v.HasMark(machine) && !importsEach(o, v) {
+		if err == nil && !in.Known && inside.IsWhollyKnown(v) && !v.HasMark(machine) && !importsEach(o, v) {
 			err = errExpansion
 		}
 		return v, err

@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 // Covers reports whether in stands for the unknown keys of a set, and those
@@ -33,7 +34,7 @@ func (in *Instance) isOverUnknownSet() bool {
 	if in.Addr.Key != (addrs.AnyKey{}) || in.Object.Count != nil {
 		return false
 	}
-	return in.forEach().Type().IsSetType() && !in.forEach().IsWhollyKnown()
+	return in.forEach().Type().IsSetType() && !inside.IsWhollyKnown(in.forEach())
 }
 
 // anyMember is the same in every revision.

@@ -7,13 +7,11 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config/schema"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
-// manyElements is the length from which a collection is large. A thousand
+// large is what an evaluator has found out about a large collection. A thousand
 // resources may read one such, so what takes a walk over it is done once.
-const manyElements = 64
-
-// large is what an evaluator has found out about a large collection.
 type large struct {
 	size      int
 	isKnown   func() bool // wholly, with nothing lazy in it
@@ -23,12 +21,12 @@ type large struct {
 
 func newLarge(v cty.Value) *large {
 	size := funcs.Size(v, maxSize)
-	return &large{size: size, isKnown: sync.OnceValue(func() bool { return size <= maxSize && !holdsLazy(v.Type()) && v.IsWhollyKnown() })}
+	return &large{size: size, isKnown: sync.OnceValue(func() bool { return size <= maxSize && !holdsLazy(v.Type()) && inside.IsWhollyKnown(v) })}
 }
 
 // large returns nil for any other value, and for a nil evaluator.
 func (ev *Evaluator) large(v cty.Value) *large {
-	contents, ok := ContentsOf(v)
+	contents, ok := inside.ContentsOf(v)
 	if !ok || ev == nil {
 		return nil
 	}

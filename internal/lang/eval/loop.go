@@ -158,7 +158,7 @@ func (f *frame) loop(e *hclsyntax.ForExpr) (cty.Value, error) {
 		} else if err != nil {
 			return cty.NilVal, err
 		}
-		if !i.condition.RawEquals(cty.False) {
+		if i.condition != cty.False {
 			g.add(i)
 		}
 	}
@@ -178,7 +178,7 @@ func (f *frame) iterate(e *hclsyntax.ForExpr, marks cty.ValueMarks) (i iteration
 		}
 		i.condition = condition
 	}
-	if i.condition.RawEquals(cty.False) {
+	if i.condition == cty.False {
 		return i, nil
 	}
 	if e.KeyExpr != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 type mark string
@@ -36,7 +37,7 @@ func countsAsSensitive(v cty.Value) bool {
 
 // Showable reports whether v is wholly known, and all of it may be printed.
 func Showable(v cty.Value) bool {
-	return v != cty.NilVal && v.IsWhollyKnown() && !v.ContainsMarked()
+	return v != cty.NilVal && inside.IsWhollyKnown(v) && !v.ContainsMarked()
 }
 
 // unmark moves the marks of v to marks, all but its term.

@@ -132,7 +132,7 @@ func (f *frame) logical(e *hclsyntax.BinaryOpExpr, deciding cty.Value) (cty.Valu
 			undecided, failure = append(undecided, failedOperand), err
 		case !v.IsKnown():
 			undecided, anyUnknown = append(undecided, v), true
-		case v.RawEquals(deciding):
+		case v == deciding:
 			return deciding.WithMarks(marks), nil
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 // A loop's body, and a block's arguments, are evaluated for each element or instance.
@@ -120,7 +121,7 @@ func (f *frame) applyOnce(call *hclsyntax.FunctionCallExpr, args []cty.Value) (c
 
 func isLarge(v cty.Value) bool {
 	v, _ = v.Unmark()
-	_, is := ContentsOf(v)
+	_, is := inside.ContentsOf(v)
 	return is
 }
 
@@ -141,8 +142,8 @@ func isIdenticalWithin(steps *int, a, b cty.Value) bool {
 	}
 	a, _ = a.Unmark()
 	b, _ = b.Unmark()
-	if contents, isLarge := ContentsOf(a); isLarge {
-		other, _ := ContentsOf(b)
+	if contents, isLarge := inside.ContentsOf(a); isLarge {
+		other, _ := inside.ContentsOf(b)
 		return contents == other
 	}
 	if !hasParts(a) || !hasParts(b) {

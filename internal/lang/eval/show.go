@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/addrs"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 	"github.com/refgraph/refgraph/internal/text"
 )
 
@@ -79,7 +80,7 @@ func showElements(b *strings.Builder, v cty.Value) {
 // ForShow returns a value that no longer holds on to its evaluator, and is fit only
 // for [Show]. Without origins, which take a search, an unknown is shown as no more than that.
 func ForShow(v cty.Value, origins bool) cty.Value {
-	if v == cty.NilVal || v.IsWhollyKnown() {
+	if v == cty.NilVal || inside.IsWhollyKnown(v) {
 		return v
 	}
 	marks := cty.ValueMarks{}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 	"github.com/refgraph/refgraph/internal/lang/unknowns"
 	"github.com/refgraph/refgraph/internal/text"
 )
@@ -74,7 +75,7 @@ func (t *Term) named() []unknowns.Unknown {
 	return []unknowns.Unknown{{Kind: unknowns.Unsupported, Name: call}}
 }
 
-func isPartlyUnknown(v cty.Value) bool { return holdsLazy(v.Type()) || !v.IsWhollyKnown() }
+func isPartlyUnknown(v cty.Value) bool { return holdsLazy(v.Type()) || !inside.IsWhollyKnown(v) }
 
 func (f *Failure) unknown() unknowns.Unknown {
 	u := unknowns.Unknown{Kind: unknowns.Budget, Name: fmt.Sprintf("%s:%d", path.Base(f.Range.Filename), f.Range.Start.Line), Range: f.Range}

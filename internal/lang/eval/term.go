@@ -5,6 +5,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 	"github.com/refgraph/refgraph/internal/lang/unknowns"
 )
 
@@ -55,7 +56,7 @@ const (
 
 // TermOf returns the term of an unknown value, and nil for any other.
 func TermOf(v cty.Value) (term *Term) {
-	if !isMarkedUnknown(v) {
+	if !v.IsMarked() || inside.IsKnown(v) {
 		return nil
 	}
 	for t := range cty.ValueMarksOfType[*Term](v) {
@@ -142,7 +143,7 @@ func (ev *Evaluator) resultOf(call, result cty.Value) cty.Value {
 
 func (ev *Evaluator) partsOf(whole, v cty.Value) cty.Value {
 	switch ty := v.Type(); {
-	case v.IsWhollyKnown():
+	case inside.IsWhollyKnown(v):
 		return v
 	case !v.IsKnown():
 		return v.WithSameMarks(whole)

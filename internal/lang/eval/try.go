@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 func (f *frame) try(args []config.Expr) (cty.Value, error) {
@@ -83,5 +84,5 @@ func (f *frame) attempt(e config.Expr) (v cty.Value, certain bool, err error) {
 	if err = ev.weigh(v); err != nil {
 		return v, false, err
 	}
-	return v, v.IsWhollyKnown(), nil
+	return v, inside.IsWhollyKnown(v), nil
 }

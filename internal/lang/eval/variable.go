@@ -22,6 +22,11 @@ func (s *Scope) source(o *config.Object) (*frame, config.Expr) {
 
 func (s *Scope) variable(o *config.Object) (v cty.Value, err error) {
 	from, e := s.source(o)
+	if e == nil && !o.Ephemeral {
+		if v := plainDefault(s.tree, o); v != cty.NilVal {
+			return v, nil
+		}
+	}
 	fallback := cty.NilVal
 	if o.Variable.Default != nil && (e == nil || !o.Variable.Nullable) {
 		if fallback, err = s.literals().eval(o.Variable.Default); err != nil {
@@ -47,6 +52,37 @@ func (s *Scope) variable(o *config.Object) (v cty.Value, err error) {
 		v = v.Mark(private)
 	}
 	return v, nil
+}
+
+// plainDefault returns a variable's default as its type has it, once for all the calls
+// and revisions that share the module. It returns cty.NilVal unless that is valid, and written as plain data.
+func plainDefault(t *config.Tree, o *config.Object) cty.Value {
+	type key struct{ variable *config.Object }
+	return config.Derive(t.Module, key{o}, func() cty.Value {
+		if o.Variable.Default == nil || config.Contains(o.Variable.Default, isComputed) {
+			return cty.NilVal
+		}
+		s := New(t, Options{}).Root
+		v, err := s.ev.budgeted(o.Range, func() (cty.Value, error) {
+			v, err := s.literals().eval(o.Variable.Default)
+			if err != nil {
+				return v, err
+			}
+			return s.ev.conform(v, o.Constraint())
+		})
+		if err != nil || !Showable(v) {
+			return cty.NilVal
+		}
+		return v
+	})
+}
+
+func isComputed(e config.Expr) bool {
+	switch e.(type) {
+	case *hclsyntax.FunctionCallExpr, *hclsyntax.ConditionalExpr, *hclsyntax.ForExpr:
+		return true
+	}
+	return false
 }
 
 func (s *Scope) variableInputs(o *config.Object) (inputs []cty.Value) {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 // maxUnified bounds the elements for which cty is asked to find one common
@@ -107,7 +109,7 @@ func collect(v cty.Value, want cty.Type) (cty.Value, bool) {
 		return v, true
 	case want.IsMapType() && isMapping(ty):
 	case want.IsSetType() && isIndexed(ty):
-	case want.IsListType() && (isIndexed(ty) || ty.IsSetType() && v.IsWhollyKnown()):
+	case want.IsListType() && (isIndexed(ty) || ty.IsSetType() && inside.IsWhollyKnown(v)):
 	default:
 		return cty.NilVal, false
 	}

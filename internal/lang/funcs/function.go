@@ -3,6 +3,7 @@ package funcs
 import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+	"sync"
 )
 
 // A Function is a row of the table: what a built-in function is worth, and what
@@ -64,15 +65,17 @@ var unknownFunction = &Function{}
 // IsKnown reports whether the function has a row.
 func (f *Function) IsKnown() bool { return f != unknownFunction }
 
-// Volatile returns the names of the functions that need the [Moment].
-func Volatile() (names []string) {
+// Volatile returns the names of the functions that need the [Moment]. The caller must not change them.
+func Volatile() []string { return volatile() }
+
+var volatile = sync.OnceValue(func() (names []string) {
 	for name, f := range table() {
 		if f.Needs == Moment {
 			names = append(names, name)
 		}
 	}
 	return names
-}
+})
 
 // A Need is what a function's value depends on, beyond the values of its arguments.
 type Need uint8

@@ -2,6 +2,8 @@ package funcs
 
 import (
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 const errNoKey reason = "the key is absent and there is no default"
@@ -114,7 +116,7 @@ func projectMapping(args []cty.Value, pick func(key, v cty.Value) cty.Value) (ct
 }
 
 func transpose(args []cty.Value) (cty.Value, error) {
-	if !args[0].IsWhollyKnown() {
+	if !inside.IsWhollyKnown(args[0]) {
 		return cty.UnknownVal(args[0].Type()), nil
 	}
 	owners := map[string][]cty.Value{}

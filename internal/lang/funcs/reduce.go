@@ -3,6 +3,8 @@ package funcs
 import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 func allTrue(args []cty.Value) (cty.Value, error) {
@@ -33,7 +35,7 @@ func sum(args []cty.Value) (cty.Value, error) {
 	if !isSequence(args[0].Type()) || args[0].LengthInt() == 0 {
 		return cty.NilVal, reason("the argument is not a sequence of numbers, or is empty")
 	}
-	if !args[0].IsWhollyKnown() {
+	if !inside.IsWhollyKnown(args[0]) {
 		return cty.UnknownVal(cty.Number), nil
 	}
 	terms := args[0].AsValueSlice()

@@ -3,6 +3,8 @@ package funcs
 import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 // containsString searches a sequence of known strings for a known string.
@@ -42,7 +44,7 @@ func index(args []cty.Value) (cty.Value, error) {
 
 func distinct(args []cty.Value) (cty.Value, error) {
 	list := args[0]
-	if !list.IsWhollyKnown() {
+	if !inside.IsWhollyKnown(list) {
 		return cty.UnknownVal(list.Type()), nil
 	}
 	var seen valueSet
@@ -75,7 +77,7 @@ func matchKeys(args []cty.Value) (cty.Value, error) {
 	if wanted.LengthInt() == 0 {
 		return cty.ListValEmpty(values.Type().ElementType()), nil
 	}
-	if !keys.IsWhollyKnown() || !wanted.IsWhollyKnown() {
+	if !inside.IsWhollyKnown(keys) || !inside.IsWhollyKnown(wanted) {
 		return cty.UnknownVal(values.Type()), nil
 	}
 	var set valueSet

@@ -1,6 +1,10 @@
 package funcs
 
-import "github.com/zclconf/go-cty/cty"
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/refgraph/refgraph/internal/lang/inside"
+)
 
 // fewElements can all collide and still make a set quickly.
 const fewElements = 100
@@ -23,7 +27,7 @@ func collisions(sequences ...cty.Value) int {
 		for _, v := range seq.Elements() {
 			v, _ = v.UnmarkDeep()
 			weight := 1
-			if v.IsWhollyKnown() {
+			if inside.IsWhollyKnown(v) {
 				// A repeated value does not lengthen its bucket.
 				text := v.GoString()
 				if seen[text] {

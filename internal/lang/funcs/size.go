@@ -2,9 +2,14 @@ package funcs
 
 import (
 	"errors"
+	"maps"
 	"math"
+	"math/big"
 
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/set"
+
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 // ErrTooLarge means that a result, or the work to find it, would be runaway.
@@ -30,7 +35,7 @@ const (
 // limit, once the cost is known to be past that.
 func Size(v cty.Value, limit int) int {
 	e := extent{limit: limit}
-	e.add(v, 0)
+	e.add(inside.Held(v), 0)
 	return e.cost()
 }
 
@@ -40,14 +45,14 @@ type extent struct {
 
 	elements, bytes, digits int
 	depth, mostDigits       int
-	marks                   cty.ValueMarks
+	marks                   cty.ValueMarks // nil where they are not wanted
 }
 
 // measure walks values, wholly unless they are far past the limits.
 func measure(values ...cty.Value) extent {
-	e := extent{limit: maxElements + maxBytes/16}
+	e := extent{limit: maxElements + maxBytes/16, marks: cty.ValueMarks{}}
 	for _, v := range values {
-		e.add(v, 0)
+		e.add(inside.Held(v), 0)
 	}
 	return e
 }
@@ -63,62 +68,58 @@ func (e extent) tooLarge() bool {
 // printed estimates the length of the values as text.
 func (e extent) printed() int { return e.bytes + e.digits + 8*e.elements }
 
-// add reports whether the walk is still within its limit.
-func (e *extent) add(v cty.Value, depth int) bool {
+// add takes what a value holds, and reports whether the walk is still within its limit.
+func (e *extent) add(held any, depth int) bool {
 	e.elements++
 	e.depth = max(e.depth, depth)
-	v, marks := v.Unmark()
-	if marks != nil {
-		if e.marks == nil {
-			e.marks = cty.ValueMarks{}
-		}
-		e.marks.Insert(marks.All())
+	if e.cost() > e.limit {
+		return false
 	}
-	switch ty := v.Type(); {
-	case !present(v):
-	case ty == cty.String:
-		e.bytes += len(v.AsString())
-	case ty == cty.Number:
-		if n := digits(v); n > 20 {
+	held, marks := inside.Beneath(held)
+	if marks != nil && e.marks != nil {
+		maps.Copy(e.marks, marks)
+	}
+	switch held := held.(type) {
+	case string:
+		e.bytes += len(held)
+	case *big.Float:
+		if n := digitsOf(held); n > 20 {
 			e.digits += n
 			e.mostDigits = max(e.mostDigits, n)
 		}
-	case v.CanIterateElements():
-		return e.addElements(v, depth+1)
+	case []any:
+		return e.addElements(held, depth+1)
+	case set.Set[any]:
+		if n := held.Length(); n > e.limit-e.cost() {
+			e.elements += n // a set is sorted before its first element is seen
+			return false
+		}
+		return e.addElements(held.Values(), depth+1)
+	case map[string]any:
+		for name, member := range held {
+			e.bytes += len(name)
+			if !e.add(member, depth+1) {
+				return false
+			}
+		}
 	}
 	return e.cost() <= e.limit
 }
 
-func (e *extent) addElements(v cty.Value, depth int) bool {
-	ty := v.Type()
-	if n := v.LengthInt(); n > e.limit-e.cost() {
-		// Maps and sets are sorted before their first element is seen.
-		e.elements += n
-		return false
-	}
-	if ty.IsObjectType() {
-		for name := range ty.AttributeTypes() {
-			e.bytes += len(name)
-			if !e.add(v.GetAttr(name), depth) {
-				return false
-			}
-		}
-		return true
-	}
-	for key, elem := range v.Elements() {
-		if ty.IsMapType() {
-			e.bytes += len(key.AsString())
-		}
-		if !e.add(elem, depth) {
+func (e *extent) addElements(elements []any, depth int) bool {
+	for _, element := range elements {
+		if !e.add(element, depth) {
 			return false
 		}
 	}
-	return true
+	return e.cost() <= e.limit
 }
 
 // digits returns how many decimal places a number's first digit is from the point.
-func digits(v cty.Value) int {
-	return int(math.Abs(float64(v.AsBigFloat().MantExp(nil))) * math.Ln2 / math.Ln10)
+func digits(v cty.Value) int { return digitsOf(v.AsBigFloat()) }
+
+func digitsOf(n *big.Float) int {
+	return int(math.Abs(float64(n.MantExp(nil))) * math.Ln2 / math.Ln10)
 }
 
 // bounded passes on the outcome of a call unless its value is too large.

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 // A Relation says how the meanings of two policies compare.
@@ -30,7 +31,7 @@ func Compare(a, b *Document) Relation {
 		return Same
 	case len(a.Statements) != len(b.Statements), a.hasStatementUnlike(b), b.hasStatementUnlike(a):
 		return Different
-	case a.Value().IsWhollyKnown() && b.Value().IsWhollyKnown() && (!eval.Same(a.Version, b.Version) || !eval.Same(a.ID, b.ID)):
+	case inside.IsWhollyKnown(a.Value()) && inside.IsWhollyKnown(b.Value()) && (!eval.Same(a.Version, b.Version) || !eval.Same(a.ID, b.ID)):
 		return Different
 	}
 	return Perhaps

@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 // The forms of a policy's text, which name its term where that is not known.
@@ -18,7 +19,7 @@ const (
 
 // Text returns the policy in one of the forms, exactly as the provider writes it, or else a term.
 func (d *Document) Text(form string) cty.Value {
-	if whole := d.Value(); d.Unordered || !whole.IsWhollyKnown() {
+	if whole := d.Value(); d.Unordered || !inside.IsWhollyKnown(whole) {
 		return eval.BlockedText(form, whole).WithMarks(d.Marks)
 	}
 	written := writtenDocument{Version: writtenText(d.Version), ID: writtenText(d.ID)}
