@@ -34,8 +34,8 @@ func (f finder) compareFiles() {
 	mayBeNamed := func(c git.Change) bool { return c.Action != git.Modified || !config.IsConfigFile(path.Base(c.Path)) }
 	new := fileGraph(f.head, link.Options{})
 	old := new
-	if len(f.out.Reasons) > 0 || slices.ContainsFunc(changed, mayBeNamed) {
-		old = fileGraph(f.base, link.Options{}) // else nothing differs that could name another file
+	if slices.ContainsFunc(changed, mayBeNamed) {
+		old = fileGraph(f.base, link.Options{}) // else what only the base reads as a file is behind an edit of the code
 	}
 	opened := memo.Func(func(s *Side) *graph.Graph { return fileGraph(s, link.Options{OnlyCalls: (*trace.FileCall).IsArgument}) })
 	asText := memo.Func(func(s *Side) *graph.Graph { return fileGraph(s, link.Options{OnlyCalls: mayReadProse}) })

@@ -56,6 +56,13 @@ func TestFilesThatAPlanMayRead(t *testing.T) {
 	}
 }
 
+func TestCodeThatOnlyTheBaseReadsAsAFile(t *testing.T) {
+	root := compareEach(t, []string{`R { input = file("«a¦b».tf") }; -- a.tf --; # «1¦2»; -- b.tf --; # 2`})[0]
+	if got, _ := root.outcome(); got != isPlanned {
+		t.Errorf("got %s, want %s", got, isPlanned)
+	}
+}
+
 func TestEditsInDataFiles(t *testing.T) {
 	const (
 		yaml   = `R { input = yamldecode(file("d.yaml")) }; -- d.yaml --; `

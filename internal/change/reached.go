@@ -67,21 +67,32 @@ func (r *reached) add(edits []*Edit, g *graph.Graph, inBase bool) {
 			w.takeObjects(edit.starts(g, inBase)...)
 		}
 	}
-	var resources []*graph.Node
+	var beyond []*graph.Node
 	for n := range w.nodes() {
 		r.all.add(n.Object.Addr)
 		r.nearest.add(n.Object.Addr)
-		if n.Object.Addr.Kind == addrs.Resource {
-			resources = append(resources, n)
-		} else {
-			w.takeReaders(n)
+		for e := range g.ReadBy(n) {
+			if needsResourceToChange(e) {
+				beyond = append(beyond, e.Reader)
+			} else {
+				w.takeObjects(e.Reader)
+			}
 		}
 	}
-	w.queue = resources
+	w.takeObjects(beyond...)
 	for n := range w.nodes() {
 		r.goesBeyond = r.all.add(n.Object.Addr) || r.goesBeyond
-		w.takeReaders(n)
+		for e := range g.ReadBy(n) {
+			w.takeObjects(e.Reader)
+		}
 	}
+}
+
+// needsResourceToChange reports whether nothing passes along an edge while all resources stay as they are.
+// The end of a module comes after all that is in it, but only its outputs give it a value.
+func needsResourceToChange(e graph.Edge) bool {
+	kind := e.Read.Object.Addr.Kind
+	return kind == addrs.Resource || isModuleEnd(e.Reader) && kind != addrs.Output
 }
 
 // A sideGraph is the graph of one revision.
@@ -131,10 +142,4 @@ func (w *objectWalk) takeObjects(nodes ...*graph.Node) {
 // isModuleEnd reports whether a node comes after what is in a module, and does not stand for that.
 func isModuleEnd(n *graph.Node) bool {
 	return len(n.Path) == 0 && n.Object.Addr.Kind == addrs.ModuleCall && !n.Object.Opaque
-}
-
-func (w *objectWalk) takeReaders(n *graph.Node) {
-	for e := range w.graph.ReadBy(n) {
-		w.takeObjects(e.Reader)
-	}
 }

@@ -39,6 +39,21 @@ module "m" {
 data "x_y" "d" {}
 resource "terraform_data" "waits" { input = data.x_y.d.z }
 `
+	const whole = `-- whole.tf --
+module "w" {
+  source = "./w"
+  unread = "a"
+  passed = "a"
+}
+resource "terraform_data" "whole" { input = module.w }
+data "x_y" "after" { depends_on = [module.w] }
+resource "terraform_data" "deferred" { input = data.x_y.after.z }
+-- w/main.tf --
+variable "unread" {}
+variable "passed" {}
+resource "terraform_data" "inner" { input = var.unread }
+output "passed" { value = var.passed }
+`
 	for _, c := range []struct {
 		name, source, old, new string
 		changes                int
@@ -48,8 +63,13 @@ resource "terraform_data" "waits" { input = data.x_y.d.z }
 		{"a resource with no instance", source, `input = "off"`, `input = "still"`, 0},
 		{"an argument that is gone", source, `{ input = "apart" }`, "{}", 1},
 		{"no instance either way", source + "-- more.tf --\nresource \"terraform_data\" \"all\" { input = terraform_data.off }\n", "count = 0", "for_each = {}", 1},
+		{"an input that no output reads", source + whole, `unread = "a"`, `unread = "b"`, 2},
+		{"an input of a module that is read whole", source + whole, `passed = "a"`, `passed = "b"`, 1},
 		{"a call's count", source, "count      = 1", "count      = 2", 1},
 		{"what differs in every plan", strings.Replace(source, `= "apart"`, "= uuid()", 1), `input = "off"`, `input = "still"`, 1},
+		{"and in a template's text", strings.Replace(source, `= "apart"`, "= templatestring(local.t, {})", 1) + "-- t.tf --\nlocals { t = \"$${uuid()}\" }\n", `input = "off"`, `input = "still"`, 1},
+		{"in a data file", strings.Replace(source, `= "apart"`, "= templatestring(local.t, {})", 1) + "-- t.tf --\nlocals { t = yamldecode(file(\"t.yaml\")).t }\n-- t.yaml --\nt: ${uuid()}\n", `input = "off"`, `input = "still"`, 1},
+		{"in a template's template", strings.Replace(source, `= "apart"`, `= templatefile("a", {})`, 1) + "-- a --\n${templatefile(\"b\", {})}\n-- b --\n${uuid()}\n", `input = "off"`, `input = "still"`, 1},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()

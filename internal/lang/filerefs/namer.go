@@ -41,12 +41,12 @@ type Namer struct {
 	files    *datafiles.Reader
 	variable func(*config.Object) cty.Value
 
-	reads      map[callIn][]Read
+	reads      map[callIn]*reader
 	known      map[namedValue][]text
 	names      map[text][]FileName
 	matches    map[FileName][]string
 	contents   map[string]*cty.Value
-	readsFiles map[*cty.Value]bool
+	isFollowed map[*cty.Value]bool
 	depth      int
 }
 
@@ -55,8 +55,8 @@ type Namer struct {
 func NewNamer(files *datafiles.Reader, variable func(*config.Object) cty.Value) *Namer {
 	return &Namer{
 		files: files, variable: variable, known: map[namedValue][]text{}, contents: map[string]*cty.Value{},
-		reads: map[callIn][]Read{}, names: map[text][]FileName{}, matches: map[FileName][]string{},
-		readsFiles: map[*cty.Value]bool{},
+		reads: map[callIn]*reader{}, names: map[text][]FileName{}, matches: map[FileName][]string{},
+		isFollowed: map[*cty.Value]bool{},
 	}
 }
 
@@ -70,16 +70,25 @@ type Read struct {
 
 // Reads returns every name that a call can read in one module of the tree,
 // whichever branches are taken, and those that the templates it renders can.
-func (n *Namer) Reads(f *trace.FileCall, in *config.Tree) []Read {
+func (n *Namer) Reads(f *trace.FileCall, in *config.Tree) []Read { return n.read(f, in).found }
+
+// RendersVolatile reports whether a call in one module of the tree renders a template, of
+// those whose text is known, that calls a function which gives another value in every plan.
+func (n *Namer) RendersVolatile(f *trace.FileCall, in *config.Tree) bool {
+	needs := funcs.Lookup(f.Function()).Needs
+	return (needs == funcs.TemplateFile || needs == funcs.TemplateText) && n.read(f, in).isVolatile
+}
+
+func (n *Namer) read(f *trace.FileCall, in *config.Tree) *reader {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if reads, ok := n.reads[callIn{f, in}]; ok {
-		return reads
+	r := n.reads[callIn{f, in}]
+	if r == nil {
+		r = &reader{Namer: n, tree: in, rendered: map[rendering]int{}}
+		r.call(f, "")
+		n.reads[callIn{f, in}] = r
 	}
-	r := &reader{Namer: n, tree: in, rendered: map[rendering]int{}}
-	r.call(f, "")
-	n.reads[callIn{f, in}] = r.found
-	return r.found
+	return r
 }
 
 type callIn struct {
@@ -153,9 +162,10 @@ func (n *Namer) mayName(name FileName, paths []string) bool {
 // A reader gathers the reads of one call.
 type reader struct {
 	*Namer
-	tree     *config.Tree
-	found    []Read
-	rendered map[rendering]int
+	tree       *config.Tree
+	found      []Read
+	rendered   map[rendering]int
+	isVolatile bool
 }
 
 func (r *reader) call(f *trace.FileCall, template string) {

@@ -29,7 +29,7 @@ const (
 	names     question = iota // its text; a collection or null has none
 	keys                      // its keys
 	arguments                 // itself, to give to a function
-	templates                 // its text, if that is a template which may read a file
+	templates                 // its text, if that is a template that is worth following
 )
 
 // A namedValue is a question about a path of an object.
@@ -79,7 +79,7 @@ type sink struct {
 
 func (s *sink) add(texts ...text) {
 	for _, t := range texts {
-		if s.asks != templates || s.mayReadFiles(t) {
+		if s.asks != templates || s.isWorthFollowing(t) {
 			s.found = addText(s.found, t)
 		}
 	}

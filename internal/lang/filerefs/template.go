@@ -3,6 +3,7 @@ package filerefs
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/refgraph/refgraph/internal/config"
+	"github.com/refgraph/refgraph/internal/lang/funcs"
 	"github.com/refgraph/refgraph/internal/lang/trace"
 )
 
@@ -30,7 +32,7 @@ func (r *reader) renderFiles(name FileName, f *trace.FileCall, within string) {
 		return
 	}
 	for _, match := range r.match(name) {
-		if content := r.content(match); content != nil && r.mayReadFiles(text{value: content}) {
+		if content := r.content(match); content != nil && r.isWorthFollowing(text{value: content}) {
 			full, _ := r.files.Resolve(match)
 			if !name.Guess {
 				within = match
@@ -57,6 +59,7 @@ func (r *reader) render(source templateSource, f *trace.FileCall, within string)
 	if err != nil {
 		return
 	}
+	r.isVolatile = r.isVolatile || config.Contains(template, isVolatileCall)
 	key := rendering{template, f.Expr}
 	r.rendered[key]++
 	if times := r.rendered[key]; times <= 2 {
@@ -69,19 +72,28 @@ func (r *reader) render(source templateSource, f *trace.FileCall, within string)
 // fileCall starts with a literal, so that a large text is searched quickly.
 var fileCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`file\w*\s*\(`) })
 
-func holdsFileCall(template string) bool {
-	return (strings.Contains(template, "${") || strings.Contains(template, "%{")) &&
-		(strings.Contains(template, "templatestring") || fileCall().MatchString(template))
+func isVolatileCall(e config.Expr) bool {
+	call, isCall := e.(*hclsyntax.FunctionCallExpr)
+	return isCall && slices.Contains(funcs.Volatile(), config.FunctionName(call))
 }
 
-func (n *Namer) mayReadFiles(t text) bool {
-	if t.value == nil {
-		return holdsFileCall(t.raw)
+func mayHoldCallOfNote(template string) bool {
+	holds := func(word string) bool { return strings.Contains(template, word) }
+	if !holds("${") && !holds("%{") {
+		return false
 	}
-	may, ok := n.readsFiles[t.value]
+	return holds("templatestring") || fileCall().MatchString(template) || slices.ContainsFunc(funcs.Volatile(), holds)
+}
+
+// isWorthFollowing reports whether a text is a template that may read a file, or differ in every plan.
+func (n *Namer) isWorthFollowing(t text) bool {
+	if t.value == nil {
+		return mayHoldCallOfNote(t.raw)
+	}
+	may, ok := n.isFollowed[t.value]
 	if !ok {
-		may = t.value.Type() == cty.String && !t.value.IsNull() && holdsFileCall(t.value.AsString())
-		n.readsFiles[t.value] = may
+		may = t.value.Type() == cty.String && !t.value.IsNull() && mayHoldCallOfNote(t.value.AsString())
+		n.isFollowed[t.value] = may
 	}
 	return may
 }
