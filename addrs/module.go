@@ -21,7 +21,7 @@ func (m Module) Child(name string, key InstanceKey) Module {
 }
 
 // String returns "module.a[0].module.b", or "" for the root.
-func (m Module) String() string { return string(m.appendTo(nil)) }
+func (m Module) String() string { return string(m.appendTo(make([]byte, 0, usualLength))) }
 
 func (m Module) appendTo(b []byte) []byte {
 	for i, c := range m {

@@ -51,7 +51,7 @@ type Object struct {
 	Key  InstanceKey // where Kind.HasType, and for module calls
 }
 
-func (o Object) String() string { return string(o.appendTo(nil)) }
+func (o Object) String() string { return string(o.appendTo(make([]byte, 0, usualLength))) }
 
 func (o Object) appendTo(b []byte) []byte {
 	b = o.Module.appendTo(b)

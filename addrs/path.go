@@ -44,7 +44,7 @@ func (n Name) String() string {
 // A Path leads to a part of a value. The empty path is the whole value.
 type Path []Step
 
-func (p Path) String() string { return string(p.appendTo(nil)) }
+func (p Path) String() string { return string(p.appendTo(make([]byte, 0, usualLength))) }
 
 func (p Path) appendTo(b []byte) []byte {
 	for _, s := range p {

@@ -11,8 +11,14 @@ func isNameRune(r rune) bool {
 	return r == '_' || r == '-' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }
 
+// usualLength is room for most addresses, which are then printed on the stack.
+const usualLength = 128
+
 func isIdentifier(s string) bool {
 	for i, r := range s {
+		if 'a' <= r && r <= 'z' {
+			continue
+		}
 		if !isNameRune(r) || i == 0 && r != '_' && !unicode.IsLetter(r) {
 			return false
 		}
