@@ -21,8 +21,9 @@ type Choice struct {
 	// Named is what the subject is, where it is one named thing, such as the workspace. It is zero otherwise.
 	Named unknowns.Unknown
 
-	key     string
-	isInput bool
+	key       string
+	isInput   bool
+	isEarlier bool // it is among [Options.EarlierChoices]
 }
 
 // An Option is a value that picks something at one place.
@@ -46,11 +47,12 @@ func newChoice(key string, subject cty.Value) *Choice {
 // Split returns what is taken for granted in each case that the choice adds. Unless
 // the subject is a condition, the last case is that it has none of the options' values.
 func (c *Choice) Split(under Chosen) (cases []Chosen) {
-	others := chosen{excluded: slices.Clone(under[c.key].excluded)}
+	isEarly := c.isEarlier || c.isInput
+	others := chosen{excluded: slices.Clone(under[c.key].excluded), isEarly: isEarly}
 	for _, o := range c.Options {
 		if !others.excludes(o.Value) {
 			others.excluded = append(others.excluded, o.Value)
-			cases = append(cases, under.with(c.key, chosen{value: o.Value}))
+			cases = append(cases, under.with(c.key, chosen{value: o.Value, isEarly: isEarly}))
 		}
 	}
 	if len(cases) == 0 || c.Options[0].Among == Branches {
@@ -70,6 +72,7 @@ func (c *Chooser) Choices() []*Choice {
 	all := c.choices(func(fork) bool { return true })
 	for _, choice := range all {
 		choice.Subject = Detach(choice.Subject)
+		choice.isEarlier = true
 	}
 	return all
 }
@@ -152,6 +155,8 @@ func (ev *Evaluator) HasChoices() bool { return len(ev.EarlierChoices)+len(ev.ch
 func joined(choices []*Choice) *Choice {
 	all := &Choice{Subject: choices[0].Subject, key: choices[0].key}
 	for _, c := range choices {
+		all.isInput = all.isInput || c.isInput
+		all.isEarlier = all.isEarlier || c.isEarlier
 		for _, o := range c.Options {
 			all.add(o)
 		}

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -19,6 +20,22 @@ type Chosen map[string]chosen
 type chosen struct {
 	value    cty.Value
 	excluded []cty.Value
+	// isEarly says that it may bear on how the root module and its inputs are made.
+	isEarly bool
+}
+
+// Early returns those that may bear on how the root module and its inputs are made, or nil, and a text that tells them from others.
+func (c Chosen) Early() (early Chosen, identity string) {
+	var e encoder
+	for _, key := range slices.Sorted(maps.Keys(c)) {
+		if made := c[key]; made.isEarly {
+			early = early.with(key, made)
+			e.text('k', key)
+			e.value(cty.TupleVal(made.excluded))
+			e.value(cmp.Or(made.value, none))
+		}
+	}
+	return early, string(e.data)
 }
 
 func (c chosen) excludes(v cty.Value) bool { return slices.ContainsFunc(c.excluded, v.RawEquals) }

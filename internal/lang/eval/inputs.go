@@ -29,6 +29,8 @@ type Input struct {
 type Given struct {
 	Expr  config.Expr
 	Value cty.Value // where Expr is nil; it may hold terms
+	// Unknown, if set, takes the place of Value. It gives one that is unknown, not sensitive and costly to make.
+	Unknown func() cty.Value
 	// Private says that it came from outside the repository, and is never shown.
 	Private bool
 	From    string    // such as "--var"
@@ -160,6 +162,9 @@ func (r *inputReader) set(name string, given Given) {
 func (ev *Evaluator) CheckInputs() (diagnostics []config.Diagnostic) {
 	for _, name := range slices.Sorted(maps.Keys(ev.Given)) {
 		given, o := ev.Given[name], ev.Root.tree.Module.Lookup(config.Name{Kind: addrs.Variable, Name: name})
+		if given.Unknown != nil {
+			continue
+		}
 		invalid := given.Expr != nil && config.Contains(given.Expr, func(e config.Expr) bool { _, is := e.(*hclsyntax.FunctionCallExpr); return is })
 		ev.within(o.Range, nil, func() (cty.Value, error) {
 			_, err := ev.Root.variable(o)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 // A Read is an attribute that a provider or an unresolved module gives an instance.
@@ -90,6 +91,9 @@ func (s *search) value(v cty.Value, certain bool) {
 	}
 	if s.passed != nil {
 		s.passed(v)
+	}
+	if v.Type().IsPrimitiveType() && inside.IsKnown(v) {
+		return
 	}
 	if l, _, ok := asLazy(v); ok {
 		if b, isBody := l.(*body); isBody {

@@ -14,6 +14,9 @@ func (s *Scope) source(o *config.Object) (*frame, config.Expr) {
 		return s.call, s.call.object.Args.Expr(o.Name.Name)
 	}
 	given := s.ev.Given[o.Name.Name]
+	if given.Unknown != nil {
+		given.Value = given.Unknown()
+	}
 	if given.Expr == nil && given.Value != cty.NilVal {
 		return s.literals(), &hclsyntax.LiteralValueExpr{Val: given.Value, SrcRange: given.Range}
 	}

@@ -128,6 +128,7 @@ func (l *Layout) completed(dir string, blocks []rootBlock, environments []Enviro
 // data files, sorted. A link is listed together with what it leads to.
 func (l *Layout) Files(dir string, env Environment) []string {
 	files := slices.Concat(eval.AutomaticFiles(l.Source, dir), env.VarFiles, env.BackendFiles, env.settingsRead)
+	env.chosen = nil // which only narrows what is read
 	if d, err := l.Define(dir, env, Options{}); err == nil {
 		files = append(files, d.Files...)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/refgraph/refgraph/internal/analysis"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/memo"
 	"github.com/refgraph/refgraph/internal/repo"
 )
 
@@ -53,6 +54,8 @@ type Loaded struct {
 	Layout *Layout
 
 	options Options
+	// readAgain holds the root under some choices, by their identity.
+	readAgain *memo.Map[string, *Loaded]
 }
 
 // Load reads a root in an environment. It fails as [analysis.Load] does, or with an [*EnvironmentError].
@@ -94,6 +97,7 @@ func (l *Layout) Load(dir string, env Environment, options Options) (*Loaded, er
 	})
 	r := &Loaded{Root: root, Run: Run{Dir: dir, Environment: env.Name}, Environment: env, Files: l.Files(dir, env), Traits: l.Traits(dir), Layout: l}
 	r.options = options
+	r.readAgain = new(memo.Map[string, *Loaded])
 	r.Dependencies = definition.Dependencies
 	r.Generated = definition.Generated
 	r.Unmodelled = definition.Unmodelled

@@ -11,6 +11,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 )
 
 // layers returns objects that make up e, the later winning. Keeping them apart
@@ -86,6 +87,21 @@ func (f *file) input(name string) (merged input) {
 		merged = merged.over(own, in.strategy)
 	}
 	return merged
+}
+
+// hasOnlyUnknownInput reports whether nothing but unknown objects, without marks, may
+// hold an input. Those may be asked for hundreds of variables, of which a unit reads a few.
+func (f *file) hasOnlyUnknownInput(name string) (has bool) {
+	for _, in := range f.merged() {
+		for _, layer := range in.ownInputs() {
+			if !inside.IsKnown(layer) && !eval.Hidden(layer) {
+				has = true
+			} else if memberOf(layer, name).value != cty.NilVal {
+				return false
+			}
+		}
+	}
+	return has
 }
 
 func memberOf(layer cty.Value, name string) input {

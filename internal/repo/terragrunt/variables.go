@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -182,6 +183,8 @@ func (r *Root) given() map[string]eval.Given {
 		at := cmp.Or(variable.Value, unknown(variable.Range)).Range()
 		if deciding, isCertain := r.deciding(name); isCertain && !deciding[0].passed {
 			all[name] = eval.Given{Value: r.valueFrom(deciding[0], variable), From: deciding[0].origin(), Range: at}
+		} else if u.main.hasOnlyUnknownInput(name) {
+			all[name] = eval.Given{Unknown: sync.OnceValue(func() cty.Value { return u.main.input(name).valueFor(variable) }), From: "inputs", Range: at}
 		} else if v := u.main.input(name).valueFor(variable); v != cty.NilVal {
 			all[name] = eval.Given{Value: u.portable(v, m.WorkDir()), From: "inputs", Range: at}
 		}
