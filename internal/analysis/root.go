@@ -151,14 +151,14 @@ func (r *Root) Graph() (*graph.Graph, error) {
 	return b.graph, nil
 }
 
-// Count completes a graph that is [Pruning.Uncounted], and returns the diagnostics that it lacked.
+// Count completes a graph that is [Pruning.Uncounted], and returns its diagnostics with those that it lacked.
 func (r *Root) Count() graph.Diagnostics {
 	b, err := r.whole()
 	if err != nil {
 		return nil
 	}
 	_, found := b.count()
-	return r.Diagnostics(found)
+	return slices.Concat(b.graph.Diagnostics(), r.Diagnostics(found))
 }
 
 // Errors returns the diagnostics that need no graph: those of reading the

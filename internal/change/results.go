@@ -9,6 +9,7 @@ import (
 	"github.com/refgraph/refgraph/graph"
 	"github.com/refgraph/refgraph/internal/change/syntaxdiff"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/repo/roots"
 )
 
 // findResults adds what the edits reach in both graphs, and the diagnostics that are new.
@@ -24,6 +25,10 @@ func (c *Comparison) findResults() (*reached, error) {
 		s.Root.Pruning.Only = func(g *graph.Graph) eval.Filter {
 			reached.add(c.Edits, g, s.InBase)
 			return reached.all.has
+		}
+		if s.InBase && len(reached.graphs) > 0 && c.editsOnlyValuesIn(reached.graphs[0].Graph) {
+			diagnostics[s] = c.rebased(s, s.Root.Errors())
+			continue // its graph would be the head's
 		}
 		g, err := s.Root.Graph()
 		if err != nil {
@@ -43,6 +48,16 @@ func (c *Comparison) findResults() (*reached, error) {
 		c.NewDiagnostics = newDiagnostics(c.asInHead(c.rebased(c.Base, c.Base.Root.Count())), c.NewDiagnostics)
 	}
 	return reached, nil
+}
+
+// editsOnlyValuesIn reports whether all edits are in var files and data files, and the head's graph has a place for each.
+func (c *Comparison) editsOnlyValuesIn(head *graph.Graph) bool {
+	return c.Base.Dir == c.Head.Dir && !slices.ContainsFunc(c.Edits, func(edit *Edit) bool {
+		_, isData := c.files.modified[edit]
+		isUnitsValue := edit.Ref.Object.Kind == addrs.File && edit.Action == syntaxdiff.Changed && roots.IsVarFile(edit.Ref.Object.Name)
+		isValue := isData || isUnitsValue || edit.varFile() != ""
+		return !isValue || edit.starts == nil || len(edit.starts(head, false)) == 0
+	})
 }
 
 // rebased names the files of a side's diagnostics from the directory that was asked about.
