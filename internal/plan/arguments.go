@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -26,7 +27,7 @@ func setArguments(in *eval.Instance, certain bool) (arguments []Argument) {
 func (p *planner) compareInstances(old, in *eval.Instance, after map[string]cty.Value) []Argument {
 	c := comparison{head: p.Head, compared: p.compared}
 	c.before, c.after = p.compareInherited(&c, old, in, after)
-	c.bodies(nil, c.before, c.after, in.Schema())
+	c.bodies(nil, c.before, p.perhapsConverted(old, in, c.before, c.after), in.Schema())
 	c.found = p.byMeaning(in, c.found)
 	for _, name := range namesIn(old.Arguments(), after) {
 		_, had := old.Arguments()[name]
@@ -60,6 +61,17 @@ func (p *planner) compareInstances(old, in *eval.Instance, after map[string]cty.
 		a.Certain = a.Certain && old.Object.Type == in.Object.Type
 	}
 	return c.found
+}
+
+// perhapsConverted makes unknown those of the arguments that stay the same but for a branch which may convert them.
+func (p *planner) perhapsConverted(old, in *eval.Instance, before, after map[string]cty.Value) map[string]cty.Value {
+	for name, branch := range eval.UnlikeBranches(old, in) {
+		if v := valueIn(after, name); same(valueIn(before, name), v, true) && !p.ignoredBy(in.Object).covers(name) {
+			after = maps.Clone(after)
+			after[name] = eval.OneOf(branch, v)
+		}
+	}
+	return after
 }
 
 func (p *planner) hasLikeProvider(old, in *eval.Instance) bool {

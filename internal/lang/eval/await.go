@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/ctymarks"
 
 	"github.com/refgraph/refgraph/addrs"
 )
@@ -203,11 +202,5 @@ func (ev *Evaluator) onceApplied(v cty.Value) cty.Value {
 	if !ev.marksAwaiting {
 		return v
 	}
-	v, _ = v.WrangleMarksDeep(func(mark any, _ cty.Path) (ctymarks.WrangleAction, error) {
-		if _, ok := mark.(awaiting); ok {
-			return ctymarks.WrangleDrop, nil
-		}
-		return nil, nil
-	})
-	return v
+	return withoutMarks[awaiting](v)
 }

@@ -236,7 +236,7 @@ func (b *body) arguments() map[string]cty.Value {
 		}
 	}
 	for name, v := range values {
-		values[name] = b.frame.scope.ev.asPlanned(v)
+		values[name] = b.frame.scope.ev.asPlanned(b.noteUntyped(name, v))
 	}
 	maps.DeleteFunc(values, func(_ string, v cty.Value) bool { return b.isAbsent(v) })
 	return values

@@ -45,7 +45,7 @@ func (f *frame) conditional(e *hclsyntax.ConditionalExpr) (cty.Value, error) {
 	if v, err = ev.unified(v, w); err != nil {
 		return v, err
 	}
-	v = ev.orItsText(v, w)
+	v = ev.besideUntyped(v, w)
 	for _, m := range []funcs.Mark{funcs.Sensitive, funcs.Ephemeral} {
 		if w.HasMark(m) {
 			marks[m] = struct{}{}
@@ -69,14 +69,17 @@ func (f *frame) untaken(e config.Expr) cty.Value {
 // numberOrText names the term of a number or a bool that is a string if the other branch is. Its operands are both.
 const numberOrText = "or its text"
 
-// orItsText allows, in a plan, for another branch whose type is not known.
-func (ev *Evaluator) orItsText(v, other cty.Value) cty.Value {
+// besideUntyped allows, in a plan, for another branch whose type is not known.
+func (ev *Evaluator) besideUntyped(v, other cty.Value) cty.Value {
 	t := TermOf(other)
 	isUntyped := t != nil && t.failure == nil && other.Type() == cty.DynamicPseudoType
-	if ev.Facts == nil || !isUntyped || !holdsType(v.Type(), isNumberOrBool) || holdsLazy(v.Type()) || ev.Pending(other) {
+	if ev.Facts == nil || !isUntyped || holdsLazy(v.Type()) {
 		return v
 	}
-	return ev.eachOrItsText(v, other)
+	if holdsType(v.Type(), isNumberOrBool) && !ev.Pending(other) {
+		v = ev.eachOrItsText(v, other)
+	}
+	return ev.markBeside(v, t)
 }
 
 // eachOrItsText doubts the type of each number and bool in v. Those of a set are its keys, and stay.

@@ -74,8 +74,8 @@ type Evaluator struct {
 	awaited    map[*Term]awaited
 	calls      map[callKey][]keptCall
 	templates  map[string]config.Expr // by their text
-	// marksAwaiting says that some value has been given such a mark.
-	marksAwaiting bool
+	// These say that some value has been given such a mark.
+	marksAwaiting, marksUntyped bool
 
 	privateKeys []string
 	warnings    []config.Diagnostic
@@ -139,7 +139,8 @@ func (ev *Evaluator) Variable(o *config.Object) cty.Value { return ev.Root.value
 
 // Output returns the value of a root output, with nothing lazy left in it.
 func (ev *Evaluator) Output(o *config.Object) cty.Value {
-	return ev.onceApplied(ev.within(o.Range, nil, func() (cty.Value, error) { return ev.force(ev.Root.value(o)) }))
+	v := ev.within(o.Range, nil, func() (cty.Value, error) { return ev.force(ev.Root.value(o)) })
+	return ev.withoutUntyped(ev.onceApplied(v))
 }
 
 // Evaluate returns the value of an expression that is the same in every

@@ -24,6 +24,7 @@ type Instance struct {
 	body       *body
 	arguments  map[string]cty.Value
 	configured cty.Value
+	untyped    map[string][]*Term // by argument; see [besideUntyped]
 }
 
 // An Attribute is a part of an instance that its provider, or an unresolved module, sets.
@@ -111,7 +112,7 @@ func (in *Instance) Attribute(name string) cty.Value {
 		if v, err = ev.force(v); err != nil {
 			return v, err
 		}
-		return ev.asPlanned(v), nil
+		return ev.asPlanned(ev.withoutUntyped(v)), nil
 	})
 }
 
