@@ -128,8 +128,8 @@ func (ld *loader) load(dir string, env roots.Environment) *run {
 	values := loaded.Values
 	values.Name = name + "@" + env.Name
 	values.Facts = ld.Providers.For(loaded.Config).Resource
-	values.Assumed = nil
-	r.Root = &Root{Name: name, Evaluator: eval.New(loaded.Config.Root, values), Loaded: loaded, Assumed: loaded.Values.Assumed}
+	r.Root = rootAsItSeems(name, loaded.Config.Root, values)
+	r.Loaded = loaded
 	if r.isMember {
 		ld.members = append(ld.members, r)
 		ld.diagnostics = slices.Concat(ld.diagnostics, loaded.InputDiagnostics, check.Errors(loaded.Config))

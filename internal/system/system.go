@@ -90,9 +90,15 @@ func Granting(ev *eval.Evaluator) *System {
 	if ev == nil || ev.Assumed == nil {
 		return Of(ev)
 	}
-	options := ev.Options
-	options.Assumed, options.Planner = nil, nil
-	return New(&Root{Name: ".", Evaluator: eval.New(ev.Root.Tree(), options), Assumed: ev.Assumed})
+	return New(rootAsItSeems(".", ev.Root.Tree(), ev.Options))
+}
+
+// rootAsItSeems returns a root as if it were applied, and keeps what is assumed of it out of its instances.
+func rootAsItSeems(name string, tree *config.Tree, values eval.Options) *Root {
+	assumed := values.Assumed
+	values.Assumed = nil
+	values.Planner = nil
+	return &Root{Name: name, Evaluator: eval.New(tree, values), Assumed: assumed}
 }
 
 // collect makes the things of a root's resources and unresolved modules.

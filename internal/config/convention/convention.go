@@ -3,6 +3,7 @@
 package convention
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -49,4 +50,15 @@ var Programs = map[string]Program{"external": {Command: "program", Dir: "working
 func NamesItsPaths(typ string) bool {
 	provider, _, _ := strings.Cut(typ, "_")
 	return slices.Contains([]string{"archive", "aws", "azuread", "azurerm", "cloudinit", "github", "google", "kubernetes", "local"}, provider)
+}
+
+var (
+	namesGroup = regexp.MustCompile(`security_group|(^|[._])sgs?(_ids?)?$`)
+	namesRule  = regexp.MustCompile(`source|allow|ingress|egress|rule`)
+)
+
+// JoinsGroup reports whether a module's input, by its name, puts the module's
+// resources in a security group, and is not one that lets a group in.
+func JoinsGroup(input string) bool {
+	return namesGroup.MatchString(input) && !namesRule.MatchString(input)
 }

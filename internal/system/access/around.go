@@ -88,18 +88,28 @@ func (n *neighbours) environmentsOf(r *run, asked string) (names []string) {
 
 // around returns the directories around a run, in one environment or with none in any.
 func (n *neighbours) around(r *run, environment string) map[string]bool {
-	dirs := map[string]bool{r.baseDir: true}
-	delete(dirs, "")
+	dirs := map[string]bool{}
+	if r.headDir != "" {
+		dirs = n.inHead(r.headDir, environment)
+	}
+	if r.baseDir != "" {
+		dirs[r.baseDir] = true
+	}
+	return dirs
+}
+
+// inHead returns a root, those that it is linked to or that may look up its resources, and so on along the links.
+func (n *neighbours) inHead(start, environment string) map[string]bool {
+	dirs := map[string]bool{}
 	joins := func(run roots.Run) bool {
 		return environment == "" || run.Environment == environment || run.Environment == roots.DefaultEnvironment
 	}
 	var visit func(dir string)
-	visited := map[string]bool{"": true}
 	visit = func(dir string) {
-		if visited[dir] {
+		if dir == "" || dirs[dir] {
 			return
 		}
-		visited[dir], dirs[dir] = true, true
+		dirs[dir] = true
 		for _, l := range n.links {
 			if joins(l.Reader) && joins(l.Writer) && (l.Reader.Dir == dir || l.Writer.Dir == dir) {
 				visit(l.Reader.Dir)
@@ -107,15 +117,12 @@ func (n *neighbours) around(r *run, environment string) map[string]bool {
 			}
 		}
 	}
-	visit(r.headDir)
-	if r.headDir == "" {
-		return dirs
-	}
-	own := n.declaredIn(r.headDir)
+	visit(start)
+	own := n.declaredIn(start)
 	found, _ := n.layout.Roots()
 	for _, root := range found {
 		_, isIn := system.EnvironmentOf(n.layout, root.Dir, environment)
-		if !visited[root.Dir] && (isIn || environment == "") && own.meets(n.declaredIn(root.Dir)) {
+		if !dirs[root.Dir] && (isIn || environment == "") && own.meets(n.declaredIn(root.Dir)) {
 			visit(root.Dir)
 		}
 	}

@@ -62,6 +62,8 @@ func (aws) implied(m *Model, p *placement, group *peer) []*rule {
 	return nil
 }
 
+func (aws) filtersSenders() bool { return true }
+
 func (aws) filterOfGroup(m *Model, group *peer) *filter {
 	if group.Thing != nil && !tables.Matches(tables.NetworkOf("aws").Groups, group.Thing.TypeName) {
 		return nil

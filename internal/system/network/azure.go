@@ -46,4 +46,6 @@ func (m *Model) rulesAbout(p *placement) (rules []*rule) {
 	return rules
 }
 
+func (azure) filtersSenders() bool { return false }
+
 func (azure) filterOfGroup(m *Model, group *peer) *filter { return ingressOnly(m.rules[group.key]) }

@@ -16,6 +16,8 @@ type cloud interface {
 	filters(m *Model, p *placement) (all []*filter, isFiltered bool)
 	// filterOfGroup returns that of something which is only in one group, or nil for what holds rules and is no group.
 	filterOfGroup(m *Model, group *peer) *filter
+	// filtersSenders reports whether a group that a rule lets in also decides what its members may send.
+	filtersSenders() bool
 	// route returns the way from the Internet to a public address.
 	route(m *Model, p *placement) verdict
 	// crosses reports whether packets from a subnet, which may be nil, take a peering.

@@ -57,6 +57,8 @@ func (m *Model) inherited(p *placement) (policies []value) {
 }
 
 // filterOfGroup lets a network with no known instance stand for those that it will have.
+func (google) filtersSenders() bool { return false }
+
 func (google) filterOfGroup(m *Model, network *peer) *filter {
 	return ingressOnly(m.rules[network.key])
 }

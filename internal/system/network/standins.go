@@ -1,21 +1,18 @@
 package network
 
 import (
-	"regexp"
 	"slices"
 
+	"github.com/refgraph/refgraph/internal/config/convention"
 	"github.com/refgraph/refgraph/internal/system"
 )
-
-// mayJoin matches the arguments by which a module's resources are put in groups, and not those that let groups in.
-var mayJoin, letsIn = regexp.MustCompile(`security_group|(^|[._])sgs?(_ids?)?$`), regexp.MustCompile(`source|allow|ingress|egress|rule`)
 
 // placeModule makes a host that may send of an unresolved module which is given a group that has other members.
 // A group with none stands for it.
 func (m *Model) placeModule(it *system.Thing) {
 	e := &endpoint{sends: true, keys: map[any]doubts{}, doubts: doubts{it.UnknownItself()}}
 	for _, l := range it.Links {
-		if !mayJoin.MatchString(l.Argument) || letsIn.MatchString(l.Argument) {
+		if !convention.JoinsGroup(l.Argument) {
 			continue
 		}
 		if group := canonical(&peer{Party: l.To.Party(), key: l.To}); m.isAttached[group.key] && !l.To.IsBox() {
@@ -71,9 +68,13 @@ func (m *Model) addStandIns() {
 			}
 			e := standIn(p)
 			e.sends = true
-			if e.filters == nil && p.Thing != nil && p.kind == byMembership && cloudOf(p.Thing) == (aws{}) && !m.parts[p.Thing] {
+			isGroup := p.Thing != nil && p.kind == byMembership && !m.parts[p.Thing]
+			if !isGroup || e.filters != nil {
+				continue
+			}
+			if c := cloudOf(p.Thing); c != nil && c.filtersSenders() {
 				e.network = networkOfGroup(p)
-				e.filters = []*filter{aws{}.filterOfGroup(m, p)}
+				e.filters = []*filter{c.filterOfGroup(m, p)}
 			}
 		}
 	}
