@@ -80,7 +80,7 @@ func (m mention) fit(it *Thing) int {
 			return 0
 		}
 	}
-	return count(it.TypeName == m.typ)
+	return oneIf(it.TypeName == m.typ)
 }
 
 // isPlain reports whether a part of a spelling is known text, and no pattern.

@@ -38,6 +38,13 @@ const (
 	Ambiguous       // it is one of several, of which an unknown value picks some
 )
 
+func (d Doubt) onlyIf(holds bool) Doubt {
+	if holds {
+		return d
+	}
+	return Sure
+}
+
 var (
 	// noLink matches the arguments that only describe, or hold a script.
 	noLink = regexp.MustCompile(`(^|\.)(\w*tags?|tags_all|tag_specifications|\w*labels|annotations|description|comment|\w*user_data\w*|custom_data|metadata_startup_script)(\.|$)`)
@@ -182,7 +189,7 @@ func (it *Thing) nestedAt(path addrs.Path) (ends []End) {
 		}
 	}
 	for i := range ends {
-		ends[i].Doubt = Doubt(count(len(ends) > 1)) * Ambiguous
+		ends[i].Doubt = Ambiguous.onlyIf(len(ends) > 1)
 	}
 	return ends
 }

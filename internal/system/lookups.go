@@ -71,7 +71,7 @@ func (s *System) matches(source *Thing) []End {
 			verdicts[other] = s.judgeAll(source, other, criteria)
 		}
 		return int(verdicts[other])
-	}, func(other *Thing) int { return count(!isList) * sharedStart(source.Addr.Module, other.Addr.Module) })
+	}, func(other *Thing) int { return oneIf(!isList) * sharedStart(source.Addr.Module, other.Addr.Module) })
 	for i, e := range ends {
 		if isList {
 			ends[i].Doubt = Sure
@@ -222,7 +222,9 @@ func (s *System) judge(source, other *Thing, c criterion) verdict {
 		if len(theirs) == 0 && other.Holder != nil {
 			// The data source names the holder, or where that lies.
 			isHolders := slices.ContainsFunc(other.Holder.Leaves, func(l Leaf) bool { return spelling(l.Value) == spelling(wanted.Value) })
-			found = max(found, verdict(count(isHolders))*matches)
+			if isHolders {
+				found = max(found, matches)
+			}
 		} else if len(theirs) == 0 {
 			found = max(found, judgeUnset(other, wanted))
 		}

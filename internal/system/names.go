@@ -189,8 +189,8 @@ func ranked(reader *Thing, candidates []*Thing, score, last func(*Thing) int) (e
 			continue
 		}
 		rank := []int{
-			points, count(other.scope == reader.scope), count(other.region == reader.region), count(other.account == reader.account),
-			count(other.IsDeclared()), reader.Root.nearness(other.Root), last(other),
+			points, oneIf(other.scope == reader.scope), oneIf(other.region == reader.region), oneIf(other.account == reader.account),
+			oneIf(other.IsDeclared()), reader.Root.nearness(other.Root), last(other),
 		}
 		switch order := slices.Compare(rank, highest); {
 		case order > 0:
@@ -221,7 +221,7 @@ func sharedStart[T comparable](a, b []T) (n int) {
 	return n
 }
 
-func count(condition bool) int {
+func oneIf(condition bool) int {
 	if condition {
 		return 1
 	}

@@ -56,7 +56,7 @@ func (it *Thing) stepLinks(step tables.Step, block int) (links []*Link) {
 }
 
 // Existence says how sure it is that the thing exists.
-func (it *Thing) Existence() Doubt { return Doubt(count(!it.Certain)) }
+func (it *Thing) Existence() Doubt { return Possible.onlyIf(!it.Certain) }
 
 // Merge adds ends to a list that has each thing once, by its surest route.
 func Merge(ends []End, more ...End) []End {

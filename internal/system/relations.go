@@ -29,7 +29,7 @@ func (s *System) relate() {
 			s.linkOutside(it, arrow)
 			it.explain(slices.Concat(arrow.From, arrow.To))
 			for _, block := range it.Blocks(arrow.Each) {
-				s.addRelation(&Relation{Arrow: arrow, Subject: it, Block: block, Doubt: max(it.Existence(), Doubt(count(arrow.Maybe)))})
+				s.addRelation(&Relation{Arrow: arrow, Subject: it, Block: block, Doubt: max(it.Existence(), Possible.onlyIf(arrow.Maybe))})
 			}
 		}
 	}

@@ -40,3 +40,11 @@ func Count(n int, noun string) string {
 	}
 	return strconv.Itoa(n) + " " + noun
 }
+
+// If returns words where a condition holds, and else nothing.
+func If(holds bool, words string) string {
+	if holds {
+		return words
+	}
+	return ""
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
+	"github.com/refgraph/refgraph/internal/text"
 )
 
 // drawAllowed draws what the model of access allows, so that a picture and
@@ -73,7 +74,7 @@ func (b *builder) drawOpening(key opening, entries []*system.Access) {
 		case around != nil && around.items[0].Is == tables.Subnet && !around.Holds(target):
 			b.draw(Edge{From: around, To: target, Kind: Traffic, Label: b.portsOf(entries[0]), Possible: isPossible})
 		default:
-			target.addOpening(b.openTo(key, entries[0]) + strings.Repeat("?", count(isPossible)))
+			target.addOpening(b.openTo(key, entries[0]) + text.If(isPossible, "?"))
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/refgraph/refgraph/internal/system"
 	"github.com/refgraph/refgraph/internal/system/tables"
+	"github.com/refgraph/refgraph/internal/text"
 )
 
 // drawArrows draws the relations and what is allowed, and then the other links between cards.
@@ -188,14 +189,14 @@ func joinLabels(a, b string) string {
 	for _, part := range parts {
 		if port := strings.TrimPrefix(part, ":"); port != part || portLike.MatchString(part) {
 			first, last, _ := strings.Cut(port, "-")
-			ports = append(ports, cmp.Or(strings.Repeat(first, count(first == last)), port))
+			ports = append(ports, cmp.Or(text.If(first == last, first), port))
 		} else {
 			words = append(words, part)
 		}
 	}
 	slices.SortFunc(ports, func(x, y string) int { return cmp.Or(len(x)-len(y), strings.Compare(x, y)) })
 	slices.Sort(words)
-	return strings.Repeat(":", count(len(ports) > 0)) + strings.Join(slices.Compact(append(ports, words...)), ", ")
+	return text.If(len(ports) > 0, ":") + strings.Join(slices.Compact(append(ports, words...)), ", ")
 }
 
 var portLike = regexp.MustCompile(`^\d+([-–]\d+)?$`)

@@ -15,7 +15,7 @@ import (
 
 // byTitle counts the cards among some items, the most first.
 func byTitle(items []*item) []string {
-	return countBy(items, func(it *item) string { return strings.Repeat(it.title(), count(!it.IsBox() && it.Group != counted)) })
+	return countBy(items, func(it *item) string { return text.If(!it.IsBox() && it.Group != counted, it.title()) })
 }
 
 // byWord counts supporting resources by what they are for.
@@ -46,7 +46,7 @@ func countBy(items []*item, wordOf func(*item) string) (parts []string) {
 	words := slices.Sorted(maps.Keys(counts))
 	slices.SortStableFunc(words, func(x, y string) int { return counts[y] - counts[x] })
 	for _, word := range words {
-		parts = append(parts, word+strings.Repeat(fmt.Sprint(" ×", counts[word]), count(counts[word] > 1)))
+		parts = append(parts, word+text.If(counts[word] > 1, fmt.Sprint(" ×", counts[word])))
 	}
 	return parts
 }

@@ -3,7 +3,6 @@ package architecture
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/refgraph/refgraph/internal/diagram"
 	"github.com/refgraph/refgraph/internal/plan"
@@ -22,7 +21,7 @@ func Compare(difference Difference, view View) *Diagram {
 	c := &comparison{changes: map[string]*plan.Change{}, removals: map[string]*plan.Change{}, moved: map[string]string{}, now: map[*Node]*Node{}}
 	changesSomething := false
 	for root, planned := range difference.Changes {
-		prefix := strings.Repeat(root+":", count(view.severalRoots))
+		prefix := text.If(view.severalRoots, root+":")
 		for _, change := range planned {
 			c.add(prefix, change)
 			changesSomething = changesSomething || changes[change.Action] != Unchanged

@@ -211,7 +211,7 @@ func (e Edge) Text() string {
 
 // Banner returns the node's change in signs and words, or "".
 func (n *Node) Banner() string {
-	words := []string{n.Change.Sign(), n.subject, strings.Repeat("may be", count(n.Possible)), n.Change.String()}
+	words := []string{n.Change.Sign(), n.subject, text.If(n.Possible, "may be"), n.Change.String()}
 	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
 }
 

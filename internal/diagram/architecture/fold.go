@@ -136,7 +136,7 @@ func (b *builder) foldGlue(it *item) {
 		}
 		common := 0
 		for word := range strings.SplitSeq(l.To.TypeName, "_") {
-			common += count(strings.Contains(it.TypeName, word+"_"))
+			common += oneIf(strings.Contains(it.TypeName, word+"_"))
 		}
 		if common > likeness {
 			likeness, it.into, it.part = common, []system.End{l.End}, true
@@ -175,7 +175,7 @@ func (b *builder) hosts(thing *system.Thing, owners bool) (hosts []system.End) {
 func (b *builder) shelter(folded []*item) {
 	cards := b.cardsByModule()
 	homeless := slices.DeleteFunc(slices.Clone(folded), func(it *item) bool { return len(it.members) > 0 })
-	slices.SortStableFunc(homeless, func(x, y *item) int { return count(x.part) - count(y.part) })
+	slices.SortStableFunc(homeless, func(x, y *item) int { return oneIf(x.part) - oneIf(y.part) })
 	for _, it := range homeless {
 		if it.part && len(b.hosts(it.Thing, false)) > 0 {
 			continue

@@ -71,7 +71,7 @@ func blockOf(it *system.Thing) string {
 	return it.RootName() + ":" + it.Addr.Unkeyed().String()
 }
 
-func count(condition bool) int {
+func oneIf(condition bool) int {
 	if condition {
 		return 1
 	}

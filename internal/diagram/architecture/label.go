@@ -111,7 +111,7 @@ func (b *builder) nameNetworks() {
 		if e.Kind != Uses || network.Is != tables.Network {
 			return false
 		}
-		served[e.From] = append(served[e.From], cmp.Or(b.nameOf(network), "the "+network.Title)+strings.Repeat("?", count(e.Possible)))
+		served[e.From] = append(served[e.From], cmp.Or(b.nameOf(network), "the "+network.Title)+text.If(e.Possible, "?"))
 		return true
 	})
 	for n, networks := range served {
@@ -228,5 +228,5 @@ func summarise(texts []string) string {
 	if adjacent {
 		return distinct[0] + " – " + distinct[len(distinct)-1]
 	}
-	return text.Some(distinct, 3-count(len(distinct) > 3), ", ")
+	return text.Some(distinct, 3-oneIf(len(distinct) > 3), ", ")
 }

@@ -47,7 +47,7 @@ func (b *builder) mark(n *Node) {
 		return isShown || isWhole && r.Change == n.Change
 	})
 	for i, part := range b.countChanges(rest) {
-		n.Captions = append(n.Captions, diagram.Shorten(strings.Repeat(FoldedChanges, count(i == 0))+part))
+		n.Captions = append(n.Captions, diagram.Shorten(text.If(i == 0, FoldedChanges)+part))
 	}
 }
 
@@ -73,7 +73,7 @@ func (b *builder) countChanges(resources []Resource) (parts []string) {
 				subject = b.subjectOf(these)
 			}
 			if len(these) > 0 {
-				parts = append(parts, subject+" "+strings.Repeat("may be ", count(isPossible))+change.String())
+				parts = append(parts, subject+" "+text.If(isPossible, "may be ")+change.String())
 			}
 		}
 	}

@@ -16,7 +16,7 @@ import (
 // notes say what leaves the picture incomplete, each once, and then what is left out of it.
 func (b *builder) notes() []string {
 	some := func(items []*item) string {
-		return text.SomeOf(items, 3-count(len(items) > 3), ", ", func(it *item) string { return diagram.Title(b.id(it.Thing)) })
+		return text.SomeOf(items, 3-oneIf(len(items) > 3), ", ", func(it *item) string { return diagram.Title(b.id(it.Thing)) })
 	}
 	notes := b.errorNotes()
 	if len(b.resources) == 0 {

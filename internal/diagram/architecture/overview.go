@@ -3,9 +3,9 @@ package architecture
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/refgraph/refgraph/internal/system/tables"
+	"github.com/refgraph/refgraph/internal/text"
 )
 
 // The sizes of an overview.
@@ -93,12 +93,12 @@ func byGroup(n *Node) string {
 }
 
 func ifMinor(key likeness) likeness {
-	return func(n *Node) string { return strings.Repeat(key(n), count(n.items[0].Minor)) }
+	return func(n *Node) string { return text.If(n.items[0].Minor, key(n)) }
 }
 
 func (b *builder) ifLoose(key likeness) likeness {
 	joined := b.joined()
-	return func(n *Node) string { return strings.Repeat(key(n), count(!joined[n])) }
+	return func(n *Node) string { return text.If(!joined[n], key(n)) }
 }
 
 func (b *builder) joined() map[*Node]bool {

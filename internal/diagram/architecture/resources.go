@@ -46,7 +46,7 @@ func (n *Node) contents() []*item {
 // distinct sorts items, and drops repeats and those that are not to be listed. It reuses its argument.
 func distinct(items []*item) []*item {
 	items = slices.DeleteFunc(items, func(it *item) bool { return it.excluded || it.inBase && it.change == Unchanged })
-	slices.SortStableFunc(items, func(x, y *item) int { return cmp.Or(x.Compare(y.Thing), count(x.inBase)-count(y.inBase)) })
+	slices.SortStableFunc(items, func(x, y *item) int { return cmp.Or(x.Compare(y.Thing), oneIf(x.inBase)-oneIf(y.inBase)) })
 	return slices.Compact(items)
 }
 

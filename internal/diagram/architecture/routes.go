@@ -35,10 +35,10 @@ func (b *builder) gatherRoutes() {
 	}
 	subnets, routes := map[*Node]int{}, map[bundle]int{}
 	for _, n := range b.nodes {
-		subnets[n.Parent] += count(n.items[0].Is == tables.Subnet)
+		subnets[n.Parent] += oneIf(n.items[0].Is == tables.Subnet)
 	}
 	for _, e := range b.edges {
-		routes[bundle{e.From.Parent, e.To, e.Label}] += count(!e.Possible && e.From.items[0].Is == tables.Subnet)
+		routes[bundle{e.From.Parent, e.To, e.Label}] += oneIf(!e.Possible && e.From.items[0].Is == tables.Subnet)
 	}
 	b.redraw(func(e Edge) Edge {
 		network := e.From.Parent
