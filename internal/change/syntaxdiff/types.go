@@ -24,7 +24,7 @@ func (w walk) constraint(a, b config.Expr) {
 	case x.Name == "optional" && len(x.Args) <= 2:
 		w.constraint(x.Args[0], y.Args[0])
 		if len(x.Args) == 2 {
-			w.value(x.Args[1], y.Args[1])
+			w.as(Flows, "optional default").value(x.Args[1], y.Args[1])
 		}
 	case slices.Contains([]string{"list", "map"}, x.Name) && len(x.Args) == 1:
 		w.into(addrs.Wildcard{}).constraint(x.Args[0], y.Args[0])
