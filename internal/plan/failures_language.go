@@ -150,18 +150,20 @@ func lacksOutput(t *config.Tree, u config.Use) bool {
 }
 
 func (c *checker) checkVariable(at site, s *eval.Scope) {
-	o, given := at.Object, s.Source(at.Object)
-	switch {
-	case given == nil:
-		c.checkValue(at, "", s.Value(o), o.Range)
-	case s.Parent() != nil: // what a root is given is checked as it is read
-		v := s.Value(o)
-		c.checkValue(at, "", v, given.Range())
-		if f := eval.Rejection(v); f != nil && f.Range == o.Range {
-			c.add(at, "type", given.Range(), "%s is given a value of the wrong type")
-		} else if v.IsNull() && !o.Variable.Nullable && o.Variable.Default == nil {
-			c.add(at, "null", given.Range(), "%s is given null, and is not nullable")
-		}
+	o := at.Object
+	if s.IsGivenFromOutside(o) {
+		return // that is checked as it is read
+	}
+	v, given := s.Value(o), s.Source(o)
+	if given == nil {
+		c.checkValue(at, "", v, o.Range)
+		return
+	}
+	c.checkValue(at, "", v, given.Range())
+	if f := eval.Rejection(v); f != nil && f.Range == o.Range {
+		c.add(at, "type", given.Range(), "%s is given a value of the wrong type")
+	} else if v.IsNull() && !o.Variable.Nullable && o.Variable.Default == nil {
+		c.add(at, "null", given.Range(), "%s is given null, and is not nullable")
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/memo"
 	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
@@ -47,12 +48,17 @@ func (d Doubt) onlyIf(holds bool) Doubt {
 
 var (
 	// noLink matches the arguments that only describe, or hold a script.
-	noLink = regexp.MustCompile(`(^|\.)(\w*tags?|tags_all|tag_specifications|\w*labels|annotations|description|comment|\w*user_data\w*|custom_data|metadata_startup_script)(\.|$)`)
+	noLink = argumentsLike(`(^|\.)(\w*tags?|tags_all|tag_specifications|\w*labels|annotations|description|comment|\w*user_data\w*|custom_data|metadata_startup_script)(\.|$)`)
 	// policy matches those that say who may do what.
 	policy = regexp.MustCompile(`^(policy|assume_role_policy|access_policies)$`)
 	// freeForm matches those whose keys the user chooses, for a program to read.
-	freeForm = regexp.MustCompile(`(^|\.)(environment|environment_variables?|env|app_settings|set|values)(\.|$)`)
+	freeForm = argumentsLike(`(^|\.)(environment|environment_variables?|env|app_settings|set|values)(\.|$)`)
 )
+
+// argumentsLike returns a test of arguments' names, of which thousands of instances share a few.
+func argumentsLike(pattern string) func(argument string) bool {
+	return memo.Func(regexp.MustCompile(pattern).MatchString)
+}
 
 // connect finds a thing's links.
 func (s *System) connect(it *Thing) {
@@ -104,7 +110,7 @@ func (it *Thing) link(l Leaf, e End) {
 // Ignores reports whether an argument can hold no link.
 func (it *Thing) Ignores(argument string) bool {
 	isExcepted := slices.ContainsFunc(it.Keep, func(kept string) bool { return Within(argument, kept) })
-	return noLink.MatchString(argument) && !isExcepted || slices.ContainsFunc(it.Ignore, func(ignored string) bool { return Within(argument, ignored) })
+	return noLink(argument) && !isExcepted || slices.ContainsFunc(it.Ignore, func(ignored string) bool { return Within(argument, ignored) })
 }
 
 // Named returns the things that one value in a thing's argument names.
@@ -195,4 +201,4 @@ func (it *Thing) nestedAt(path addrs.Path) (ends []End) {
 }
 
 // IsFreeForm reports whether the user chooses an argument's keys, for a program to read.
-func IsFreeForm(argument string) bool { return freeForm.MatchString(argument) }
+func IsFreeForm(argument string) bool { return freeForm(argument) }

@@ -138,7 +138,7 @@ func (s *System) byName(it *Thing, l Leaf) []End {
 // from the reader, a plain word such as "test" is more likely to mean something else.
 func (it *Thing) mayConfigure(other *Thing, argument, name string) bool {
 	isNear := other.Root == it.Root && !it.IsModule()
-	return freeForm.MatchString(argument) && !other.IsBox() && (isNear || other.Is != tables.Support && strings.ContainsAny(name, "-_.") && other.Group != "")
+	return freeForm(argument) && !other.IsBox() && (isNear || other.Is != tables.Support && strings.ContainsAny(name, "-_.") && other.Group != "")
 }
 
 // declared puts in the place of each data source what it stands for.

@@ -1,7 +1,6 @@
 package system
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,21 +9,21 @@ import (
 
 // The names of the arguments that put a resource in a box.
 var (
-	subnetArgument  = regexp.MustCompile(`(^|\.)subnet(work)?s?(\.name|\.id)?$|(^|[._])subnet(work)?_ids?$`)
-	networkArgument = regexp.MustCompile(`(^|\.)(vpc_id|vpc_uuid|vcn_id|network|network_id|virtual_network_name|virtual_network_id)$`)
-	scopeArgument   = regexp.MustCompile(`^(project|project_id|resource_group_name)$`)
+	subnetArgument  = argumentsLike(`(^|\.)subnet(work)?s?(\.name|\.id)?$|(^|[._])subnet(work)?_ids?$`)
+	networkArgument = argumentsLike(`(^|\.)(vpc_id|vpc_uuid|vcn_id|network|network_id|virtual_network_name|virtual_network_id)$`)
+	scopeArgument   = argumentsLike(`^(project|project_id|resource_group_name)$`)
 )
 
 // PlaceRole returns the kind of box that an argument names, or Card for none.
 func (it *Thing) PlaceRole(argument string) (role tables.Role) {
 	table := tables.For(it.TypeName)
 	switch {
-	case freeForm.MatchString(argument):
-	case subnetArgument.MatchString(argument):
+	case freeForm(argument):
+	case subnetArgument(argument):
 		role = tables.Subnet
-	case networkArgument.MatchString(argument):
+	case networkArgument(argument):
 		role = tables.Network
-	case table != nil && scopeArgument.MatchString(argument):
+	case table != nil && scopeArgument(argument):
 		role = tables.Scope
 	case table != nil:
 		role = table.Places[argument[strings.LastIndex(argument, ".")+1:]]

@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/config"
 	"github.com/refgraph/refgraph/internal/lang/eval"
+	"github.com/refgraph/refgraph/internal/lang/funcs"
+	"github.com/refgraph/refgraph/internal/lang/inside"
 	"github.com/refgraph/refgraph/internal/system/tables"
 )
 
@@ -141,8 +142,8 @@ func (it *Thing) addLeaves(argument string, block int, v cty.Value) {
 
 // Known returns a primitive value as text, which may not be fit to print.
 func Known(v cty.Value) (string, bool) {
-	v, _ = v.Unmark()
-	s, err := convert.Convert(v, cty.String)
+	v, _ = inside.Unmark(v)
+	s, err := funcs.Convert(v, cty.String)
 	if err != nil || !s.IsKnown() || s.IsNull() {
 		return "", false
 	}

@@ -27,6 +27,12 @@ func (s *Scope) Certain() bool { return s.certain }
 // Value returns that of a variable, a local or an output.
 func (s *Scope) Value(o *config.Object) cty.Value { return s.value(o) }
 
+// IsGivenFromOutside reports whether a variable is the root's, and is given a value.
+func (s *Scope) IsGivenFromOutside(variable *config.Object) bool {
+	_, isGiven := s.ev.Given[variable.Name.Name]
+	return isGiven && s.call == nil
+}
+
 // Source returns the expression that a variable is given, or nil.
 func (s *Scope) Source(variable *config.Object) config.Expr {
 	_, e := s.source(variable)

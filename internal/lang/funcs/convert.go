@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math/big"
 	"slices"
+	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -77,6 +78,12 @@ func holdsNumberInSet(ty cty.Type, inSet bool) bool {
 func convertTo(v cty.Value, want cty.Type) (cty.Value, error) {
 	if want == cty.DynamicPseudoType || want.IsPrimitiveType() && v.Type() == want {
 		return v, nil
+	}
+	if n, isNumber := inside.Held(v).(*big.Float); isNumber && want == cty.String && n.Sign() > 0 {
+		// cty searches for the shortest digits at its full precision, even of a port's number.
+		if whole, accuracy := n.Int64(); accuracy == big.Exact && n.Prec() >= 64 {
+			return cty.StringVal(strconv.FormatInt(whole, 10)), nil
+		}
 	}
 	v, marks := v.Unmark()
 	if present(v) {

@@ -37,7 +37,7 @@ func (u *Unit) decodePicked(decoder string, text cty.Value) (_ cty.Value, ok boo
 	}
 	objects := make([]map[string]cty.Value, len(p.files))
 	for i, name := range p.files {
-		if objects[i] = members(u.decoded(p.function, decoder, name)); objects[i] == nil {
+		if objects[i] = u.decoded(p.function, decoder, name); objects[i] == nil {
 			return cty.NilVal, false
 		}
 	}
@@ -53,19 +53,25 @@ func (u *Unit) decodePicked(decoder string, text cty.Value) (_ cty.Value, ok boo
 	return object, true
 }
 
-// decoded returns an unknown for a file that cannot be read or decoded.
-func (u *Unit) decoded(function, decoder, name string) cty.Value {
-	if function == readVars {
-		parsed, err := u.loader.Values(u.stored(name))
-		if err != nil || len(parsed.Diagnostics) > 0 {
-			return cty.DynamicVal
-		}
-		return valuesOf(parsed.Body)
-	}
-	data, err := u.reader(".").Read(u.stored(name))
+// A decoding is a file, and how it is read.
+type decoding struct{ function, decoder, stored string }
+
+// decoded returns the members of the object in a file, which all units share, or nil for a file that holds none.
+func (u *Unit) decoded(function, decoder, name string) map[string]cty.Value {
+	stored := u.stored(name)
+	data, err := u.reader(".").Read(stored)
 	if err != nil {
-		return cty.DynamicVal
+		return nil
 	}
-	v, _ := apply(&eval.Context{}, decoder, cty.StringVal(string(data))) // which is unknown on an error
-	return v
+	return u.repository.decodings.Get(decoding{function, decoder, stored}, func() map[string]cty.Value {
+		if function != readVars {
+			v, _ := apply(&eval.Context{}, decoder, cty.StringVal(string(data))) // which is unknown on an error
+			return members(v)
+		}
+		parsed, err := u.loader.Values(stored)
+		if err != nil || len(parsed.Diagnostics) > 0 {
+			return nil
+		}
+		return members(valuesOf(parsed.Body))
+	})
 }

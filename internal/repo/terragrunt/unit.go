@@ -38,6 +38,7 @@ type Repository struct {
 	generatesOutputs memo.Map[string, bool]
 	readers          memo.Map[string, *datafiles.Reader]
 
+	decodings  memo.Map[decoding, map[string]cty.Value]
 	agreements memo.Map[agreement, bool]
 }
 

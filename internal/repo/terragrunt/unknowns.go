@@ -80,6 +80,7 @@ func (f *file) namesNoFile(function string, args []cty.Value) bool {
 		located, _ := u.join(f.start(function), written) // one outside the repository fits no file
 		return u.stored(located)
 	}
+	files := u.repository.files(u.boundary) // the unit goes on to ask which of them fit
 	mayBeMissing := function == "fileexists" || function == readConfig && len(args) == 2
-	return u.chooser.IsNoFile(args[0], u.reader("."), locate, eval.Option{Range: f.placeOf(function, ""), Required: !mayBeMissing})
+	return u.chooser.IsNoFile(args[0], files, locate, eval.Option{Range: f.placeOf(function, ""), Required: !mayBeMissing})
 }

@@ -228,22 +228,34 @@ func (e *endpoint) unknownAddress() doubts {
 // reaches returns what one endpoint can send to another.
 func (m *Model) reaches(from, to *endpoint) verdict {
 	through, isJoined := m.joins(from, to)
-	in := to.pass(false, remote{endpoint: from, isJoined: isJoined})
-	isNamed := slices.ContainsFunc(in.reasons, func(r reason) bool {
-		if r.peer == nil {
-			return false
-		}
-		_, has := from.keys[r.peer.key]
-		return has
-	})
 	// What stands for itself is listed only where a rule names it, and nothing else reaches another network.
-	if !isNamed && (!isJoined || from.host.standsFor != nil) {
+	mustBeNamed := !isJoined || from.host.standsFor != nil
+	if mustBeNamed && !to.hasRuleFor(from) {
+		return verdict{}
+	}
+	in := to.pass(false, remote{endpoint: from, isJoined: isJoined})
+	if mustBeNamed && !slices.ContainsFunc(in.reasons, func(r reason) bool { return from.isPickedBy(r.peer) }) {
 		return verdict{}
 	}
 	if to.isOutside {
 		return in.and(passing(everything, from.doubts))
 	}
 	return in.and(from.pass(true, remote{endpoint: to, isJoined: true})).and(passing(everything, nil, through...))
+}
+
+// hasRuleFor reports whether any of an endpoint's rules names another.
+func (e *endpoint) hasRuleFor(other *endpoint) bool {
+	names := func(r *rule) bool { return slices.ContainsFunc(r.far, other.isPickedBy) }
+	return slices.ContainsFunc(e.filters, func(f *filter) bool { return f != nil && slices.ContainsFunc(f.rules, names) })
+}
+
+// isPickedBy takes nil for no peer.
+func (e *endpoint) isPickedBy(p *peer) bool {
+	if p == nil {
+		return false
+	}
+	_, has := e.keys[p.key]
+	return has
 }
 
 // joins reports whether two endpoints lie in one network or in peered ones, and returns what peers them.

@@ -53,6 +53,9 @@ const (
 // without returns rules for the requests of r that are in none of some others.
 // Those that take only a part of a box stay as its exceptions.
 func (r *rule) without(others []*rule) []*rule {
+	if slices.ContainsFunc(others, func(other *rule) bool { return len(other.except) == 0 && other.covers(&r.box) }) {
+		return nil // as for every rule that a change leaves alone
+	}
 	return r.remains(r.box, slices.Concat(r.except, others))
 }
 
