@@ -56,15 +56,18 @@ func (u *unit) load(env Environment, options Options) (*analysis.Root, *Definiti
 }
 
 func (u *unit) read(env Environment, options Options) (*terragrunt.Root, error) {
+	inner := terragrunt.Options{EnvVars: env.EnvVars, Chosen: env.chosen, Packages: options.Packages}
+	if options.Outputs != nil {
+		inner.Outputs = func(writer string) (cty.Value, bool) { return options.Outputs(u.runBeside(writer, env.Name)) }
+	}
 	if env.chosen == nil {
 		root, err := u.alone(env.EnvVars, options.Packages)
 		if err != nil || options.Outputs == nil || len(root.Dependencies) == 0 {
 			return root, err
 		}
-	}
-	inner := terragrunt.Options{EnvVars: env.EnvVars, Chosen: env.chosen, Packages: options.Packages}
-	if options.Outputs != nil {
-		inner.Outputs = func(writer string) (cty.Value, bool) { return options.Outputs(u.runBeside(writer, env.Name)) }
+		if fed, ok := root.WithOutputs(inner); ok {
+			return fed, nil
+		}
 	}
 	return u.units.Read(u.dir, inner).Root()
 }

@@ -37,6 +37,8 @@ type Root struct {
 	assumed    *unknowns.Unknown
 	choices    []*eval.Choice
 	variables
+
+	outputsFeedOnlyInputs bool
 }
 
 // Root makes the unit's module. It fails only on a limit or an interrupt, and may be called once.
@@ -75,7 +77,7 @@ func (u *Unit) Root() (*Root, error) {
 	for _, variable := range r.Module.OfKind(addrs.Variable) {
 		d.connect(variable, r.variables)
 	}
-	r.givenOnce = sync.OnceValue(r.given)
+	r.givenOnce = sync.OnceValue(func() map[string]eval.Given { return r.given(u) })
 	u.setBackend(r.Module)
 	if len(parsed) == 0 && source.dir != "" && !slices.ContainsFunc(u.diagnostics, isError) {
 		u.report(config.Warningf("module-empty", cmp.Or(source.at, config.StartOf(u.main.stored)), "The unit has no configuration").
@@ -87,6 +89,7 @@ func (u *Unit) Root() (*Root, error) {
 	r.Unmodelled = u.allDropped()
 	r.UnsetVars = slices.Clone(u.unset)
 	r.choices = u.chooser.Choices()
+	r.outputsFeedOnlyInputs = u.outputsFeedOnlyInputs()
 	return r, u.fatal
 }
 

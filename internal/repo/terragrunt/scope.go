@@ -102,10 +102,12 @@ func explain(err error, e config.Expr) config.Diagnostic {
 }
 
 func mentions(e config.Expr, root string) bool {
-	return config.Contains(e, func(e config.Expr) bool {
-		t, ok := e.(*hclsyntax.ScopeTraversalExpr)
-		return ok && t.Traversal.RootName() == root
-	})
+	return config.Contains(e, func(e config.Expr) bool { return refersTo(e, root) })
+}
+
+func refersTo(e config.Expr, root string) bool {
+	t, ok := e.(*hclsyntax.ScopeTraversalExpr)
+	return ok && t.Traversal.RootName() == root
 }
 
 func (s scope) variable(name string) (cty.Value, bool) {

@@ -151,8 +151,8 @@ func (s survey) body(body config.Body, listed, named string) {
 // that are run for their effect: those in a local that nothing reads.
 func (f *file) dropCalls() {
 	eachExpr(f.body, func(e config.Expr) {
-		if c, ok := e.(*hclsyntax.FunctionCallExpr); ok && !isKnownFunction(config.FunctionName(c)) {
-			f.dropExpr(c.Name+"()", c.Range(), c)
+		if isUnknownCall(e) {
+			f.dropExpr(e.(*hclsyntax.FunctionCallExpr).Name+"()", e.Range(), e)
 		}
 		if t, ok := e.(*hclsyntax.ScopeTraversalExpr); ok && t.Traversal.RootName() == "dependency" {
 			f.dropInputsOf(config.PathOf(t.Traversal[1:]), t.SrcRange)
@@ -167,6 +167,11 @@ func (f *file) dropCalls() {
 			f.dropExpr("locals."+name, a.Range, a.Expr)
 		}
 	}
+}
+
+func isUnknownCall(e config.Expr) bool {
+	c, isCall := e.(*hclsyntax.FunctionCallExpr)
+	return isCall && !isKnownFunction(config.FunctionName(c))
 }
 
 // dropInputsOf drops the inputs of a dependency where a path leads into them, as it could before Terragrunt 1.0.

@@ -173,10 +173,10 @@ func (d *declarer) connect(variable *config.Object, x variables) {
 	variable.Value = call("one_of", read[0].Range(), read...)
 }
 
-// given returns the values that the unit hands to a module's variables, as far
+// given returns the values that a reading of the unit hands to a module's variables, as far
 // as they can be told before the var files are read.
-func (r *Root) given() map[string]eval.Given {
-	u, m := r.unit, r.Module
+func (r *Root) given(u *Unit) map[string]eval.Given {
+	m := r.Module
 	all := map[string]eval.Given{}
 	for _, variable := range m.OfKind(addrs.Variable) {
 		name := variable.Name.Name

@@ -148,10 +148,13 @@ func (v verdict) rangeOf(from *host) (name string) {
 // beyond returns what a verdict adds to another. What is as uncertain in both is no addition.
 func (v verdict) beyond(other verdict) verdict {
 	sure := v.must.minus(other.may.widened())
-	added := verdict{may: v.may.minus(other.may).union(v.must.minus(other.must)), must: sure, reasons: v.reasons}
+	added := verdict{may: v.may.minus(other.may).union(v.must.minus(other.must)), must: sure, reasons: slices.Clip(v.reasons)}
+	if added.may.isEmpty() && added.must.isEmpty() {
+		return verdict{}
+	}
 	for _, r := range other.reasons {
 		if r.doubts != nil {
-			added.reasons = append(slices.Clip(added.reasons), reason{traffic: r.traffic, doubts: r.doubts})
+			added.reasons = append(added.reasons, reason{traffic: r.traffic, doubts: r.doubts})
 		}
 	}
 	return added
