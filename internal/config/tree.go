@@ -23,6 +23,9 @@ type Config struct {
 	Diagnostics []Diagnostic
 }
 
+// Values is [Loader.Values].
+func (c *Config) Values(name string) (File, error) { return c.Root.loader.Values(name) }
+
 // A Tree is a module as one chain of calls reaches it.
 type Tree struct {
 	Module   *Module // nil where it could not be read: an unresolved module

@@ -59,15 +59,15 @@ func requirementsOf(c *config.Config) func(source string) Requirement {
 
 // readLocks returns the versions in a root's lock file, by source.
 func readLocks(c *config.Config) (locks map[string][]string, isRead bool) {
-	body, diagnostics, err := c.ReadValues(path.Join(c.Root.Module.Dir, lockFile))
+	file, err := c.Values(path.Join(c.Root.Module.Dir, lockFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, true
 	}
-	if err != nil || slices.ContainsFunc(diagnostics, func(d config.Diagnostic) bool { return !d.Warning }) {
+	if err != nil || slices.ContainsFunc(file.Diagnostics, func(d config.Diagnostic) bool { return !d.Warning }) {
 		return nil, false
 	}
 	locks = map[string][]string{}
-	for _, b := range body.BlocksOf("provider") {
+	for _, b := range file.Body.BlocksOf("provider") {
 		if len(b.Labels) == 1 {
 			text, _ := config.String(b.Body.Expr("version"))
 			source := config.WithoutRegistry(strings.ToLower(b.Labels[0]))

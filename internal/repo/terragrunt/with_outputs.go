@@ -21,8 +21,8 @@ func (r *Root) WithOutputs(options Options) (*Root, bool) {
 	fed.checkValues()
 	isNew := func(d config.Diagnostic) bool { return !slices.Contains(r.unit.diagnostics, d) }
 	meetsMore := fed.fatal != nil || fed.isVolatile || len(fed.unmodelled.Attrs) > 0 || slices.ContainsFunc(fed.diagnostics, isNew)
-	mockAlike := func(a, b *dependency) bool { return a.usesMocks == b.usesMocks }
-	if meetsMore || !slices.EqualFunc(fed.main.dependencies(), r.unit.main.dependencies(), mockAlike) {
+	hasNoMoreMocks := func(now, alone *dependency) bool { return !now.usesMocks || alone.usesMocks }
+	if meetsMore || !slices.EqualFunc(fed.main.dependencies(), r.unit.main.dependencies(), hasNoMoreMocks) {
 		return nil, false
 	}
 	same := *r
