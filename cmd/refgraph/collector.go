@@ -10,7 +10,7 @@ import (
 // Between collections, the heap grows by a share of what is live, and by a fixed
 // amount: parsing allocates far more than it keeps, even where it keeps little.
 const (
-	growthPercent = 30
+	growthPercent = 60
 	growthBytes   = 256 << 20
 )
 

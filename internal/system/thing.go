@@ -153,7 +153,7 @@ func Known(v cty.Value) (string, bool) {
 // Values returns the leaves of an argument, and any unknown that holds it.
 func (it *Thing) Values(argument string, block int) (values []cty.Value) {
 	for _, l := range it.Leaves {
-		if (block == AnyBlock || l.Block == block) && (l.Argument == argument || !l.Value.IsKnown() && Within(argument, l.Argument)) {
+		if (block == AnyBlock || l.Block == block) && (l.Argument == argument || Within(argument, l.Argument) && !l.Value.IsKnown()) {
 			values = append(values, l.Value)
 		}
 	}

@@ -62,5 +62,5 @@ func MemberOf(v cty.Value, name string) (member cty.Value, ok bool) {
 	if t == nil || t.members == nil {
 		return cty.NilVal, false
 	}
-	return t.members(name).WithMarks(marksOf(v)), true
+	return withMarks(t.members(name), marksOf(v)), true
 }

@@ -107,7 +107,7 @@ func (s *search) value(v cty.Value, certain bool) {
 			put(&s.seen, t, certain)
 			s.term(t, certain)
 		}
-	} else if plain, _ := v.Unmark(); v.IsKnown() && !v.IsNull() && plain.CanIterateElements() && (!s.shown || !Hidden(v)) {
+	} else if plain, _ := inside.Unmark(v); plain.IsKnown() && !plain.IsNull() && plain.CanIterateElements() && (!s.shown || !Hidden(v)) {
 		for _, element := range plain.Elements() {
 			s.value(element, certain)
 		}

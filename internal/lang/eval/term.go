@@ -130,7 +130,7 @@ func retyped(v cty.Value, ty cty.Type) cty.Value {
 }
 
 func neverNull(v cty.Value) bool {
-	v, _ = v.Unmark()
+	v, _ = inside.Unmark(v)
 	return v.Range().DefinitelyNotNull()
 }
 
