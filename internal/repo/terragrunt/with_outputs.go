@@ -25,6 +25,9 @@ func (r *Root) WithOutputs(options Options) (*Root, bool) {
 	if meetsMore || !slices.EqualFunc(fed.main.dependencies(), r.unit.main.dependencies(), hasNoMoreMocks) {
 		return nil, false
 	}
+	if !eval.Same(fed.main.nullInputs(), r.unit.main.nullInputs()) {
+		return nil, false // those are passed in a var file
+	}
 	same := *r
 	same.givenOnce = sync.OnceValue(func() map[string]eval.Given { return same.given(fed) })
 	same.choices = slices.Concat(r.choices, fed.chooser.Choices())

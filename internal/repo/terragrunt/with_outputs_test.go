@@ -21,6 +21,7 @@ func TestModuleIsKeptOnlyWhereOutputsFeedNothingButInputs(t *testing.T) {
 		isKept     bool
 	}{
 		{"an input", dependency + fed, true},
+		{"an input that becomes null", dependency + "inputs = { a = dependency.s.outputs.id == \"x\" ? null : 1 }\n", false},
 		{"a generated file", dependency + fed + "generate \"g\" {\npath = \"g.tf\"\nif_exists = \"overwrite\"\ncontents = \"# ${dependency.s.outputs.id}\"\n}\n", false},
 		{"a function that is not known", dependency + "inputs = { a = later(dependency.s.outputs.id) }\n", false},
 		{"an included file", "include { path = \"../shared.hcl\" }\n" + fed + "-- live/shared.hcl --\n" + dependency, false},
