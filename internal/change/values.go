@@ -134,9 +134,9 @@ func (f finder) compareBackendFiles(e *Environment) {
 
 // sameSettings reports whether a file of arguments differs in layout alone.
 func (f finder) sameSettings(name string) bool {
-	old, invalidOld, errOld := f.Base.ReadValues(name)
-	new, invalidNew, errNew := f.Head.ReadValues(name)
-	return errOld == nil && errNew == nil && len(invalidOld)+len(invalidNew) == 0 && len(f.rootDiffer().Bodies(old, new)) == 0
+	old, isOldWhole := f.Base.Arguments(name)
+	new, isNewWhole := f.Head.Arguments(name)
+	return isOldWhole && isNewWhole && len(f.rootDiffer().Bodies(old, new)) == 0
 }
 
 func (f finder) rootDiffer() syntaxdiff.Differ {

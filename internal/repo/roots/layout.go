@@ -142,11 +142,11 @@ type valuesFile struct {
 }
 
 func (l *Layout) readValues(name string) valuesFile {
-	body, diagnostics, err := l.ReadValues(name)
+	file, err := l.Values(name)
 	if err != nil {
-		diagnostics = []config.Diagnostic{config.Unreadable(name, err)}
+		return valuesFile{file.Body, []config.Diagnostic{config.Unreadable(name, err)}}
 	}
-	return valuesFile{body, diagnostics}
+	return valuesFile{file.Body, slices.Clip(file.Diagnostics)}
 }
 
 // Arguments returns those in a var file or a backend settings file, and whether it could be read whole.
