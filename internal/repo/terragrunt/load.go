@@ -37,8 +37,6 @@ type Root struct {
 	assumed    *unknowns.Unknown
 	choices    []*eval.Choice
 	variables
-
-	outputsFeedOnlyInputs bool
 }
 
 // Root makes the unit's module. It fails only on a limit or an interrupt, and may be called once.
@@ -89,7 +87,6 @@ func (u *Unit) Root() (*Root, error) {
 	r.Unmodelled = u.allDropped()
 	r.UnsetVars = slices.Clone(u.unset)
 	r.choices = u.chooser.Choices()
-	r.outputsFeedOnlyInputs = u.outputsFeedOnlyInputs()
 	return r, u.fatal
 }
 

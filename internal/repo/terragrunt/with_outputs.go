@@ -14,7 +14,7 @@ import (
 // own. Nearly always those feed nothing but the inputs, so the module need not be made again.
 // It reports false where they may bear on more.
 func (r *Root) WithOutputs(options Options) (*Root, bool) {
-	if !r.outputsFeedOnlyInputs {
+	if !r.unit.outputsFeedOnlyInputs() {
 		return nil, false
 	}
 	fed := r.repository.Read(r.unit.Dir, options)
@@ -34,7 +34,7 @@ func (r *Root) WithOutputs(options Options) (*Root, bool) {
 	return &same, true
 }
 
-// outputsFeedOnlyInputs is asked once the unit's root is made.
+// outputsFeedOnlyInputs needs the unit's root to be made, and then changes nothing in the unit.
 func (u *Unit) outputsFeedOnlyInputs() bool {
 	isOthers := func(t *target) bool { return !slices.Contains(u.main.dependencies(), t.of) }
 	dropsInputs := u.leftOut != (hcl.Range{}) || config.Contains(u.main.body.Expr("inputs"), isUnknownCall)
