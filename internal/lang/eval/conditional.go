@@ -45,7 +45,7 @@ func (f *frame) conditional(e *hclsyntax.ConditionalExpr) (cty.Value, error) {
 	if v, err = ev.unified(v, w); err != nil {
 		return v, err
 	}
-	v = ev.besideUntyped(v, w)
+	v = ev.allowForUntyped(v, w)
 	for _, m := range []funcs.Mark{funcs.Sensitive, funcs.Ephemeral} {
 		if w.HasMark(m) {
 			marks[m] = struct{}{}
@@ -69,8 +69,8 @@ func (f *frame) untaken(e config.Expr) cty.Value {
 // numberOrText names the term of a number or a bool that is a string if the other branch is. Its operands are both.
 const numberOrText = "or its text"
 
-// besideUntyped allows, in a plan, for another branch whose type is not known.
-func (ev *Evaluator) besideUntyped(v, other cty.Value) cty.Value {
+// allowForUntyped allows, in a plan, for another branch whose type is not known.
+func (ev *Evaluator) allowForUntyped(v, other cty.Value) cty.Value {
 	t := TermOf(other)
 	isUntyped := t != nil && t.failure == nil && other.Type() == cty.DynamicPseudoType
 	if ev.Facts == nil || !isUntyped || holdsLazy(v.Type()) {

@@ -4,6 +4,7 @@ import (
 	"maps"
 
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/ctymarks"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/lang/funcs"
@@ -78,6 +79,17 @@ func marksOf(values ...cty.Value) cty.ValueMarks {
 func withoutTerms(marks cty.ValueMarks) cty.ValueMarks {
 	maps.DeleteFunc(marks, func(m any, _ struct{}) bool { _, isTerm := m.(*Term); return isTerm })
 	return marks
+}
+
+// withoutMarks drops those of one type, at any depth.
+func withoutMarks[Mark any](v cty.Value) cty.Value {
+	v, _ = v.WrangleMarksDeep(func(mark any, _ cty.Path) (ctymarks.WrangleAction, error) {
+		if _, ok := mark.(Mark); ok {
+			return ctymarks.WrangleDrop, nil
+		}
+		return nil, nil
+	})
+	return v
 }
 
 // misplacedTerm reports whether a library has moved a part's term to the whole.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/ctymarks"
 
 	"github.com/refgraph/refgraph/addrs"
 	"github.com/refgraph/refgraph/internal/lang/inside"
@@ -76,16 +75,6 @@ func (ev *Evaluator) withoutUntyped(v cty.Value) cty.Value {
 		return v
 	}
 	return withoutMarks[besideUntyped](v)
-}
-
-func withoutMarks[Mark any](v cty.Value) cty.Value {
-	v, _ = v.WrangleMarksDeep(func(mark any, _ cty.Path) (ctymarks.WrangleAction, error) {
-		if _, ok := mark.(Mark); ok {
-			return ctymarks.WrangleDrop, nil
-		}
-		return nil, nil
-	})
-	return v
 }
 
 // UnlikeBranches returns, by argument, a branch of no known type that may convert

@@ -1,9 +1,10 @@
 package funcs
 
 import (
+	"sync"
+
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
-	"sync"
 )
 
 // A Function is a row of the table: what a built-in function is worth, and what

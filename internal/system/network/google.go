@@ -56,9 +56,9 @@ func (m *Model) inherited(p *placement) (policies []value) {
 	return policies
 }
 
-// filterOfGroup lets a network with no known instance stand for those that it will have.
 func (google) filtersSenders() bool { return false }
 
+// filterOfGroup lets a network with no known instance stand for those that it will have.
 func (google) filterOfGroup(m *Model, network *peer) *filter {
 	return ingressOnly(m.rules[network.key])
 }
